@@ -1,0 +1,57 @@
+"""Deckwright, a playtester for card games. Importing it registers the Gymnasium environments."""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+import gymnasium
+
+from deckwright.games import builtin_ids, environment_id
+
+if TYPE_CHECKING:
+    from deckwright.agents.loading import load_player
+    from deckwright.api import audit, list_games, match, tournament, train
+    from deckwright.engine.table import Table
+    from deckwright.envs.sb3 import make_sb3_vec_env
+    from deckwright.games.loading import load_game
+    from deckwright.support.errors import InputError
+
+__all__ = [
+    "InputError",
+    "Table",
+    "audit",
+    "list_games",
+    "load_game",
+    "load_player",
+    "make_sb3_vec_env",
+    "match",
+    "tournament",
+    "train",
+]
+
+# Imported on first use, because Numba and torch are slow to load.
+_HOMES = {
+    "InputError": "support.errors",
+    "Table": "engine.table",
+    "load_game": "games.loading",
+    "load_player": "agents.loading",
+    "make_sb3_vec_env": "envs.sb3",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in __all__:
+        raise AttributeError(f"module 'deckwright' has no attribute {name!r}")
+    return getattr(importlib.import_module(f"deckwright.{_HOMES.get(name, 'api')}"), name)
+
+
+def _register(name: str, **arguments: str) -> None:
+    gymnasium.register(
+        name,
+        entry_point="deckwright.envs.single:CardGameEnv",
+        vector_entry_point="deckwright.envs.vector:CardGameVectorEnv",
+        kwargs=arguments,
+    )
+
+
+for _game in builtin_ids():
+    _register(environment_id(_game), game=_game)

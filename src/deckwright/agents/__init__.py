@@ -1,0 +1,1 @@
+"""Players: rule bots, code bots and neural agents, behind one interface."""

@@ -1,0 +1,155 @@
+"""Reading a bot file. docs/bots.md has the format. Its formulas are parsed, never run."""
+
+import ast
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+
+from deckwright.agents import strategy
+from deckwright.agents.rule_bot import RuleBot
+from deckwright.agents.strategy import Condition, Preference, Rule, Sum
+from deckwright.engine.contract import Numbers
+from deckwright.support.errors import InputError, explain, suggest
+from deckwright.support.files import read_toml
+
+_COMPARISONS = {
+    ast.Lt: "<",
+    ast.LtE: "<=",
+    ast.Eq: "==",
+    ast.NotEq: "!=",
+    ast.GtE: ">=",
+    ast.Gt: ">",
+}
+_HOW_TO_SUM = "Use named numbers and whole numbers with +, - and *, such as 2 * a - b."
+
+
+def _listed(value: Any) -> Any:
+    return [value] if isinstance(value, str) else value
+
+
+_Phrases = Annotated[list[Annotated[str, Field(max_length=500)]], BeforeValidator(_listed)]
+
+
+class _RuleTable(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    when: _Phrases = Field([], max_length=strategy.MOST_CONDITIONS)
+    prefer: _Phrases = Field([], max_length=strategy.MOST_PREFERENCES)
+    ties: Literal["first", "random"] = "first"
+
+
+class _BotFile(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    format: Literal[1] = 1
+    description: str = ""
+    rule: list[_RuleTable] = Field(min_length=1, max_length=strategy.MOST_RULES)
+
+
+def read_bot(path: Path, numbers: Numbers) -> RuleBot:
+    try:
+        file = _BotFile.model_validate(read_toml(path))
+    except ValidationError as error:
+        keys = [*_BotFile.model_fields, *_RuleTable.model_fields]
+        raise InputError(
+            f"{path}: {explain(error, keys)}\n"
+            "A bot file has a line [[rule]] for each rule, with when, prefer and ties under it."
+        ) from None
+    rules = []
+    for position, table in enumerate(file.rule, start=1):
+        try:
+            rules.append(_rule(table, numbers))
+        except InputError as error:
+            raise InputError(f"{path}, rule {position}: {error}") from None
+    return RuleBot(path.stem, file.description, rules)
+
+
+def _rule(table: _RuleTable, numbers: Numbers) -> Rule:
+    conditions = [each for text in table.when for each in _conditions(_parse(text), numbers)]
+    if len(conditions) > strategy.MOST_CONDITIONS:
+        raise InputError(f"it has more than the limit of {strategy.MOST_CONDITIONS} conditions.")
+    filters = [each for each in conditions if each.difference.weights.keys() & numbers.of_option]
+    return Rule(
+        situation=tuple(each for each in conditions if each not in filters),
+        filters=tuple(filters),
+        preferences=tuple(_preference(text, numbers) for text in table.prefer),
+        random_ties=table.ties == "random",
+    )
+
+
+def _parse(text: str) -> ast.expr:
+    try:
+        return ast.parse(" ".join(text.casefold().split()), mode="eval").body
+    except (SyntaxError, ValueError):
+        raise InputError(
+            f"{text!r} cannot be read. {_HOW_TO_SUM} Compare with <, <=, ==, !=, >= or >."
+        ) from None
+
+
+def _conditions(node: ast.expr, numbers: Numbers) -> list[Condition]:
+    match node:
+        case ast.BoolOp(ast.And(), parts):
+            return [each for part in parts for each in _conditions(part, numbers)]
+        case ast.BoolOp(ast.Or()):
+            raise InputError(f"{ast.unparse(node)!r} has an 'or'. Write a rule for each case.")
+        case ast.UnaryOp(ast.Not(), operand):
+            return [Condition(_sum(operand, numbers), "==", Sum({}))]
+        case ast.Compare(first, signs, rest) if all(type(each) in _COMPARISONS for each in signs):
+            sides = [_sum(side, numbers) for side in (first, *rest)]
+            conditions = [
+                Condition(left, _COMPARISONS[type(sign)], right)
+                for left, sign, right in zip(sides, signs, sides[1:], strict=False)
+            ]
+            for condition in conditions:
+                _check_size(condition.difference, node)
+            return conditions
+    return [Condition(_sum(node, numbers), "!=", Sum({}))]
+
+
+def _preference(text: str, numbers: Numbers) -> Preference:
+    direction, _, formula = " ".join(text.casefold().split()).partition(" ")
+    if direction not in ("highest", "lowest"):
+        raise InputError(f"the preference {text!r} must start with 'highest' or 'lowest'.")
+    measure = _sum(_parse(formula), numbers)
+    if not measure.weights.keys() & numbers.of_option:
+        raise InputError(
+            f"{text!r} is the same for every option. Prefer by: {', '.join(numbers.of_option)}."
+        )
+    return Preference(measure, highest=direction == "highest")
+
+
+def _sum(node: ast.expr, numbers: Numbers) -> Sum:
+    result = None
+    match node:
+        case ast.Constant(int(constant)):
+            result = Sum({}, int(constant))
+        case ast.Name("true" | "false" as word):
+            result = Sum({}, int(word == "true"))
+        case ast.Name(name) if name in numbers.names:
+            result = Sum({name: 1})
+        case ast.Name(name):
+            raise InputError(f"{name!r} is not a named number. {suggest(name, numbers.names)}")
+        case ast.UnaryOp(ast.USub() | ast.UAdd() as sign, operand):
+            result = _sum(operand, numbers) * (-1 if isinstance(sign, ast.USub) else 1)
+        case ast.BinOp(left, ast.Add() | ast.Sub() as sign, right):
+            second = _sum(right, numbers) * (-1 if isinstance(sign, ast.Sub) else 1)
+            result = _sum(left, numbers) + second
+        case ast.BinOp(left, ast.Mult(), right):
+            plain, other = sorted(
+                (_sum(left, numbers), _sum(right, numbers)), key=lambda each: len(each.weights)
+            )
+            result = None if plain.weights else other * plain.constant
+    if result is None:
+        raise InputError(f"{ast.unparse(node)!r} is not a weighted sum. {_HOW_TO_SUM}")
+    _check_size(result, node)
+    return result
+
+
+def _check_size(measure: Sum, node: ast.expr) -> None:
+    largest = max(map(abs, (measure.constant, *measure.weights.values())))
+    if len(measure.weights) > strategy.MOST_TERMS or largest > strategy.LARGEST_WEIGHT:
+        raise InputError(
+            f"{ast.unparse(node)!r} is past the limits: {strategy.MOST_TERMS} named numbers, "
+            f"and no figure over {strategy.LARGEST_WEIGHT:,}."
+        )

@@ -1,0 +1,127 @@
+"""The one compiled interpreter that plays every readable strategy."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from deckwright.agents import strategy
+from deckwright.agents.strategy import Rule, Sum
+from deckwright.engine.game import Game
+from deckwright.engine.jit import rule
+from deckwright.engine.moves import named_number
+from deckwright.engine.native import array_at
+from deckwright.engine.player import Decide, Player, any_option
+from deckwright.engine.records import Record, record
+
+# A strategy is a list of steps, each of which narrows the options or jumps to the next rule.
+REQUIRE, FILTER, PREFER, TAKE_FIRST, TAKE_ANY = range(5)
+
+STEP = record(
+    kind=int,
+    next_rule=int,
+    allowed_signs=int,  # A bit each for negative, zero and positive.
+    constant=int,
+    terms=int,
+    number=(int, strategy.MOST_TERMS),
+    weight=(int, strategy.MOST_TERMS),
+)
+_SIGNS = {"<": 0b001, "<=": 0b011, "==": 0b010, "!=": 0b101, ">=": 0b110, ">": 0b100}
+_MOST_STEPS = (strategy.MOST_RULES + 1) * (strategy.MOST_CONDITIONS + strategy.MOST_PREFERENCES + 1)
+
+
+class RuleBot(Player):
+    """The first rule that applies decides. If none does, it plays at random."""
+
+    readable = True
+
+    def __init__(self, name: str, description: str, rules: Sequence[Rule]) -> None:
+        super().__init__(name, description)
+        self.rules = tuple(rules)
+
+    def english(self) -> list[str]:
+        return [each.english() for each in self.rules]
+
+    def prepare(self, game: Game) -> tuple[Decide, np.ndarray]:
+        steps = np.zeros(_MOST_STEPS, STEP)
+        used = 0
+        for each in (*self.rules, Rule(random_ties=True)):
+            plan = _plan(each)
+            for step, (kind, measure, signs) in zip(steps[used:], plan, strict=False):
+                step.kind, step.next_rule, step.allowed_signs = kind, used + len(plan), signs
+                step.constant, step.terms = measure.constant, len(measure.weights)
+                step.number[: step.terms] = [game.numbers.names.index(n) for n in measure.weights]
+                step.weight[: step.terms] = list(measure.weights.values())
+            used += len(plan)
+        return _follow_rules, steps
+
+
+def _plan(each: Rule) -> list[tuple[int, Sum, int]]:
+    return [
+        *((REQUIRE, test.difference, _SIGNS[test.comparison]) for test in each.situation),
+        *((FILTER, test.difference, _SIGNS[test.comparison]) for test in each.filters),
+        *((PREFER, key.measure * (1 if key.highest else -1), 0) for key in each.preferences),
+        (TAKE_ANY if each.random_ties else TAKE_FIRST, Sum({}), 0),
+    ]
+
+
+@rule
+def _measure(step: Record, game: Record, state: Record, action: int) -> int:
+    result = int(step.constant)
+    for term in range(step.terms):
+        result += step.weight[term] * named_number(game, state, step.number[term], action)
+    return result
+
+
+@rule
+def _holds(step: Record, game: Record, state: Record, action: int) -> bool:
+    sign = min(max(_measure(step, game, state, action), -1), 1)
+    return bool(step.allowed_signs >> (sign + 1) & 1)
+
+
+@rule
+def _filter(steps: np.ndarray, first: int, game: Record, state: Record, options: Record) -> int:
+    """Apply a run of filters, and give the step to go to. If no option passes, none is lost."""
+    after = first
+    while steps[after].kind == FILTER:
+        after += 1
+    kept = 0
+    for index in range(options.count):
+        action, at = options.actions[index], first
+        while at < after and _holds(steps[at], game, state, action):
+            at += 1
+        if at == after:
+            options.actions[kept] = action
+            kept += 1
+    if kept == 0:
+        return int(steps[first].next_rule)
+    options.count = kept
+    return after
+
+
+@rule
+def _prefer(step: Record, game: Record, state: Record, options: Record) -> None:
+    best, kept = _measure(step, game, state, options.actions[0]), 1
+    for index in range(1, options.count):
+        action = options.actions[index]
+        measure = _measure(step, game, state, action)
+        kept = 0 if measure > best else kept
+        best = max(best, measure)
+        options.actions[kept] = action
+        kept += 1 if measure == best else 0
+    options.count = kept
+
+
+def _follow_rules(memory: int, game: Record, state: Record, chance: Record, options: Record) -> int:
+    steps, at = array_at(memory, _MOST_STEPS, STEP), 0
+    while options.count > 1 and steps[at].kind != TAKE_FIRST:
+        step = steps[at]
+        if step.kind == TAKE_ANY:
+            return any_option(state, chance, options)
+        if step.kind == REQUIRE:
+            at = at + 1 if _holds(step, game, state, 0) else step.next_rule
+        elif step.kind == FILTER:
+            at = _filter(steps, at, game, state, options)
+        else:
+            _prefer(step, game, state, options)
+            at += 1
+    return int(options.actions[0])

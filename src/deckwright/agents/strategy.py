@@ -1,0 +1,105 @@
+"""A readable strategy: ordered rules over a game's named numbers, and how it reads in English."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+MOST_RULES = 64
+MOST_CONDITIONS = 8
+MOST_PREFERENCES = 8
+MOST_TERMS = 8
+LARGEST_WEIGHT = 1_000_000
+
+COMPARISONS = {
+    "<": "is under",
+    "<=": "is at most",
+    "==": "is",
+    "!=": "is not",
+    ">=": "is at least",
+    ">": "is over",
+}
+
+
+@dataclass(frozen=True)
+class Sum:
+    """Named numbers with whole weights, plus a constant."""
+
+    weights: Mapping[str, int]
+    constant: int = 0
+
+    def __add__(self, other: "Sum") -> "Sum":
+        weights = {
+            name: self.weights.get(name, 0) + other.weights.get(name, 0)
+            for name in (*self.weights, *other.weights)
+        }
+        return Sum(weights, self.constant + other.constant)
+
+    def __mul__(self, factor: int) -> "Sum":
+        weights = {name: weight * factor for name, weight in self.weights.items()}
+        return Sum(weights, self.constant * factor)
+
+    def english(self) -> str:
+        terms = [
+            (weight, _spoken(name) if abs(weight) == 1 else f"{abs(weight)} x {_spoken(name)}")
+            for name, weight in self.weights.items()
+        ]
+        if self.constant or not terms:
+            terms.append((self.constant, str(abs(self.constant))))
+        text = " ".join(f"{'-' if weight < 0 else '+'} {term}" for weight, term in terms)
+        return text[2:] if text.startswith("+") else f"-{text[2:]}"
+
+
+@dataclass(frozen=True)
+class Condition:
+    left: Sum
+    comparison: str
+    right: Sum
+
+    @property
+    def difference(self) -> Sum:
+        return self.left + self.right * -1
+
+    def english(self) -> str:
+        is_flag = list(self.left.weights.values()) == [1] and not self.left.constant
+        if is_flag and self.right == Sum({}) and self.comparison in ("==", "!="):
+            name = self.left.english().removeprefix("is ")
+            return name if self.comparison == "!=" else f"not {name}"
+        return f"{self.left.english()} {COMPARISONS[self.comparison]} {self.right.english()}"
+
+
+@dataclass(frozen=True)
+class Preference:
+    measure: Sum
+    highest: bool
+
+    def english(self) -> str:
+        return f"the {'highest' if self.highest else 'lowest'} {self.measure.english()}"
+
+
+@dataclass(frozen=True)
+class Rule:
+    """It applies if its situation holds and some option passes its filters."""
+
+    situation: tuple[Condition, ...] = ()
+    filters: tuple[Condition, ...] = ()
+    preferences: tuple[Preference, ...] = ()
+    random_ties: bool = False
+
+    def english(self) -> str:
+        action = "take an option"
+        if self.filters:
+            action += f" ({' and '.join(each.english() for each in self.filters)})"
+        if self.preferences:
+            action += f" with {', then '.join(each.english() for each in self.preferences)}"
+        if self.random_ties:
+            action += ", breaking ties at random" if self.preferences else " at random"
+        elif not self.preferences and not self.filters:
+            action = "take the first option"
+        if self.filters:
+            action += ", if there is one"
+        if not self.situation:
+            return f"{action[0].upper()}{action[1:]}."
+        return f"When {' and '.join(each.english() for each in self.situation)}, {action}."
+
+
+def _spoken(name: str) -> str:
+    return name.replace("_", " ")

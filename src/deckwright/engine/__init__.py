@@ -1,0 +1,1 @@
+"""The game contract, chance, cards, and playing many games at once."""

@@ -1,0 +1,234 @@
+"""Many games that each wait for one outside learner, stepped together. Every environment is one."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from deckwright.engine import moves
+from deckwright.engine.chance import CHANCE, TABLE_STREAM, begin_deal, roll
+from deckwright.engine.contract import NOBODY, OPTIONS, STATE_HEADER
+from deckwright.engine.game import Game
+from deckwright.engine.jit import Kernel, headers, rule
+from deckwright.engine.player import Lineup, Player, decide
+from deckwright.engine.records import Record, record
+
+ANY_SEAT = -1
+
+EPISODE = record(
+    seed=int,
+    next_deal=int,
+    fixed_seat=int,
+    seat=int,
+    opponent=int,
+    paid=float,  # The rewards handed out so far.
+    steps=int,
+    ended=bool,
+    forfeited=bool,
+)
+
+
+class Step(NamedTuple):
+    observations: np.ndarray
+    rewards: np.ndarray
+    ended: np.ndarray
+
+
+class Batch:
+    """Each episode draws the learner's seat, unless it is fixed, and one of the opponents.
+
+    A game that is over has a mask of all ones and ignores the next action. That includes a game
+    which ends before the learner's first move: its first step then pays the result.
+    """
+
+    def __init__(self, game: Game, size: int, opponents: Sequence[Player], seat: int) -> None:
+        self.game, self.size = game, size
+        self._opponents = Lineup(game, opponents)
+        self.states = np.zeros(size, game.definition.state)
+        self._chances = np.zeros(size, CHANCE)
+        self.episodes = np.zeros(size, EPISODE)
+        self.episodes["fixed_seat"] = seat
+        self.masks = np.ones((size, len(game.action_names)), np.int8)
+        self._options = np.zeros(1, OPTIONS)
+        self._link()
+
+    def _link(self) -> None:
+        self._shared = (
+            self.game.linked,
+            self._opponents.records,
+            headers(self.states, STATE_HEADER),
+            self._chances,
+            self.episodes,
+            self._options,
+            self.masks,
+        )
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_shared"}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._link()
+
+    def seed(self, index: int, seed: int) -> None:
+        episode = self.episodes[index]
+        episode.seed, episode.next_deal = seed, 0
+
+    def new_observations(self) -> np.ndarray:
+        return np.empty((self.size, self.game.observation_size), np.float32)
+
+    def restart(self, chosen: np.ndarray, observations: np.ndarray) -> None:
+        """Start the next episode of the chosen games, and write their rows of `observations`."""
+        _restart(*self._shared, chosen, observations)
+
+    def observe(self) -> np.ndarray:
+        observations = self.new_observations()
+        _observe(*self._shared, observations)
+        return observations
+
+    def first_illegal(self, actions: np.ndarray) -> int | None:
+        """The first game in which the action is not legal."""
+        index = _first_illegal(self.episodes, self.masks, actions)
+        return None if index < 0 else int(index)
+
+    def step(self, actions: np.ndarray) -> Step:
+        """Play an action in each game. An illegal one forfeits; a game that had ended restarts."""
+        step = Step(self.new_observations(), np.empty(self.size), np.empty(self.size, np.bool_))
+        _step(*self._shared, actions, *step)
+        return step
+
+    def describe(self, index: int) -> str:
+        game, seat = self.game, int(self.episodes[index].seat)
+        return game.definition.describe(self.states[index], game.rules, game.settings, seat)
+
+
+@rule
+def _wait_for_learner(
+    game: Record,
+    opponents: np.ndarray,
+    state: Record,
+    chance: Record,
+    episode: Record,
+    options: Record,
+) -> None:
+    decisions = 0
+    while state.mover != NOBODY and state.mover != episode.seat:
+        action = decide(opponents[episode.opponent], game, state, chance, options)
+        moves.play(game, state, chance, action)
+        decisions += 1
+        moves.check_length(decisions)
+
+
+@rule
+def _begin(game: Record, opponents: int, state: Record, chance: Record, episode: Record) -> None:
+    begin_deal(chance, episode.seed, episode.next_deal)
+    episode.next_deal += 1
+    episode.seat = episode.fixed_seat
+    if episode.seat == ANY_SEAT:
+        episode.seat = roll(chance, TABLE_STREAM, game.seats)
+    episode.opponent = roll(chance, TABLE_STREAM, opponents)
+    episode.paid, episode.steps, episode.ended, episode.forfeited = 0.0, 0, False, False
+    moves.start(game, state, chance)
+
+
+@rule
+def _show(
+    game: Record,
+    state: Record,
+    episode: Record,
+    options: Record,
+    observation: np.ndarray,
+    mask: np.ndarray,
+) -> None:
+    moves.observe(game, state, episode.seat, observation)
+    over = episode.ended or state.mover == NOBODY
+    for action in range(len(mask)):
+        mask[action] = over
+    moves.list_options(game, state, options)
+    for index in range(options.count):
+        mask[options.actions[index]] = 1
+
+
+@rule
+def _allows(masks: np.ndarray, index: int, action: int) -> bool:
+    return bool(0 <= action < masks.shape[1] and masks[index, action] == 1)
+
+
+@Kernel
+def _first_illegal(episodes: np.ndarray, masks: np.ndarray, actions: np.ndarray) -> int:
+    for index in range(len(actions)):
+        if not (_allows(masks, index, actions[index]) or episodes[index].ended):
+            return index
+    return -1
+
+
+@Kernel
+def _restart(
+    games: np.ndarray,
+    opponents: np.ndarray,
+    states: np.ndarray,
+    chances: np.ndarray,
+    episodes: np.ndarray,
+    scratch: np.ndarray,
+    masks: np.ndarray,
+    chosen: np.ndarray,
+    observations: np.ndarray,
+) -> None:
+    game, options = games[0], scratch[0]
+    for index in range(len(states)):
+        if chosen[index]:
+            state, chance, episode = states[index], chances[index], episodes[index]
+            _begin(game, len(opponents), state, chance, episode)
+            _wait_for_learner(game, opponents, state, chance, episode, options)
+            _show(game, state, episode, options, observations[index], masks[index])
+
+
+@Kernel
+def _observe(
+    games: np.ndarray,
+    opponents: np.ndarray,
+    states: np.ndarray,
+    chances: np.ndarray,
+    episodes: np.ndarray,
+    scratch: np.ndarray,
+    masks: np.ndarray,
+    observations: np.ndarray,
+) -> None:
+    for index in range(len(states)):
+        moves.observe(games[0], states[index], episodes[index].seat, observations[index])
+
+
+@Kernel
+def _step(
+    games: np.ndarray,
+    opponents: np.ndarray,
+    states: np.ndarray,
+    chances: np.ndarray,
+    episodes: np.ndarray,
+    scratch: np.ndarray,
+    masks: np.ndarray,
+    actions: np.ndarray,
+    observations: np.ndarray,
+    rewards: np.ndarray,
+    ended: np.ndarray,
+) -> None:
+    game, options = games[0], scratch[0]
+    for index in range(len(states)):
+        state, chance, episode = states[index], chances[index], episodes[index]
+        restarting = episode.ended
+        if restarting:
+            _begin(game, len(opponents), state, chance, episode)
+        elif not _allows(masks, index, actions[index]):
+            episode.forfeited = True
+        elif state.mover != NOBODY:
+            moves.play(game, state, chance, actions[index])
+        _wait_for_learner(game, opponents, state, chance, episode, options)
+        rewards[index] = 0.0
+        if not restarting:
+            earned = state.reward[episode.seat] - episode.paid
+            rewards[index] = game.worst_reward if episode.forfeited else earned
+            episode.paid += rewards[index]
+            episode.steps += 1
+            episode.ended = episode.forfeited or state.mover == NOBODY
+        ended[index] = episode.ended
+        _show(game, state, episode, options, observations[index], masks[index])

@@ -1,0 +1,179 @@
+"""Places that hold cards, in no order: a deck's order is decided only as it is drawn.
+
+A *set* holds distinct cards, numbered from 0, as bits. A *bag* holds a count for each kind of card.
+"""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from deckwright.engine.chance import MOST_OUTCOMES, choose, roll, scripted_answer
+from deckwright.engine.jit import rule
+from deckwright.engine.native import count_bits, lowest_bit
+from deckwright.engine.records import Record
+
+Cards = np.ndarray
+
+WORD = 63  # The sign bit stays clear, so compiled and Python integers agree.
+
+
+def card_set(capacity: int, *shape: int) -> tuple[Any, ...]:
+    """The record field for a set of cards, or for several: `card_set(52, 2)` is two hands."""
+    return (np.int64, *shape, -(-capacity // WORD))
+
+
+def set_of(cards: Iterable[int], capacity: int) -> Cards:
+    """A constant set, such as a suit."""
+    words = np.zeros(card_set(capacity)[1:], np.int64)
+    for card in cards:
+        add(words, card)
+    return words
+
+
+def listed(cards: Cards) -> list[int]:
+    return [card for card in range(len(cards) * WORD) if holds(cards, card)]
+
+
+@rule
+def _place(cards: Cards, card: int) -> tuple[int, int]:
+    """The card's word and bit."""
+    word = 0
+    for boundary in range(1, len(cards)):
+        word += 1 if card >= boundary * WORD else 0
+    return word, 1 << (card - word * WORD)
+
+
+@rule
+def holds(cards: Cards, card: int) -> bool:
+    word, bit = _place(cards, card)
+    return bool(cards[word] & bit != 0)
+
+
+@rule
+def add(cards: Cards, card: int) -> None:
+    word, bit = _place(cards, card)
+    cards[word] |= bit
+
+
+@rule
+def remove(cards: Cards, card: int) -> None:
+    word, bit = _place(cards, card)
+    cards[word] &= ~bit
+
+
+@rule
+def fill(cards: Cards, size: int) -> None:
+    """Make it the cards from 0 to size - 1."""
+    for word in range(len(cards)):
+        cards[word] = ((1 << WORD) - 1) >> (WORD - min(max(size - word * WORD, 0), WORD))
+
+
+@rule
+def add_all(cards: Cards, more: Cards) -> None:
+    for word in range(len(cards)):
+        cards[word] |= more[word]
+
+
+@rule
+def pour(source: Cards, target: Cards) -> None:
+    """Move every card from one set to another, or from one bag to another."""
+    for word in range(len(source)):
+        target[word] += source[word]
+        source[word] = 0
+
+
+@rule
+def count(cards: Cards) -> int:
+    return count_common(cards, cards)
+
+
+@rule
+def count_common(cards: Cards, others: Cards) -> int:
+    result = 0
+    for word in range(len(cards)):
+        result += count_bits(cards[word] & others[word])
+    return result
+
+
+@rule
+def next_card(cards: Cards, start: int) -> int:
+    """The lowest card that is `start` or higher, or -1."""
+    for word in range(len(cards)):
+        skipped = min(max(start - word * WORD, 0), WORD)
+        if cards[word] >> skipped:
+            return word * WORD + skipped + lowest_bit(cards[word] >> skipped)
+    return -1
+
+
+@rule
+def nth_card(cards: Cards, rank: int) -> int:
+    """The card that has `rank` lower cards in the set."""
+    word = 0
+    for earlier in range(len(cards) - 1):
+        size = count_bits(cards[earlier])
+        beyond = 1 if word == earlier and rank >= size else 0
+        word, rank = word + beyond, rank - beyond * size
+    bits, place = cards[word], 0
+    for level in range(6):  # A binary search with no branches.
+        half = 32 >> level
+        below = count_bits((bits >> place) & ((1 << half) - 1))
+        beyond = 1 if rank >= below else 0
+        place, rank = place + beyond * half, rank - beyond * below
+    return word * WORD + place
+
+
+@rule
+def draw(chance: Record, stream: int, cards: Cards) -> int:
+    """Take a card at random from a set: `choose`, with weight 1 for each card in it."""
+    card = -1
+    if chance.scripted:
+        for outcome in range(MOST_OUTCOMES):
+            chance.weights[outcome] = outcome < len(cards) * WORD and holds(cards, outcome)
+        card = scripted_answer(chance)
+    if card < 0:
+        card = nth_card(cards, roll(chance, stream, count(cards)))
+    remove(cards, card)
+    return card
+
+
+@rule
+def draw_from_bag(chance: Record, stream: int, bag: Cards) -> int:
+    """Take a card at random from a bag, and give its kind."""
+    kind = choose(chance, stream, bag)
+    bag[kind] -= 1
+    return kind
+
+
+@rule
+def offer(options: Record, action: int, legal: bool = True) -> None:
+    """Put an action among the mover's options. Offer them in rising order."""
+    options.actions[options.count] = action
+    options.count += 1 if legal else 0
+
+
+@rule
+def offer_each(options: Record, first_action: int, cards: Cards) -> None:
+    """Offer each card of the set, where card 0 is `first_action`."""
+    for word in range(len(cards)):
+        bits = cards[word]
+        while bits:
+            offer(options, first_action + word * WORD + lowest_bit(bits), True)
+            bits &= bits - 1
+
+
+@rule
+def show_set(observation: np.ndarray, start: int, cards: Cards) -> None:
+    """Write a 1 for each card of the set into the slice that begins at `start`."""
+    for word in range(len(cards)):
+        bits = cards[word]
+        while bits:
+            observation[np.uint64(start + word * WORD + lowest_bit(bits))] = 1
+            bits &= bits - 1
+
+
+@rule
+def show_bag(observation: np.ndarray, start: int, bag: Cards) -> None:
+    """Add each kind's count to the slice that begins at `start`."""
+    for kind in range(len(bag)):
+        observation[np.uint64(start + kind)] += np.float32(bag[kind])

@@ -1,0 +1,137 @@
+"""What a game must say about itself. docs/architecture.md walks through it.
+
+By convention `s` is a game's state and `r` is its packed settings.
+"""
+
+import inspect
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from deckwright.engine.jit import Function, rule
+from deckwright.engine.records import Record, extend, record
+from deckwright.engine.settings import Settings
+
+NOBODY = -1  # The mover once the game is over.
+
+MOST_ACTIONS = 1024
+MOST_NUMBERS = 128
+MOST_SLICES = 64
+
+STATE_HEADER = record(
+    mover=int,
+    turn=int,  # The game's length so far, in its own unit.
+    reward=(float, 2),  # Each seat's total so far.
+    stalemate=bool,
+)
+
+# One spare place, because `offer` writes before it decides.
+OPTIONS = record(count=int, actions=(int, MOST_ACTIONS + 1))
+
+
+def state_record(**fields: Any) -> np.dtype[Any]:
+    """A game's state: `mover`, `turn`, `reward` and `stalemate`, then its own fields."""
+    return extend(STATE_HEADER, **fields)
+
+
+@rule
+def win(s: Record, seat: int) -> None:
+    s.reward[seat], s.reward[1 - seat] = 1.0, -1.0
+    s.mover = NOBODY
+
+
+@rule
+def end_in_stalemate(s: Record) -> None:
+    s.stalemate = True
+    s.mover = NOBODY
+
+
+def win_or_lose(settings: Settings) -> tuple[float, float]:
+    """The `reward_range` of a game that ends with `win` or in a draw."""
+    return -1.0, 1.0
+
+
+@dataclass(frozen=True)
+class Slice:
+    """A named run of the observation. Its values are held between `low` and `high`, over `high`."""
+
+    name: str
+    meaning: str
+    size: int = 1
+    high: float = 1
+    low: float = 0
+
+
+class Numbers:
+    """A game's named numbers: whole numbers that the mover could count at the table.
+
+    A function's name is the number's name, and its docstring is what the number means.
+    """
+
+    def __init__(self) -> None:
+        self.of_situation: dict[str, Callable[..., Any]] = {}
+        self.of_option: dict[str, Callable[..., Any]] = {}
+
+    def situation(self, function: Function) -> Function:
+        """Register `function(s, r)`."""
+        self.of_situation[function.__name__] = rule(function)
+        return function
+
+    def option(self, function: Function) -> Function:
+        """Register `function(s, r, action)`, which is asked only about legal actions."""
+        self.of_option[function.__name__] = rule(function)
+        return function
+
+    @property
+    def names(self) -> list[str]:
+        """The situation's, then the option's. The engine knows a number by its place here."""
+        return [*self.of_situation, *self.of_option]
+
+    def meaning(self, name: str) -> str:
+        return inspect.getdoc((self.of_situation | self.of_option)[name]) or ""
+
+
+@dataclass(frozen=True, eq=False)
+class Definition:
+    """One game. The functions that take `s` and `r` are compiled, except `describe` and `cards`."""
+
+    id: str
+    title: str
+    summary: str
+    rules_version: int  # Raised whenever the same settings and seed would play differently.
+    seats: int  # 1, or 2 with opposite rewards.
+    turn_name: str  # What `s.turn` counts.
+    settings: type[Settings]
+    state: np.dtype[Any]
+
+    # (s, r, chance): set up a zeroed state, as far as the first decision.
+    start: Callable[[Record, Record, Record], None]
+    # (s, r, options): offer each legal action.
+    legal: Callable[[Record, Record, Record], None]
+    # (s, r, chance, action): play it, as far as the next decision or the end.
+    play: Callable[[Record, Record, Record, int], None]
+    # (s, r, seat, observation, at): write what the seat knows; `at.name` is where a slice starts.
+    observe: Callable[[Record, Record, int, np.ndarray, Record], None]
+    # (s, r, chance, seat): deal afresh what the seat cannot see. None if nothing is hidden.
+    redeal: Callable[[Record, Record, Record, int], None] | None
+    numbers: Numbers
+
+    # From the settings:
+    slices: Callable[[Any], Sequence[Slice]]
+    action_names: Callable[[Any], Sequence[str]]
+    most_options: Callable[[Any], int]
+    reward_range: Callable[[Any], tuple[float, float]]
+
+    # (s, r, settings, seat): what the seat knows, as text.
+    describe: Callable[[Record, Record, Any, int], str]
+    # (s, r): every card in every place, to check that none is lost or copied.
+    cards: Callable[[Record, Record], list[Any]]
+
+    bot_folder: Path
+    # Bots that no bot file can express: (s, r, options) gives an action.
+    code_bots: Mapping[str, Callable[[Record, Record, Record], int]] = field(default_factory=dict)
+    # Pairs of settings that give each seat its side, such as its hero.
+    sides: Sequence[tuple[str, str]] = ()

@@ -1,0 +1,136 @@
+"""A game under particular settings, linked so that the compiled engine can play it."""
+
+import functools
+import itertools
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from deckwright.engine import contract
+from deckwright.engine.chance import CHANCE
+from deckwright.engine.contract import OPTIONS, Definition
+from deckwright.engine.jit import Callback, callback, headers
+from deckwright.engine.records import extend, record
+from deckwright.engine.settings import Settings
+from deckwright.support.errors import InputError, suggest
+from deckwright.support.progress import progress
+
+_LINKS = record(
+    start=int,
+    legal=int,
+    play=int,
+    observe=int,
+    redeal=int,
+    numbers=(int, contract.MOST_NUMBERS),
+    situation_numbers=int,
+    option_numbers=int,
+    seats=int,
+    state_words=int,
+    observation_size=int,
+    scaling=int,  # The address of three float32 rows: low, high and 1 / high.
+    worst_reward=float,
+)
+_OPAQUE = record(unknown=int)
+GAME_HEADER = extend(_LINKS, at=record(unknown=(int, contract.MOST_SLICES)), rules=_OPAQUE)
+
+
+class Game:
+    def __init__(self, definition: Definition, settings: Settings | None = None) -> None:
+        self.definition = definition
+        self.settings = settings = settings or definition.settings()
+        self.id, self.seats, self.numbers = definition.id, definition.seats, definition.numbers
+        self.action_names = list(definition.action_names(settings))
+        self.most_options = definition.most_options(settings)
+        self.reward_range = definition.reward_range(settings)
+        self.slices = list(definition.slices(settings))
+        ends = list(itertools.accumulate(part.size for part in self.slices))
+        self.layout = {
+            part.name: slice(end - part.size, end)
+            for part, end in zip(self.slices, ends, strict=True)
+        }
+        self.observation_size = ends[-1]
+        self._rules = settings.packed()
+        self.rules = self._rules[0]
+        limits = [(part.low, part.high, 1 / (part.high or 1)) for part in self.slices]
+        sizes = [part.size for part in self.slices]
+        self._scaling = np.repeat(np.array(limits, np.float32).T, sizes, axis=1).copy()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Game, (self.definition, self.settings)  # Addresses mean nothing in another process.
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> "Game":
+        return self
+
+    def with_settings(self, changes: Mapping[str, Any]) -> "Game":
+        return Game(
+            self.definition, self.definition.settings.parse({**dict(self.settings), **changes})
+        )
+
+    def with_sides_swapped(self) -> "Game | None":
+        """The game with each seat given the other's side, or None if the sides are alike."""
+        values = dict(self.settings)
+        swaps = {a: values[b] for pair in self.definition.sides for a, b in (pair, pair[::-1])}
+        return self.with_settings(swaps) if any(values[a] != swaps[a] for a in swaps) else None
+
+    def action(self, name: str) -> int:
+        if name not in self.action_names:
+            raise InputError(
+                f"{self.id} has no option {name!r}. {suggest(name, self.action_names)}"
+            )
+        return self.action_names.index(name)
+
+    @property
+    def observation_bounds(self) -> tuple[np.ndarray, np.ndarray]:
+        low, high, scale = self._scaling
+        return low * scale, np.maximum(high * scale, 1)
+
+    def callback(self, function: Any, *more: Any, returns: type[int] | None = None) -> Callback:
+        """A function of `(s, r, *more)`, for this game's record types."""
+        return callback(function, self.definition.state, self._rules.dtype, *more, returns=returns)
+
+    @functools.cached_property
+    def linked(self) -> np.ndarray:
+        """What the engine's loops take as `games`: one record of addresses and settings."""
+        definition, numbers = self.definition, self.numbers
+        spare = (int, contract.MOST_SLICES - len(self.layout))
+        starts = record(**dict.fromkeys(self.layout, int), unused_=spare)
+        hooks = {
+            "start": self.callback(definition.start, CHANCE),
+            "legal": self.callback(definition.legal, OPTIONS),
+            "play": self.callback(definition.play, CHANCE, int),
+            "observe": self.callback(definition.observe, int, np.ndarray, starts),
+            "redeal": self.callback(definition.redeal or _nothing_hidden, CHANCE, int),
+        }
+        counters = [self.callback(each, returns=int) for each in numbers.of_situation.values()]
+        counters += [self.callback(each, int, returns=int) for each in numbers.of_option.values()]
+        addresses = self._compile([*hooks.values(), *counters])
+
+        linked = np.zeros(1, extend(_LINKS, at=starts, rules=self._rules.dtype))
+        for name, address in zip(hooks, addresses, strict=False):
+            linked[name] = address
+        linked["numbers"][0, : len(counters)] = addresses[len(hooks) :]
+        linked["situation_numbers"] = len(numbers.of_situation)
+        linked["option_numbers"] = len(numbers.of_option)
+        linked["seats"] = self.seats
+        linked["state_words"] = definition.state.itemsize // 8
+        linked["observation_size"] = self.observation_size
+        linked["scaling"] = self._scaling.ctypes.data
+        linked["worst_reward"] = self.reward_range[0]
+        for name, place in self.layout.items():
+            linked["at"][name] = place.start
+        linked["rules"] = self._rules
+        return headers(linked, GAME_HEADER)
+
+    def _compile(self, callbacks: list[Callback]) -> list[int]:
+        label = f"Compiling {self.definition.title} (first run only)"
+        with progress(label, shown=any(each.needs_compiling for each in callbacks)) as report:
+            addresses = []
+            for each in callbacks:
+                addresses.append(each.address)
+                report(len(addresses) / len(callbacks))
+        return addresses
+
+
+def _nothing_hidden(s: Any, r: Any, chance: Any, seat: int) -> None:
+    pass

@@ -1,0 +1,80 @@
+"""How compiled code plays any game: the contract's functions, called through `Game.linked`."""
+
+import numpy as np
+
+from deckwright.engine.contract import NOBODY
+from deckwright.engine.jit import rule
+from deckwright.engine.native import address_of, array_at, call
+from deckwright.engine.records import Record
+
+MOST_DECISIONS = 10_000_000
+
+
+@rule
+def state_words(game: Record, state: Record) -> np.ndarray:
+    """The whole state as plain memory, to clear or copy."""
+    words: np.ndarray = array_at(address_of(state), game.state_words, np.int64)
+    return words
+
+
+@rule
+def start(game: Record, state: Record, chance: Record) -> None:
+    words = state_words(game, state)
+    for index in range(len(words)):
+        words[index] = 0
+    call(game.start, (state, game.rules, chance))
+
+
+@rule
+def list_options(game: Record, state: Record, options: Record) -> None:
+    options.count = 0
+    if state.mover != NOBODY:
+        call(game.legal, (state, game.rules, options))
+        if options.count == 0:
+            raise RuntimeError("The game is not over, yet the mover has no legal option.")
+
+
+@rule
+def is_offered(options: Record, action: int) -> bool:
+    offered = False
+    for index in range(options.count):
+        offered |= options.actions[index] == action
+    return offered
+
+
+@rule
+def play(game: Record, state: Record, chance: Record, action: int) -> None:
+    call(game.play, (state, game.rules, chance, action))
+
+
+@rule
+def redeal(game: Record, state: Record, chance: Record, seat: int) -> None:
+    call(game.redeal, (state, game.rules, chance, seat))
+
+
+@rule
+def observe(game: Record, state: Record, seat: int, observation: np.ndarray) -> None:
+    """Fill the row with what the seat knows, scaled into the observation space."""
+    size = len(observation)
+    for index in range(size):
+        observation[index] = 0
+    call(game.observe, (state, game.rules, seat, observation, game.at))
+    low = array_at(game.scaling, size, np.float32)
+    high = array_at(game.scaling + 4 * size, size, np.float32)
+    scale = array_at(game.scaling + 8 * size, size, np.float32)
+    for index in range(size):
+        observation[index] = min(max(observation[index], low[index]), high[index]) * scale[index]
+
+
+@rule
+def named_number(game: Record, state: Record, index: int, action: int) -> int:
+    """The number at this place in `Numbers.names`. A situation's number ignores the action."""
+    if index < game.situation_numbers:
+        return call(game.numbers[index], (state, game.rules))
+    return call(game.numbers[index], (state, game.rules, action))
+
+
+@rule
+def check_length(decisions: int) -> None:
+    if decisions > MOST_DECISIONS:
+        raise RuntimeError("A game went past the limit of ten million decisions without ending.")

@@ -1,0 +1,111 @@
+"""Machine operations that Numba lacks, each with a Python twin for uncompiled play."""
+
+import ctypes
+from collections.abc import Callable
+from typing import Any
+
+import numba
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic, overload
+
+# Uncompiled, a function's "address" is its place in this list.
+_python_functions: list[Callable[..., Any] | None] = [None]
+
+
+def python_address(function: Callable[..., Any]) -> int:
+    _python_functions.append(function)
+    return len(_python_functions) - 1
+
+
+def call(address: int, arguments: tuple[Any, ...]) -> int:
+    """Call a compiled function that returns an integer or nothing. Its exceptions pass through.
+
+    Records travel as pointers, so the caller may hold just the header of a record that the callee
+    knows in full. That is how one compiled engine serves every game.
+    """
+    function = _python_functions[address]
+    assert function is not None
+    return int(function(*arguments) or 0)
+
+
+def array_at(address: int, length: int, dtype: Any) -> Any:
+    """The array that starts at this address. Its owner must keep it alive."""
+    memory = (ctypes.c_char * int(length * np.dtype(dtype).itemsize)).from_address(int(address))
+    return np.frombuffer(memory, dtype)
+
+
+def address_of(record: Any) -> int:
+    """Where a record that is an element of an array starts."""
+    return int(record.getfield(np.dtype((np.uint8, (1,)))).ctypes.data)
+
+
+def count_bits(word: int) -> int:
+    return int(word).bit_count()
+
+
+def lowest_bit(word: int) -> int:
+    """The place of the lowest set bit. The word must not be 0."""
+    return (int(word) & -int(word)).bit_length() - 1
+
+
+@intrinsic
+def _call(typing_context: Any, address: Any, arguments: Any) -> Any:
+    kinds = [types.unliteral(kind) for kind in arguments]
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        convention = context.call_conv
+        pointer_type = convention.get_function_type(types.int64, kinds).as_pointer()
+        function = builder.inttoptr(values[0], pointer_type)
+        unpacked = cgutils.unpack_tuple(builder, values[1])
+        status, result = convention.call_function(builder, function, types.int64, kinds, unpacked)
+        with cgutils.if_unlikely(builder, status.is_error):
+            convention.return_status_propagate(builder, status)
+        return result
+
+    return types.int64(types.int64, types.Tuple(kinds)), generate
+
+
+@intrinsic
+def _pointer(typing_context: Any, address: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.inttoptr(values[0], cgutils.voidptr_t)
+
+    return types.voidptr(types.int64), generate
+
+
+@intrinsic
+def _address_of(typing_context: Any, record: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.ptrtoint(values[0], ir.IntType(64))
+
+    return types.int64(record), generate
+
+
+@intrinsic
+def _count_bits(typing_context: Any, word: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.ctpop(values[0])
+
+    return types.int64(types.int64), generate
+
+
+@intrinsic
+def _lowest_bit(typing_context: Any, word: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.cttz(values[0], ir.Constant(ir.IntType(1), 0))
+
+    return types.int64(types.int64), generate
+
+
+def _compile_as(twin: Callable[..., Any], body: Callable[..., Any]) -> None:
+    overload(twin, strict=False, jit_options={"forceinline": True})(lambda *kinds: body)
+
+
+_compile_as(call, lambda address, arguments: _call(address, arguments))
+_compile_as(array_at, lambda address, length, dtype: numba.carray(_pointer(address), length, dtype))
+_compile_as(count_bits, lambda word: _count_bits(word))
+_compile_as(lowest_bit, lambda word: _lowest_bit(word))
+_compile_as(address_of, lambda record: _address_of(record))

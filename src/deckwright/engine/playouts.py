@@ -1,0 +1,98 @@
+"""Whole games between players, many at a time, on every core."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import TypeVar
+
+import numpy as np
+
+from deckwright.engine import moves
+from deckwright.engine.chance import CHANCE, begin_deal
+from deckwright.engine.contract import NOBODY, OPTIONS, STATE_HEADER
+from deckwright.engine.game import Game
+from deckwright.engine.jit import Kernel, headers
+from deckwright.engine.player import Lineup, decide
+from deckwright.engine.records import record
+
+RESULT = record(reward=float, turns=int, decisions=int, stalemate=bool)  # Seat 0's reward.
+
+LARGEST_CHUNK = 16_384
+
+Summary = TypeVar("Summary")
+
+
+def available_threads() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+def play_deals(
+    game: Game,
+    lineup: Lineup,
+    *,
+    seed: int,
+    deals: int,
+    swap_seats: bool,
+    threads: int,
+    summarise: Callable[[np.ndarray], Summary],
+) -> Iterator[Summary]:
+    """Play the seed's first deals, and yield a summary of each chunk of them, in order.
+
+    A chunk's results have a row for each deal, with a second column if it is replayed with the seats
+    swapped. Chunks do not depend on the threads, and only a few are in memory at a time.
+    """
+    chunk = min(max(deals // 16, 16), LARGEST_CHUNK)
+    linked, stop = game.linked, np.zeros(1, np.bool_)
+
+    def play_chunk(first: int) -> Summary:
+        results = np.zeros((min(chunk, deals - first), 1 + swap_seats), RESULT)
+        states = headers(np.zeros(1, game.definition.state), STATE_HEADER)
+        chances, options = np.zeros(1, CHANCE), np.zeros(1, OPTIONS)
+        _play(linked, lineup.records, states, chances, options, seed, first, results, stop)
+        return summarise(results)
+
+    # The main thread only waits, so that Ctrl-C can reach it and stop the compiled loops.
+    with ThreadPoolExecutor(threads) as pool:
+        running: deque[Future[Summary]] = deque()
+        try:
+            for first in range(0, deals, chunk):
+                running.append(pool.submit(play_chunk, first))
+                if len(running) > 2 * threads:
+                    yield running.popleft().result()
+            while running:
+                yield running.popleft().result()
+        finally:
+            stop[0] = True
+
+
+@Kernel
+def _play(
+    games: np.ndarray,
+    players: np.ndarray,
+    states: np.ndarray,
+    chances: np.ndarray,
+    scratch: np.ndarray,
+    seed: int,
+    first_deal: int,
+    results: np.ndarray,
+    stop: np.ndarray,
+) -> None:
+    game, state, chance, options = games[0], states[0], chances[0], scratch[0]
+    for deal in range(results.shape[0]):
+        for swapped in range(results.shape[1]):
+            begin_deal(chance, seed, first_deal + deal)
+            moves.start(game, state, chance)
+            decisions = 0
+            while state.mover != NOBODY:
+                if stop[0]:
+                    return
+                action = decide(players[state.mover ^ swapped], game, state, chance, options)
+                moves.play(game, state, chance, action)
+                decisions += 1
+                moves.check_length(decisions)
+            result = results[deal, swapped]
+            result.reward, result.stalemate = state.reward[0], state.stalemate
+            result.turns, result.decisions = state.turn, decisions

@@ -1,0 +1,40 @@
+"""NumPy records whose fields are attributes, in Python just as in compiled code."""
+
+from typing import Any
+
+import numpy as np
+
+# A record's fields are known only at run time, so to a type checker it can be anything.
+Record = Any
+
+
+class _Fields(np.void):
+    """Unlike np.record, a field wins over a NumPy method of the same name, such as `round`."""
+
+    def __getattribute__(self, name: str) -> Any:
+        if name in _dtype_of(self).fields:
+            return self[name]
+        return super().__getattribute__(name)
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        self[name] = value
+
+
+_dtype_of: Any = np.void.__dict__["dtype"].__get__
+
+
+def record(**fields: Any) -> np.dtype[Any]:
+    """A record type. A field is `int`, `float`, `bool`, a NumPy type, or `(type, *shape)`."""
+    described = [
+        (name, kind[0], kind[1:]) if isinstance(kind, tuple) else (name, kind)
+        for name, kind in fields.items()
+    ]
+    return np.dtype((_Fields, np.dtype(described, align=True)), align=True)
+
+
+def extend(header: np.dtype[Any], **fields: Any) -> np.dtype[Any]:
+    """A record type that starts with the header's fields."""
+    inherited = {name: header[name] for name in header.names or ()}
+    if clashes := inherited.keys() & fields.keys():
+        raise TypeError(f"The field {min(clashes)!r} belongs to the engine. Choose another name.")
+    return record(**inherited, **fields)

@@ -1,0 +1,197 @@
+"""One game in progress, a move at a time from Python: for tests, debugging and small analyses."""
+
+import copy
+from collections.abc import Callable, Iterator, Sequence
+from typing import Self, TypeVar
+
+import numpy as np
+
+from deckwright.engine import moves
+from deckwright.engine.chance import CHANCE, LONGEST_SCRIPT, MOST_OUTCOMES, begin_deal, derive_seed
+from deckwright.engine.contract import NOBODY, OPTIONS, STATE_HEADER
+from deckwright.engine.game import Game
+from deckwright.engine.jit import Kernel, headers
+from deckwright.engine.player import Lineup, Player, decide
+from deckwright.engine.records import Record
+from deckwright.support.errors import InputError
+
+_START = -1  # In place of an action: the opening deal.
+
+SomeTable = TypeVar("SomeTable", bound="Table")
+
+
+class Table:
+    """A `script` gives chance's answers in order, such as the cards drawn. Then the seed takes over."""
+
+    def __init__(self, game: Game, seed: int = 0, script: Sequence[int] = ()) -> None:
+        self.game = game
+        self._states = np.zeros(1, game.definition.state)
+        self._chances = np.zeros(1, CHANCE)
+        _seed(self._chances, derive_seed("table", seed))
+        self._step(_START, script)
+
+    @classmethod
+    def openings(cls, game: Game) -> Iterator[tuple[float, Self]]:
+        """Every opening deal, with its probability."""
+        return _enumerate(lambda script: cls(game, script=script))
+
+    @property
+    def state(self) -> Record:
+        """The whole state, hidden cards included."""
+        return self._states[0]
+
+    @property
+    def mover(self) -> int:
+        return int(self.state.mover)
+
+    @property
+    def over(self) -> bool:
+        return self.mover == NOBODY
+
+    @property
+    def rewards(self) -> list[float]:
+        """Each seat's total so far."""
+        return [float(total) for total in self.state.reward[: self.game.seats]]
+
+    def copy(self) -> Self:
+        return copy.deepcopy(self)
+
+    def legal(self) -> list[int]:
+        options = np.zeros(1, OPTIONS)
+        _list_options(self.game.linked, self._headers, options)
+        return [int(action) for action in options[0].actions[: options[0].count]]
+
+    def legal_names(self) -> list[str]:
+        return [self.game.action_names[action] for action in self.legal()]
+
+    def play(self, option: int | str, script: Sequence[int] = ()) -> None:
+        """Play an action, given by its number or its name."""
+        self._step(self._legal_action(option), script)
+
+    def outcomes(self, option: int | str) -> Iterator[tuple[float, Self]]:
+        """Every way that chance can answer this action, with its probability."""
+
+        def replay(script: Sequence[int]) -> Self:
+            table = self.copy()
+            table.play(option, script)
+            return table
+
+        return _enumerate(replay)
+
+    def ask(self, player: Player) -> int:
+        """The action that this player takes here."""
+        if self.over:
+            raise InputError("The game is over, so there is nothing to decide.")
+        lineup, options = Lineup(self.game, [player]), np.zeros(1, OPTIONS)
+        return int(_decide(self.game.linked, self._headers, self._chances, lineup.records, options))
+
+    def observe(self, seat: int) -> np.ndarray:
+        observation = np.empty(self.game.observation_size, np.float32)
+        _observe(self.game.linked, self._headers, self._seat(seat), observation)
+        return observation
+
+    def describe(self, seat: int) -> str:
+        game = self.game
+        return game.definition.describe(self.state, game.rules, game.settings, self._seat(seat))
+
+    def numbers(self, option: int | str) -> dict[str, int]:
+        """The named numbers of the mover's situation and of this legal option."""
+        names = self.game.numbers.names
+        values = np.zeros(len(names), np.int64)
+        _count(self.game.linked, self._headers, self._legal_action(option), values)
+        return dict(zip(names, values.tolist(), strict=True))
+
+    def redealt(self, seat: int, seed: int) -> Self:
+        """A copy in which whatever the seat cannot see, future draws too, is dealt afresh."""
+        table = self.copy()
+        _seed(table._chances, derive_seed("redeal", seed))
+        _redeal(self.game.linked, table._headers, table._chances, self._seat(seat))
+        return table
+
+    @property
+    def _headers(self) -> np.ndarray:
+        return headers(self._states, STATE_HEADER)
+
+    def _seat(self, seat: int) -> int:
+        if seat not in range(self.game.seats):
+            raise InputError(f"{self.game.id} has no seat {seat!r}.")
+        return int(seat)
+
+    def _legal_action(self, option: int | str) -> int:
+        action = self.game.action(option) if isinstance(option, str) else int(option)
+        if action not in self.legal():
+            offered = ", ".join(self.legal_names()) or "none, because the game is over"
+            raise InputError(f"{option!r} is not legal now. The options are: {offered}.")
+        return action
+
+    def _step(self, action: int, script: Sequence[int]) -> None:
+        if len(script) > LONGEST_SCRIPT or not all(0 <= each < MOST_OUTCOMES for each in script):
+            raise InputError(f"A script is up to {LONGEST_SCRIPT} numbers under {MOST_OUTCOMES}.")
+        # A step works on copies, so that a bad script leaves the table as it was.
+        states, chances = self._states.copy(), self._chances.copy()
+        chance = chances[0]
+        chance.scripted, chance.asked, chance.script_length = True, 0, len(script)
+        chance.script[: len(script)] = script
+        _advance(self.game.linked, headers(states, STATE_HEADER), chances, action)
+        chance.scripted = False
+        if chance.asked < len(script):
+            raise InputError(f"The script has {len(script)} answers; {chance.asked} were needed.")
+        self._states, self._chances = states, chances
+
+
+def _enumerate(
+    replay: Callable[[Sequence[int]], SomeTable], script: tuple[int, ...] = (), odds: float = 1.0
+) -> Iterator[tuple[float, SomeTable]]:
+    table = replay(script)
+    chance = table._chances[0]
+    if chance.asked == len(script):
+        yield odds, table
+        return
+    shares = chance.weights / chance.weights.sum()
+    for answer in np.flatnonzero(shares):
+        yield from _enumerate(replay, (*script, int(answer)), odds * float(shares[answer]))
+
+
+@Kernel
+def _seed(chances: np.ndarray, seed: int) -> None:
+    begin_deal(chances[0], seed, 0)
+
+
+@Kernel
+def _advance(games: np.ndarray, states: np.ndarray, chances: np.ndarray, action: int) -> None:
+    if action == _START:
+        moves.start(games[0], states[0], chances[0])
+    else:
+        moves.play(games[0], states[0], chances[0], action)
+
+
+@Kernel
+def _list_options(games: np.ndarray, states: np.ndarray, options: np.ndarray) -> None:
+    moves.list_options(games[0], states[0], options[0])
+
+
+@Kernel
+def _decide(
+    games: np.ndarray,
+    states: np.ndarray,
+    chances: np.ndarray,
+    players: np.ndarray,
+    options: np.ndarray,
+) -> int:
+    return decide(players[0], games[0], states[0], chances[0], options[0])
+
+
+@Kernel
+def _observe(games: np.ndarray, states: np.ndarray, seat: int, observation: np.ndarray) -> None:
+    moves.observe(games[0], states[0], seat, observation)
+
+
+@Kernel
+def _count(games: np.ndarray, states: np.ndarray, action: int, values: np.ndarray) -> None:
+    for index in range(len(values)):
+        values[index] = moves.named_number(games[0], states[0], index, action)
+
+
+@Kernel
+def _redeal(games: np.ndarray, states: np.ndarray, chances: np.ndarray, seat: int) -> None:
+    moves.redeal(games[0], states[0], chances[0], seat)

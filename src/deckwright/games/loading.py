@@ -1,0 +1,84 @@
+"""From what a user calls a game, to a `Game`."""
+
+import importlib
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from deckwright.engine.contract import Definition
+from deckwright.engine.game import Game
+from deckwright.engine.settings import TableFile
+from deckwright.games import builtin_ids
+from deckwright.support.errors import InputError, explain, suggest
+from deckwright.support.files import read_toml
+
+GameLike = Game | str | os.PathLike[str]
+
+_PACKAGE = Path(__file__).parent.parent
+# A wheel carries configs/ inside the package; a checkout has it at the top.
+CONFIGS = (
+    _PACKAGE / "configs" if (_PACKAGE / "configs").is_dir() else _PACKAGE.parents[1] / "configs"
+)
+
+
+class RulesFile(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    game: str
+    description: str = ""
+    rules: dict[str, Any] = {}
+
+
+def configs() -> dict[str, Path]:
+    return {path.stem: path for path in sorted(CONFIGS.glob("*.toml"))}
+
+
+def builtin(game_id: str) -> Definition:
+    if game_id not in builtin_ids():
+        raise InputError(f"There is no game {game_id!r}. {suggest(game_id, builtin_ids())}")
+    module = importlib.import_module(f"deckwright.games.{game_id.replace('-', '_')}.definition")
+    definition: Definition = module.DEFINITION
+    return definition
+
+
+def load_game(game: GameLike, settings: Mapping[str, Any] | None = None) -> Game:
+    """A built-in id, a name from configs/ or a rules file, with these settings changed."""
+    if isinstance(game, Game):
+        return game.with_settings(settings) if settings else game
+    name = os.fspath(game)
+    if name in builtin_ids():
+        definition = builtin(name)
+        return Game(definition, definition.settings.parse(settings or {}))
+    path = configs().get(name, Path(name).expanduser())
+    if not path.is_file():
+        hint = suggest(name, [*builtin_ids(), *configs()])
+        raise InputError(f"{name!r} is neither a game nor a rules file. {hint}")
+    return _from_file(path, settings or {})
+
+
+def read_rules_file(path: Path) -> RulesFile:
+    content = read_toml(path)
+    try:
+        return RulesFile.model_validate(content)
+    except ValidationError as error:
+        raise InputError(
+            f"{path}: {explain(error, RulesFile.model_fields)}\n"
+            'A rules file has a line game = "NAME", then its settings under a line [rules].'
+        ) from None
+
+
+def _from_file(path: Path, changes: Mapping[str, Any]) -> Game:
+    file = read_rules_file(path)
+    try:
+        definition = builtin(file.game.strip().casefold())
+        values = dict(file.rules)
+        for name, field in definition.settings.model_fields.items():
+            if TableFile() in field.metadata and isinstance(values.get(name), str):
+                values[name] = path.parent / Path(values[name].replace("\\", "/")).expanduser()
+        return Game(definition, definition.settings.parse(values | dict(changes)))
+    except InputError as error:
+        changed = f" (with {', '.join(changes)} changed)" if changes else ""
+        raise InputError(f"{path}{changed}: {error}") from None

@@ -1,0 +1,116 @@
+"""What a Magicians player can see, and what they cannot."""
+
+import numpy as np
+
+from deckwright.engine import cards
+from deckwright.engine.chance import total
+from deckwright.engine.contract import NOBODY, Slice
+from deckwright.engine.records import Record
+from deckwright.engine.text import bag_list, card_list
+from deckwright.games.magicians.rules import (
+    DECK_SIZE,
+    MC_DECK_STREAM,
+    MC_RANKS,
+    NO_CARD,
+    deck_size,
+    mc_worth,
+    rank_of,
+    suit_of,
+    under_card,
+    worth_of,
+)
+from deckwright.games.magicians.settings import SUITS, TRAITS, MagiciansSettings
+
+RANKS = ("ace", *map(str, range(2, 11)), "jack", "queen", "king", "joker")
+
+
+def slices(settings: MagiciansSettings) -> list[Slice]:
+    mc_best = max(11, settings.difficulty)
+    return [
+        Slice("hand", "1 for each card in hand, in the order of the actions", DECK_SIZE),
+        Slice("discards", "1 for each of my discards", DECK_SIZE),
+        Slice(
+            "under_deck",
+            "for each card put under the deck, or on its way there from this check, "
+            "its place from the top",
+            DECK_SIZE,
+            DECK_SIZE,
+        ),
+        Slice("mc_discards", "the MC's discards of each rank, from ace to joker", MC_RANKS, 8),
+        Slice("trait", "1 for the check's trait: tough, cool, quick, charm, spells", len(TRAITS)),
+        Slice("total", "my total, up to one more than the MC can reach", high=2 * mc_best + 1),
+        Slice("mc_shown", "the worth of the MC's face-up card", high=mc_best),
+        Slice("mc_last_hidden", "the worth of the face-down card last shown", high=mc_best),
+        Slice("push", "1 if I must answer a Push"),
+        Slice("cards_played", "cards played in this check", high=settings.hand_limit),
+        Slice("cards_in_deck", "cards in my deck", high=DECK_SIZE),
+        Slice("checks_left", "checks left, with this one", high=settings.checks),
+    ]
+
+
+def observe(s: Record, r: Record, seat: int, observation: np.ndarray, at: Record) -> None:
+    cards.show_set(observation, at.hand, s.hand)
+    cards.show_set(observation, at.discards, s.discards)
+    above = cards.count(s.shuffled) + 1
+    for place in range(s.under_size):
+        observation[np.uint64(at.under_deck + under_card(s, place))] = above + place
+    for place in range(s.played_size):
+        observation[at.under_deck + int(s.played[place])] = above + s.under_size + place
+    cards.show_bag(observation, at.mc_discards, s.mc_discards)
+    if s.mover != NOBODY:
+        observation[at.trait + s.trait] = 1
+        observation[at.total] = s.total
+        observation[at.mc_shown] = mc_worth(r, s.face_up)
+    shown = s.face_down if s.pushed else s.last_face_down
+    if shown != NO_CARD:
+        observation[at.mc_last_hidden] = mc_worth(r, shown)
+    observation[at.push] = s.pushed
+    observation[at.cards_played] = s.played_size
+    observation[at.cards_in_deck] = deck_size(s)
+    observation[at.checks_left] = r.checks - s.turn
+
+
+def redeal(s: Record, r: Record, chance: Record, seat: int) -> None:
+    held = total(s.mc_hand)
+    cards.pour(s.mc_hand, s.mc_deck)
+    if s.face_down != NO_CARD and not s.pushed:
+        s.mc_deck[s.face_down] += 1
+        s.face_down = cards.draw_from_bag(chance, MC_DECK_STREAM, s.mc_deck)
+    for _ in range(held):
+        s.mc_hand[cards.draw_from_bag(chance, MC_DECK_STREAM, s.mc_deck)] += 1
+
+
+def card_name(card: int) -> str:
+    return f"{RANKS[rank_of(card)]} of {SUITS[suit_of(card)]}"
+
+
+def describe(s: Record, r: Record, settings: MagiciansSettings, seat: int) -> str:
+    under = [under_card(s, place) for place in range(s.under_size)]
+    ending = "You are Taken Out." if s.taken_out else "The mission is over."
+    return "\n".join(
+        [
+            *([ending] if s.mover == NOBODY else _check(s, r)),
+            f"Successes: {s.successes} in {s.turn} checks",
+            f"Deck: {deck_size(s)} cards"
+            + (f", ending with {card_list(under, card_name)}" if under else ""),
+            f"Your discards: {card_list(cards.listed(s.discards), card_name)}",
+            f"The MC's discards: {bag_list(s.mc_discards, RANKS)}",
+        ]
+    )
+
+
+def _check(s: Record, r: Record) -> list[str]:
+    def with_worth(card: int) -> str:
+        return f"{card_name(card)} ({worth_of(s, r, card) or 'over the cap'})"
+
+    def mc_card(rank: int) -> str:
+        return f"{RANKS[rank]} ({mc_worth(r, rank)})"
+
+    trait = f"{TRAITS[s.trait].title()} {r.trait_score[s.trait]}, {SUITS[r.trait_suit[s.trait]]}"
+    second = f"{mc_card(s.face_down)}: a Push" if s.pushed else "a face-down card"
+    return [
+        f"Check {s.turn + 1} of {r.checks}: {trait}.",
+        f"The MC shows: {mc_card(s.face_up)} and {second}",
+        f"Your total: {s.total}; played: {card_list(s.played[: s.played_size].tolist(), card_name)}",
+        f"Your hand: {card_list(cards.listed(s.hand), with_worth)}",
+    ]

@@ -1,0 +1,1 @@
+"""Tarot Academy: a two-player duel of attack and defence, with hidden hands."""

@@ -1,0 +1,56 @@
+"""Wuxia Pian, as the engine knows it."""
+
+from pathlib import Path
+
+import numpy as np
+
+from deckwright.engine.contract import Definition, win_or_lose
+from deckwright.engine.records import Record
+from deckwright.games.wuxia_pian import rules, view
+from deckwright.games.wuxia_pian.numbers import NUMBERS
+from deckwright.games.wuxia_pian.settings import WuxiaPianSettings
+
+OTHER_ACTIONS = ("pass", "rest", "do not convert", "convert")
+
+
+def action_names(settings: WuxiaPianSettings) -> list[str]:
+    names = [card.name for card in settings.cards]
+    return [
+        *OTHER_ACTIONS,
+        *(f"{each} (card)" if each in OTHER_ACTIONS else each for each in names),
+    ]
+
+
+def most_options(settings: WuxiaPianSettings) -> int:
+    return 2 + max(int(np.count_nonzero(settings.deck(seat))) for seat in range(2))
+
+
+def every_card(s: Record, r: Record) -> list[tuple[int, int]]:
+    held = s.copies[: r.kinds, :, : rules.KNOWN]
+    return [(seat, kind) for (kind, seat, _), n in np.ndenumerate(held) for _ in range(n)]
+
+
+DEFINITION = Definition(
+    id="wuxia-pian",
+    title="Wuxia Pian",
+    summary="A martial-arts duel in which played cards stay on the table and give extra actions.",
+    rules_version=1,
+    seats=2,
+    turn_name="round",
+    settings=WuxiaPianSettings,
+    state=rules.STATE,
+    start=rules.start,
+    legal=rules.legal,
+    play=rules.play,
+    observe=view.observe,
+    redeal=view.redeal,
+    numbers=NUMBERS,
+    slices=view.slices,
+    action_names=action_names,
+    most_options=most_options,
+    reward_range=win_or_lose,
+    describe=view.describe,
+    cards=every_card,
+    bot_folder=Path(__file__).parent / "bots",
+    sides=[("warrior_0", "warrior_1")],
+)

@@ -1,0 +1,224 @@
+"""Wuxia Pian's core rules. docs/games/wuxia-pian.md has them in words, with our readings.
+
+A *kind* is a row of the card table, and each place holds a count of each kind. A win is +1, a loss -1
+and a stalemate 0.
+"""
+
+import numpy as np
+
+from deckwright.engine import cards
+from deckwright.engine.chance import choose, pick
+from deckwright.engine.contract import end_in_stalemate, state_record, win
+from deckwright.engine.jit import rule
+from deckwright.engine.records import Record
+from deckwright.games.wuxia_pian.tables import MOST_KINDS
+
+PASS, REST, DO_NOT_CONVERT, CONVERT, FIRST_CARD = range(5)
+COIN_STREAM = 2  # Streams 0 and 1 are the seats' decks.
+
+# KNOWN is no place of its own: it counts the cards in hand that the opponent can work out.
+DECK, HAND, FACE_UP, FACE_DOWN, DISCARDS, KNOWN = range(6)
+
+STATE = state_record(
+    converting=bool,
+    has_played=bool,  # In this turn.
+    first_round=bool,  # Of this combat.
+    faster=int,
+    initiative=int,
+    actions=int,
+    life=(int, 2),
+    chi=(int, 2),
+    points=(int, 2),
+    # Sums over each seat's face-up cards.
+    attack=(int, 2),
+    defence=(int, 2),
+    damage=(int, 2),
+    size=(np.int16, 2, 6),  # By seat and place.
+    copies=(np.int16, MOST_KINDS, 2, 6),  # By kind first, so that a small table lies together.
+)
+
+
+@rule
+def bag(s: Record, r: Record, seat: int, place: int) -> np.ndarray:
+    counts: np.ndarray = s.copies[: r.kinds, seat, place]
+    return counts
+
+
+@rule
+def move(s: Record, r: Record, seat: int, kind: int, source: int, target: int, copies: int) -> None:
+    s.copies[kind, seat, source] -= copies
+    s.copies[kind, seat, target] += copies
+    s.size[seat, source] -= copies
+    s.size[seat, target] += copies
+    if source == FACE_UP or target == FACE_UP:
+        change = copies if target == FACE_UP else -copies
+        s.attack[seat] += change * r.card.attack[kind]
+        s.defence[seat] += change * r.card.defence[kind]
+        s.damage[seat] += change * r.card.damage[kind]
+
+
+@rule
+def move_all(s: Record, r: Record, seat: int, source: int, target: int) -> None:
+    for kind in range(r.kinds):
+        move(s, r, seat, kind, source, target, int(s.copies[kind, seat, source]))
+
+
+@rule
+def cards_to_draw(s: Record, seat: int) -> int:
+    return int(s.size[seat, DECK]) + int(s.size[seat, DISCARDS])
+
+
+@rule
+def draw(s: Record, r: Record, chance: Record, seat: int, wanted: int) -> None:
+    for _ in range(min(wanted, cards_to_draw(s, seat))):
+        if s.size[seat, DECK] == 0:
+            move_all(s, r, seat, DISCARDS, DECK)
+        move(s, r, seat, choose(chance, seat, bag(s, r, seat, DECK)), DECK, HAND, 1)
+        if s.size[seat, DECK] == 0:  # Now every unseen card must be in the hand.
+            for kind in range(r.kinds):
+                s.copies[kind, seat, KNOWN] = s.copies[kind, seat, HAND]
+
+
+@rule
+def refresh(s: Record, r: Record, seat: int, wanted: int) -> None:
+    for _ in range(min(wanted, int(s.size[seat, FACE_DOWN]))):
+        best, best_damage = 0, -1
+        for kind in range(r.kinds):
+            if s.copies[kind, seat, FACE_DOWN] > 0 and r.card.damage[kind] > best_damage:
+                best, best_damage = kind, r.card.damage[kind]
+        move(s, r, seat, best, FACE_DOWN, FACE_UP, 1)
+
+
+@rule
+def bring_fresh_warrior(s: Record, r: Record, seat: int) -> None:
+    s.life[seat], s.chi[seat] = r.warrior.life[seat], r.warrior.chi[seat]
+
+
+@rule
+def begin_turn(s: Record, seat: int) -> None:
+    s.mover, s.converting, s.actions, s.has_played = seat, False, 1, False
+
+
+@rule
+def offer_convert(s: Record, r: Record, already_asked: int) -> None:
+    """Go on through the Convert step in initiative order, and after it to the first turn."""
+    if r.convert.round or (r.convert.combat and s.first_round):
+        for order in range(already_asked, 2):
+            seat = s.initiative ^ order
+            if s.chi[seat] >= 1 and cards_to_draw(s, seat) > 0:
+                s.mover, s.converting = seat, True
+                return
+    begin_turn(s, s.initiative)
+
+
+@rule
+def begin_combat(s: Record, r: Record, chance: Record) -> None:
+    edge = r.warrior.speed[1] - r.warrior.speed[0]
+    s.faster = pick(chance, COIN_STREAM, 2) if edge == 0 else int(edge > 0)
+    s.initiative, s.first_round = s.faster, True
+    offer_convert(s, r, 0)
+
+
+@rule
+def hits(r: Record, attack: int, defence: int) -> bool:
+    return bool(attack >= r.min_attack and defence <= attack)
+
+
+@rule
+def strike(s: Record, r: Record, seat: int) -> bool:
+    """Whether the target falls."""
+    target = 1 - seat
+    if not hits(r, s.attack[seat], s.defence[target]):
+        return False
+    s.life[target] -= r.warrior.damage[seat] + s.damage[seat]
+    if s.damage[seat] > 0:
+        for kind in range(r.kinds):
+            if r.card.damage[kind] > 0:
+                move(s, r, seat, kind, FACE_UP, FACE_DOWN, int(s.copies[kind, seat, FACE_UP]))
+    return bool(s.life[target] <= 0)
+
+
+@rule
+def clear_after_fall(s: Record, r: Record, winner: int) -> None:
+    for seat in range(2):
+        move_all(s, r, seat, FACE_UP, DISCARDS)
+        move_all(s, r, seat, FACE_DOWN, DISCARDS)
+        if seat != winner or not r.winner_stays:
+            bring_fresh_warrior(s, r, seat)
+
+
+@rule
+def finish_round(s: Record, r: Record, chance: Record) -> None:
+    s.turn += 1
+    fall = False
+    for seat in (s.faster, 1 - s.faster):
+        if strike(s, r, seat):
+            s.points[seat] += 1
+            if s.points[seat] == r.victory_points:
+                win(s, seat)
+                return
+            clear_after_fall(s, r, seat)
+            fall = True
+            break
+    if s.turn >= r.max_rounds:
+        end_in_stalemate(s)
+    elif fall:
+        begin_combat(s, r, chance)
+    else:
+        s.initiative, s.first_round = 1 - s.initiative, False
+        offer_convert(s, r, 0)
+
+
+@rule
+def play_card(s: Record, r: Record, chance: Record, kind: int) -> None:
+    seat = s.mover
+    s.chi[seat] -= r.card.cost[kind]
+    move(s, r, seat, kind, HAND, FACE_UP, 1)
+    s.copies[kind, seat, KNOWN] = max(s.copies[kind, seat, KNOWN] - 1, 0)
+    s.has_played = True
+    s.actions += r.card.actions[kind] if r.extra_actions else 0
+    draw(s, r, chance, seat, r.card.draw[kind])
+    refresh(s, r, seat, r.card.refresh[kind])
+
+
+def start(s: Record, r: Record, chance: Record) -> None:
+    for seat in range(2):
+        for kind in range(r.kinds):
+            s.copies[kind, seat, DECK] = r.deck[seat, kind]
+            s.size[seat, DECK] += r.deck[seat, kind]
+        bring_fresh_warrior(s, r, seat)
+        draw(s, r, chance, seat, r.hand_size)
+    begin_combat(s, r, chance)
+
+
+def legal(s: Record, r: Record, options: Record) -> None:
+    if s.converting:
+        cards.offer(options, DO_NOT_CONVERT)
+        cards.offer(options, CONVERT)
+        return
+    cards.offer(options, PASS)
+    cards.offer(options, REST, r.rest and (r.rest_after_play or not s.has_played))
+    hand, chi = bag(s, r, s.mover, HAND), s.chi[s.mover]
+    for kind in range(r.kinds):
+        cards.offer(options, FIRST_CARD + kind, (hand[kind] > 0) & (r.card.cost[kind] <= chi))
+
+
+def play(s: Record, r: Record, chance: Record, action: int) -> None:
+    seat = s.mover
+    if s.converting:
+        if action == CONVERT:
+            s.chi[seat] -= 1
+            draw(s, r, chance, seat, 1)
+        offer_convert(s, r, 1 if seat == s.initiative else 2)
+        return
+    s.actions = 0 if action == PASS else s.actions - 1
+    if action == REST:
+        s.chi[seat] += 1
+    elif action >= FIRST_CARD:
+        play_card(s, r, chance, action - FIRST_CARD)
+    if s.actions > 0:
+        return
+    if seat == s.initiative:
+        begin_turn(s, 1 - seat)
+    else:
+        finish_round(s, r, chance)

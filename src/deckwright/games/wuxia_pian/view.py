@@ -1,0 +1,133 @@
+"""What a Wuxia Pian player can see, and what they cannot."""
+
+import numpy as np
+
+from deckwright.engine.chance import choose
+from deckwright.engine.contract import NOBODY, Slice
+from deckwright.engine.records import Record
+from deckwright.engine.text import bag_list, duel_result
+from deckwright.games.wuxia_pian.rules import (
+    DECK,
+    DISCARDS,
+    FACE_DOWN,
+    FACE_UP,
+    HAND,
+    KNOWN,
+    bag,
+    move,
+)
+from deckwright.games.wuxia_pian.settings import WuxiaPianSettings
+
+
+def slices(settings: WuxiaPianSettings) -> list[Slice]:
+    kinds, warriors = len(settings.cards), [settings.warrior(0), settings.warrior(1)]
+    decks = settings.deck(0), settings.deck(1)
+    copies, deck_size = max(map(max, decks)), max(map(sum, decks))
+
+    def table_total(stat: str) -> int:
+        stats = [getattr(card, stat) for card in settings.cards]
+        return max(int(np.dot(deck, stats)) for deck in decks)
+
+    def by_kind(name: str, meaning: str) -> Slice:
+        return Slice(name, f"copies of each card {meaning}", kinds, copies)
+
+    def both(name: str, meaning: str, high: int) -> Slice:
+        return Slice(name, f"mine, then theirs: {meaning}", 2, high)
+
+    chi_shown = 2 * max(*(each.chi for each in warriors), *(c.cost for c in settings.cards)) + 10
+    return [
+        by_kind("my_hand", "in my hand, in the order of the card table"),
+        by_kind("my_deck", "in my deck"),
+        by_kind("my_face_up", "that I have face up"),
+        by_kind("my_face_down", "that I have face down"),
+        by_kind("their_unseen", "in their hand and deck together"),
+        by_kind("their_known", "that must be in their hand"),
+        by_kind("their_face_up", "that they have face up"),
+        by_kind("their_face_down", "that they have face down"),
+        both("life", "life", max(warrior.life for warrior in warriors)),
+        both("chi", "chi, up to 10 more than twice the largest chi or cost", chi_shown),
+        both("points", "points", settings.victory_points),
+        both("attack", "face-up attack", table_total("attack")),
+        both("defence", "face-up defence", table_total("defence")),
+        both("damage", "face-up damage", table_total("damage")),
+        both("cards_in_hand", "cards in hand", deck_size),
+        both("cards_in_deck", "cards in the deck", deck_size),
+        Slice("seat", "my seat, which says whose warrior is mine"),
+        Slice("faster", "1 if I am faster"),
+        Slice("initiative", "1 if I have the initiative"),
+        Slice("first_round", "1 in a combat's first round"),
+        Slice("converting", "1 in the Convert step"),
+        Slice("actions", "the mover's actions left, up to 10", high=10),
+        Slice("has_played", "1 if the mover has played a card this turn"),
+        Slice("round", "rounds finished", high=settings.max_rounds),
+    ]
+
+
+def observe(s: Record, r: Record, seat: int, observation: np.ndarray, at: Record) -> None:
+    for kind in range(r.kinds):
+        mine, theirs, row = s.copies[kind, seat], s.copies[kind, 1 - seat], np.uint64(kind)
+        observation[np.uint64(at.my_hand) + row] = mine[HAND]
+        observation[np.uint64(at.my_deck) + row] = mine[DECK]
+        observation[np.uint64(at.my_face_up) + row] = mine[FACE_UP]
+        observation[np.uint64(at.my_face_down) + row] = mine[FACE_DOWN]
+        observation[np.uint64(at.their_unseen) + row] = theirs[HAND] + theirs[DECK]
+        observation[np.uint64(at.their_known) + row] = theirs[KNOWN]
+        observation[np.uint64(at.their_face_up) + row] = theirs[FACE_UP]
+        observation[np.uint64(at.their_face_down) + row] = theirs[FACE_DOWN]
+    for side in range(2):
+        player = seat ^ side
+        observation[at.life + side] = max(s.life[player], 0)
+        observation[at.chi + side] = s.chi[player]
+        observation[at.points + side] = s.points[player]
+        observation[at.attack + side] = s.attack[player]
+        observation[at.defence + side] = s.defence[player]
+        observation[at.damage + side] = s.damage[player]
+        observation[at.cards_in_hand + side] = s.size[player, HAND]
+        observation[at.cards_in_deck + side] = s.size[player, DECK]
+    observation[at.seat] = seat
+    observation[at.faster] = s.faster == seat
+    observation[at.initiative] = s.initiative == seat
+    observation[at.first_round] = s.first_round
+    observation[at.converting] = s.converting
+    observation[at.actions] = s.actions
+    observation[at.has_played] = s.has_played and not s.converting
+    observation[at.round] = s.turn
+
+
+def redeal(s: Record, r: Record, chance: Record, seat: int) -> None:
+    other, held = 1 - seat, int(s.size[1 - seat, HAND])
+    for kind in range(r.kinds):
+        unknown = int(s.copies[kind, other, HAND] - s.copies[kind, other, KNOWN])
+        move(s, r, other, kind, HAND, DECK, unknown)
+    while s.size[other, HAND] < held:
+        move(s, r, other, choose(chance, other, bag(s, r, other, DECK)), DECK, HAND, 1)
+
+
+def describe(s: Record, r: Record, settings: WuxiaPianSettings, seat: int) -> str:
+    names = [card.name for card in settings.cards]
+
+    def side(player: int, who: str, hand: str) -> list[str]:
+        marks = ", faster" * int(s.faster == player) + ", initiative" * int(s.initiative == player)
+        return [
+            f"{who} ({settings.warrior(player).name}{marks}): life {s.life[player]}, "
+            f"chi {s.chi[player]}, points {s.points[player]}, attack {s.attack[player]}, "
+            f"defence {s.defence[player]}, damage {r.warrior.damage[player] + s.damage[player]}",
+            f"  Hand: {hand}",
+            f"  Face up: {bag_list(bag(s, r, player, FACE_UP), names)}",
+            f"  Face down: {bag_list(bag(s, r, player, FACE_DOWN), names)}",
+            f"  Deck: {s.size[player, DECK]} cards; "
+            f"discards: {bag_list(bag(s, r, player, DISCARDS), names)}",
+        ]
+
+    known = bag(s, r, 1 - seat, KNOWN)
+    their_hand = f"{s.size[1 - seat, HAND]} cards"
+    their_hand += f", among them {bag_list(known, names)}" if known.any() else ""
+    mover = "you" if s.mover == seat else "the opponent"
+    step = "may convert" if s.converting else f"may act; actions left: {s.actions}"
+    return "\n".join(
+        [
+            duel_result(s, seat) if s.mover == NOBODY else f"Round {s.turn + 1}: {mover} {step}.",
+            *side(seat, "You", bag_list(bag(s, r, seat, HAND), names)),
+            *side(1 - seat, "Opponent", their_hand),
+        ]
+    )

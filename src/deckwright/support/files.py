@@ -1,0 +1,73 @@
+"""Reading users' files and writing ours."""
+
+import os
+import secrets
+import tomllib
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import charset_normalizer
+
+from deckwright.support.errors import InputError
+
+LARGEST_TEXT_FILE = 2_000_000
+
+
+def read_bytes(path: Path, limit: int) -> bytes:
+    try:
+        with path.open("rb") as file:
+            data = file.read(limit + 1)
+    except OSError as error:
+        raise InputError(f"{path} cannot be read: {error.strerror}.") from None
+    if len(data) > limit:
+        raise InputError(f"{path} is larger than the limit of {limit // 1_000_000} MB.")
+    return data
+
+
+def read_text(path: Path) -> str:
+    data = read_bytes(path, LARGEST_TEXT_FILE)
+    text = charset_normalizer.from_bytes(
+        data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0
+    ).best()
+    if text is None or "\0" in str(text):
+        raise InputError(f"{path} is not a text file. Save it as UTF-8 text (a table as CSV).")
+    return "\n".join(str(text).splitlines())
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(read_text(path))
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(
+            f'{path} is not valid TOML: {error}. Write each line as name = 3, name = true or name = "text".'
+        ) from None
+
+
+def write_atomically(path: Path, content: bytes | str) -> None:
+    """Replace the file in one step, so that a kill or a full disk leaves the old one whole."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}.tmp")
+    try:
+        with draft.open("wb") as file:
+            file.write(content.encode() if isinstance(content, str) else content)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def claim_folder(folder: Path, names: Iterable[str], overwrite: bool) -> None:
+    """Find out before the work, not after it, whether these files can be written."""
+    taken = [name for name in names if (folder / name).exists()]
+    if taken and not overwrite:
+        raise InputError(
+            f"{folder} already holds {taken[0]}. Choose another folder, or add --overwrite."
+        )
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"{folder} cannot be made a folder: {error.strerror}.") from None
+    if not os.access(folder, os.W_OK):
+        raise InputError(f"{folder} is read-only. Choose another folder.")
