@@ -9,7 +9,7 @@ from deckwright.engine import moves
 from deckwright.engine.contract import OPTIONS
 from deckwright.engine.game import Game
 from deckwright.engine.native import array_at, call
-from deckwright.engine.player import Decide, Player
+from deckwright.engine.player import Player, Policy, settle_on
 from deckwright.engine.records import Record
 
 
@@ -18,12 +18,12 @@ class CodeBot(Player):
         super().__init__(name, inspect.getdoc(function) or "")
         self._function = function
 
-    def prepare(self, game: Game) -> tuple[Decide, np.ndarray]:
+    def prepare(self, game: Game) -> tuple[Policy, np.ndarray]:
         return _ask, np.array([game.callback(self._function, OPTIONS, returns=int).address])
 
 
-def _ask(memory: int, game: Record, state: Record, chance: Record, options: Record) -> int:
+def _ask(memory: int, game: Record, state: Record, chance: Record, options: Record) -> None:
     action = call(array_at(memory, 1, np.int64)[0], (state, game.rules, options))
     if not moves.is_offered(options, action):
         raise RuntimeError("A code bot chose an action that is not legal.")
-    return action
+    settle_on(options, action)

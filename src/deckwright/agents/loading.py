@@ -1,7 +1,9 @@
 """From what a user calls a player, to a `Player`."""
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
+from typing import cast
 
 from deckwright.agents.bot_file import read_bot
 from deckwright.agents.code_bot import CodeBot
@@ -12,6 +14,7 @@ from deckwright.engine.player import Player
 from deckwright.support.errors import InputError, suggest
 
 PlayerLike = Player | str | os.PathLike[str]
+Opponents = PlayerLike | Sequence[PlayerLike] | None
 
 RANDOM = "random"
 
@@ -45,3 +48,16 @@ def load_player(game: Game, player: PlayerLike) -> Player:
         f"{name!r} is not a bot of {game.id}, a bot file or an agent's folder. "
         + suggest(name, bot_names(definition))
     )
+
+
+def load_opponents(game: Game, opponent: Opponents) -> list[Player]:
+    """One player or several, by default `random`. A game for one has none."""
+    if opponent is None:
+        opponent = [RANDOM] if game.seats == 2 else []
+    several = isinstance(opponent, Sequence) and not isinstance(opponent, str)
+    named = list(cast(Sequence[PlayerLike], opponent if several else [opponent]))
+    if game.seats == 1 and named:
+        raise InputError(f"{game.id} is for one player, so it takes no opponent.")
+    if game.seats == 2 and not named:
+        raise InputError("The list of opponents is empty.")
+    return [load_player(game, each) for each in named]

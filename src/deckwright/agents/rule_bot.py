@@ -10,7 +10,7 @@ from deckwright.engine.game import Game
 from deckwright.engine.jit import rule
 from deckwright.engine.moves import named_number
 from deckwright.engine.native import array_at
-from deckwright.engine.player import Decide, Player, any_option
+from deckwright.engine.player import Player, Policy
 from deckwright.engine.records import Record, record
 
 # A strategy is a list of steps, each of which narrows the options or jumps to the next rule.
@@ -41,7 +41,7 @@ class RuleBot(Player):
     def english(self) -> list[str]:
         return [each.english() for each in self.rules]
 
-    def prepare(self, game: Game) -> tuple[Decide, np.ndarray]:
+    def prepare(self, game: Game) -> tuple[Policy, np.ndarray]:
         steps = np.zeros(_MOST_STEPS, STEP)
         used = 0
         for each in (*self.rules, Rule(random_ties=True)):
@@ -111,17 +111,18 @@ def _prefer(step: Record, game: Record, state: Record, options: Record) -> None:
     options.count = kept
 
 
-def _follow_rules(memory: int, game: Record, state: Record, chance: Record, options: Record) -> int:
+def _follow_rules(
+    memory: int, game: Record, state: Record, chance: Record, options: Record
+) -> None:
     steps, at = array_at(memory, _MOST_STEPS, STEP), 0
-    while options.count > 1 and steps[at].kind != TAKE_FIRST:
+    while options.count > 1 and steps[at].kind != TAKE_ANY:
         step = steps[at]
-        if step.kind == TAKE_ANY:
-            return any_option(state, chance, options)
-        if step.kind == REQUIRE:
+        if step.kind == TAKE_FIRST:
+            options.count = 1
+        elif step.kind == REQUIRE:
             at = at + 1 if _holds(step, game, state, 0) else step.next_rule
         elif step.kind == FILTER:
             at = _filter(steps, at, game, state, options)
         else:
             _prefer(step, game, state, options)
             at += 1
-    return int(options.actions[0])

@@ -34,6 +34,14 @@ class Step(NamedTuple):
     ended: np.ndarray
 
 
+class Counted(NamedTuple):
+    """Named numbers for each game. Its options come first, in order; the other places are empty."""
+
+    situations: np.ndarray  # By game and number.
+    options: np.ndarray  # By game, place and number.
+    actions: np.ndarray  # By game and place; -1 where empty.
+
+
 class Batch:
     """Each episode draws the learner's seat, unless it is fixed, and one of the opponents.
 
@@ -96,6 +104,17 @@ class Batch:
         step = Step(self.new_observations(), np.empty(self.size), np.empty(self.size, np.bool_))
         _step(*self._shared, actions, *step)
         return step
+
+    def count_numbers(self) -> Counted:
+        numbers, places = self.game.numbers, (self.size, self.game.most_options)
+        counted = Counted(
+            np.zeros((self.size, len(numbers.of_situation)), np.float32),
+            np.zeros((*places, len(numbers.of_option)), np.float32),
+            np.full(places, -1),
+        )
+        states = headers(self.states, STATE_HEADER)
+        _count_numbers(self.game.linked, states, self._options, *counted)
+        return counted
 
     def describe(self, index: int) -> str:
         game, seat = self.game, int(self.episodes[index].seat)
@@ -232,3 +251,25 @@ def _step(
             episode.ended = episode.forfeited or state.mover == NOBODY
         ended[index] = episode.ended
         _show(game, state, episode, options, observations[index], masks[index])
+
+
+@Kernel
+def _count_numbers(
+    games: np.ndarray,
+    states: np.ndarray,
+    scratch: np.ndarray,
+    situations: np.ndarray,
+    numbers: np.ndarray,
+    actions: np.ndarray,
+) -> None:
+    game, options = games[0], scratch[0]
+    for index in range(len(states)):
+        state = states[index]
+        moves.list_options(game, state, options)
+        if options.count > actions.shape[1]:
+            raise RuntimeError("The game offered more options than its `most_options`.")
+        if options.count > 0:
+            moves.count_situation(game, state, situations[index])
+        for place in range(options.count):
+            actions[index, place] = options.actions[place]
+            moves.count_option(game, state, options.actions[place], numbers[index, place])

@@ -10,7 +10,7 @@ import numpy as np
 
 from deckwright.engine.chance import MOST_OUTCOMES, choose, roll, scripted_answer
 from deckwright.engine.jit import rule
-from deckwright.engine.native import count_bits, lowest_bit
+from deckwright.engine.native import count_bits, lowest_bit, nth_bit
 from deckwright.engine.records import Record
 
 Cards = np.ndarray
@@ -114,13 +114,7 @@ def nth_card(cards: Cards, rank: int) -> int:
         size = count_bits(cards[earlier])
         beyond = 1 if word == earlier and rank >= size else 0
         word, rank = word + beyond, rank - beyond * size
-    bits, place = cards[word], 0
-    for level in range(6):  # A binary search with no branches.
-        half = 32 >> level
-        below = count_bits((bits >> place) & ((1 << half) - 1))
-        beyond = 1 if rank >= below else 0
-        place, rank = place + beyond * half, rank - beyond * below
-    return word * WORD + place
+    return word * WORD + nth_bit(cards[word], rank)
 
 
 @rule

@@ -28,8 +28,12 @@ STATE_HEADER = record(
     stalemate=bool,
 )
 
-# One spare place, because `offer` writes before it decides.
-OPTIONS = record(count=int, actions=(int, MOST_ACTIONS + 1))
+OPTIONS = record(
+    count=int,
+    weighted=bool,  # Whether a player has set `odds`; if not, its options are equally likely.
+    actions=(int, MOST_ACTIONS + 1),  # One spare, because `offer` writes before it decides.
+    odds=(float, MOST_ACTIONS),
+)
 
 
 def state_record(**fields: Any) -> np.dtype[Any]:
@@ -133,5 +137,6 @@ class Definition:
     bot_folder: Path
     # Bots that no bot file can express: (s, r, options) gives an action.
     code_bots: Mapping[str, Callable[[Record, Record, Record], int]] = field(default_factory=dict)
-    # Pairs of settings that give each seat its side, such as its hero.
+    # Pairs of settings that give each seat its side, such as its hero. The observation must then
+    # describe the side, not name the seat, so that an agent still plays well when they are swapped.
     sides: Sequence[tuple[str, str]] = ()

@@ -73,6 +73,14 @@ class Game:
         swaps = {a: values[b] for pair in self.definition.sides for a, b in (pair, pair[::-1])}
         return self.with_settings(swaps) if any(values[a] != swaps[a] for a in swaps) else None
 
+    def side_names(self) -> tuple[str, str]:
+        values = dict(self.settings)
+        differing = [(a, b) for a, b in self.definition.sides if values[a] != values[b]]
+        first, second = (
+            ", ".join(str(values[pair[seat]]) for pair in differing) for seat in (0, 1)
+        )
+        return first, second
+
     def action(self, name: str) -> int:
         if name not in self.action_names:
             raise InputError(

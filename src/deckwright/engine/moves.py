@@ -27,7 +27,7 @@ def start(game: Record, state: Record, chance: Record) -> None:
 
 @rule
 def list_options(game: Record, state: Record, options: Record) -> None:
-    options.count = 0
+    options.count, options.weighted = 0, False
     if state.mover != NOBODY:
         call(game.legal, (state, game.rules, options))
         if options.count == 0:
@@ -72,6 +72,18 @@ def named_number(game: Record, state: Record, index: int, action: int) -> int:
     if index < game.situation_numbers:
         return call(game.numbers[index], (state, game.rules))
     return call(game.numbers[index], (state, game.rules, action))
+
+
+@rule
+def count_situation(game: Record, state: Record, values: np.ndarray) -> None:
+    for index in range(game.situation_numbers):
+        values[index] = named_number(game, state, index, 0)
+
+
+@rule
+def count_option(game: Record, state: Record, action: int, values: np.ndarray) -> None:
+    for index in range(game.option_numbers):
+        values[index] = named_number(game, state, game.situation_numbers + index, action)
 
 
 @rule

@@ -51,6 +51,33 @@ def lowest_bit(word: int) -> int:
     return (int(word) & -int(word)).bit_length() - 1
 
 
+def nth_bit(word: int, rank: int) -> int:
+    """The place of the set bit that has `rank` set bits below it."""
+    place = 0
+    for level in range(6):  # A binary search with no branches.
+        half = 32 >> level
+        below = count_bits((word >> place) & ((1 << half) - 1))
+        beyond = 1 if rank >= below else 0
+        place, rank = place + beyond * half, rank - beyond * below
+    return place
+
+
+@intrinsic
+def _nth_bit(typing_context: Any, word: Any, rank: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        _, processor, features = context.codegen().magic_tuple()
+        if "+bmi2" not in features or processor in ("znver1", "znver2"):  # These emulate it slowly.
+            return context.compile_internal(builder, nth_bit, signature, values)
+        wide = ir.IntType(64)
+        deposit = cgutils.get_or_insert_function(
+            builder.module, ir.FunctionType(wide, [wide, wide]), "llvm.x86.bmi.pdep.64"
+        )
+        bit = builder.call(deposit, [builder.shl(wide(1), values[1]), values[0]])
+        return builder.cttz(bit, ir.Constant(ir.IntType(1), 0))
+
+    return types.int64(types.int64, types.int64), generate
+
+
 @intrinsic
 def _call(typing_context: Any, address: Any, arguments: Any) -> Any:
     kinds = [types.unliteral(kind) for kind in arguments]
@@ -108,4 +135,5 @@ _compile_as(call, lambda address, arguments: _call(address, arguments))
 _compile_as(array_at, lambda address, length, dtype: numba.carray(_pointer(address), length, dtype))
 _compile_as(count_bits, lambda word: _count_bits(word))
 _compile_as(lowest_bit, lambda word: _lowest_bit(word))
+_compile_as(nth_bit, lambda word, rank: _nth_bit(word, rank))
 _compile_as(address_of, lambda record: _address_of(record))

@@ -1,4 +1,4 @@
-"""The one interface of every player: a compiled `decide` function and the memory that it reads."""
+"""The one interface of every player: a compiled policy and the memory that it reads."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
@@ -14,10 +14,13 @@ from deckwright.engine.jit import callback, rule
 from deckwright.engine.native import call
 from deckwright.engine.records import Record, record
 
-PLAYER = record(decide=int, memory=int)
+PLAYER = record(policy=int, memory=int)
 
-# (memory's address, game, state, chance, options) gives one of the options. It may overwrite them.
-Decide = Callable[[int, Record, Record, Record, Record], int]
+_TICKETS = 1 << 30
+
+# (memory's address, game, state, chance, options) narrows the legal options down to those that the
+# player might take, and may give them odds. So exact methods can read any player's mixed strategy.
+Policy = Callable[[int, Record, Record, Record, Record], None]
 
 
 class Player(ABC):
@@ -29,8 +32,8 @@ class Player(ABC):
         self.name, self.description = name, description
 
     @abstractmethod
-    def prepare(self, game: Game) -> tuple[Decide, np.ndarray]:
-        """The function that decides, and the memory whose address it is given."""
+    def prepare(self, game: Game) -> tuple[Policy, np.ndarray]:
+        """The policy, and the memory whose address it is given."""
 
 
 class Lineup:
@@ -41,9 +44,7 @@ class Lineup:
         self._prepared = [player.prepare(game) for player in players]
         self.records = np.zeros(len(players), PLAYER)
         for index, (function, memory) in enumerate(self._prepared):
-            compiled = callback(
-                function, int, GAME_HEADER, STATE_HEADER, CHANCE, OPTIONS, returns=int
-            )
+            compiled = callback(function, int, GAME_HEADER, STATE_HEADER, CHANCE, OPTIONS)
             self.records[index] = compiled.address, memory.ctypes.data
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -54,14 +55,33 @@ class Lineup:
 
 
 @rule
-def decide(player: Record, game: Record, state: Record, chance: Record, options: Record) -> int:
+def weigh(player: Record, game: Record, state: Record, chance: Record, options: Record) -> None:
+    """Leave in `options` what the player might do."""
     moves.list_options(game, state, options)
-    if options.count == 1:
-        return int(options.actions[0])
-    return call(player.decide, (player.memory, game, state, chance, options))
+    if options.count > 1:
+        call(player.policy, (player.memory, game, state, chance, options))
 
 
 @rule
-def any_option(state: Record, chance: Record, options: Record) -> int:
-    """One of the options, uniformly, from the mover's own stream."""
-    return int(options.actions[roll(chance, SEAT_STREAM + state.mover, options.count)])
+def sample(options: Record, chance: Record, stream: int) -> int:
+    """The place of one of the options, by their odds."""
+    if options.count == 1:
+        return 0
+    if not options.weighted:
+        return roll(chance, stream, options.count)
+    ticket, place = (roll(chance, stream, _TICKETS) + 0.5) / _TICKETS, 0
+    while place < options.count - 1 and ticket >= options.odds[place]:
+        ticket -= options.odds[place]
+        place += 1
+    return place
+
+
+@rule
+def decide(player: Record, game: Record, state: Record, chance: Record, options: Record) -> int:
+    weigh(player, game, state, chance, options)
+    return int(options.actions[sample(options, chance, SEAT_STREAM + state.mover)])
+
+
+@rule
+def settle_on(options: Record, action: int) -> None:
+    options.count, options.weighted, options.actions[0] = 1, False, action

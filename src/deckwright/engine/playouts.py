@@ -2,9 +2,9 @@
 
 import os
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -38,7 +38,7 @@ def play_deals(
     swap_seats: bool,
     threads: int,
     summarise: Callable[[np.ndarray], Summary],
-) -> Iterator[Summary]:
+) -> Generator[Summary, None, None]:
     """Play the seed's first deals, and yield a summary of each chunk of them, in order.
 
     A chunk's results have a row for each deal, with a second column if it is replayed with the seats
@@ -47,19 +47,29 @@ def play_deals(
     chunk = min(max(deals // 16, 16), LARGEST_CHUNK)
     linked, stop = game.linked, np.zeros(1, np.bool_)
 
-    def play_chunk(first: int) -> Summary:
-        results = np.zeros((min(chunk, deals - first), 1 + swap_seats), RESULT)
+    def play(first: int, count: int) -> np.ndarray:
+        results = np.zeros((count, 1 + swap_seats), RESULT)
         states = headers(np.zeros(1, game.definition.state), STATE_HEADER)
         chances, options = np.zeros(1, CHANCE), np.zeros(1, OPTIONS)
         _play(linked, lineup.records, states, chances, options, seed, first, results, stop)
-        return summarise(results)
+        return results
 
+    def play_chunk(first: int) -> Summary:
+        return summarise(play(first, min(chunk, deals - first)))
+
+    play(0, 0)  # Compile now, so that the caller can time play alone.
+    return _in_order(play_chunk, range(0, deals, chunk), threads, stop)
+
+
+def _in_order(
+    work: Callable[[int], Any], starts: range, threads: int, stop: np.ndarray
+) -> Generator[Any, None, None]:
     # The main thread only waits, so that Ctrl-C can reach it and stop the compiled loops.
     with ThreadPoolExecutor(threads) as pool:
-        running: deque[Future[Summary]] = deque()
+        running: deque[Future[Any]] = deque()
         try:
-            for first in range(0, deals, chunk):
-                running.append(pool.submit(play_chunk, first))
+            for start in starts:
+                running.append(pool.submit(work, start))
                 if len(running) > 2 * threads:
                     yield running.popleft().result()
             while running:

@@ -80,10 +80,15 @@ class Table:
 
     def ask(self, player: Player) -> int:
         """The action that this player takes here."""
-        if self.over:
-            raise InputError("The game is over, so there is nothing to decide.")
-        lineup, options = Lineup(self.game, [player]), np.zeros(1, OPTIONS)
-        return int(_decide(self.game.linked, self._headers, self._chances, lineup.records, options))
+        return self._consult(player)[0]
+
+    def odds(self, player: Player) -> dict[int, float]:
+        """The chance of each action that this player might take here."""
+        options = self._consult(player)[1]
+        return {
+            int(action): float(options.odds[place] if options.weighted else 1 / options.count)
+            for place, action in enumerate(options.actions[: options.count])
+        }
 
     def observe(self, seat: int) -> np.ndarray:
         observation = np.empty(self.game.observation_size, np.float32)
@@ -111,6 +116,13 @@ class Table:
     @property
     def _headers(self) -> np.ndarray:
         return headers(self._states, STATE_HEADER)
+
+    def _consult(self, player: Player) -> tuple[int, Record]:
+        if self.over:
+            raise InputError("The game is over, so there is nothing to decide.")
+        lineup, options = Lineup(self.game, [player]), np.zeros(1, OPTIONS)
+        action = _decide(self.game.linked, self._headers, self._chances, lineup.records, options)
+        return int(action), options[0]
 
     def _seat(self, seat: int) -> int:
         if seat not in range(self.game.seats):

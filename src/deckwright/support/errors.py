@@ -1,6 +1,7 @@
 """The error for bad input, and the wording that its messages share."""
 
 import difflib
+import numbers
 import reprlib
 from collections.abc import Callable, Iterable, Sequence
 
@@ -54,3 +55,8 @@ def explain(
             advice = message.replace("Input should", "it should")
             lines.append(f"{where or 'The content'} is {reprlib.repr(fault['input'])}: {advice}.")
     return "\n".join(lines)
+
+
+def check_range(name: str, value: object, low: int, high: int) -> None:
+    if not isinstance(value, numbers.Integral) or not low <= int(value) <= high:
+        raise InputError(f"{name} is {value!r}: it should be a whole number, {low:,} to {high:,}.")

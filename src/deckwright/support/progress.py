@@ -15,11 +15,20 @@ Report = Callable[[float], None]
 _console = Console(stderr=True)
 
 
+def ignore(share: float) -> None:
+    """A report that goes nowhere."""
+
+
+def part_of(report: Report, index: int, parts: int) -> Report:
+    """A report for one of several equal parts of the work."""
+    return lambda share: report((index + share) / parts)
+
+
 @contextmanager
 def progress(label: str, shown: bool = True) -> Iterator[Report]:
     """Yields a function to call with the share of the work that is done, from 0 to 1."""
     if not shown:
-        yield lambda share: None
+        yield ignore
     elif _console.is_terminal:
         with Progress(
             TextColumn("{task.description}", markup=False),

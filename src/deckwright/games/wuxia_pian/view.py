@@ -28,13 +28,16 @@ def slices(settings: WuxiaPianSettings) -> list[Slice]:
         stats = [getattr(card, stat) for card in settings.cards]
         return max(int(np.dot(deck, stats)) for deck in decks)
 
+    def most(stat: str) -> int:
+        return int(max(getattr(warrior, stat) for warrior in warriors))
+
     def by_kind(name: str, meaning: str) -> Slice:
         return Slice(name, f"copies of each card {meaning}", kinds, copies)
 
     def both(name: str, meaning: str, high: int) -> Slice:
         return Slice(name, f"mine, then theirs: {meaning}", 2, high)
 
-    chi_shown = 2 * max(*(each.chi for each in warriors), *(c.cost for c in settings.cards)) + 10
+    chi_shown = 2 * max(most("chi"), *(card.cost for card in settings.cards)) + 10
     return [
         by_kind("my_hand", "in my hand, in the order of the card table"),
         by_kind("my_deck", "in my deck"),
@@ -44,7 +47,7 @@ def slices(settings: WuxiaPianSettings) -> list[Slice]:
         by_kind("their_known", "that must be in their hand"),
         by_kind("their_face_up", "that they have face up"),
         by_kind("their_face_down", "that they have face down"),
-        both("life", "life", max(warrior.life for warrior in warriors)),
+        both("life", "life", most("life")),
         both("chi", "chi, up to 10 more than twice the largest chi or cost", chi_shown),
         both("points", "points", settings.victory_points),
         both("attack", "face-up attack", table_total("attack")),
@@ -52,7 +55,9 @@ def slices(settings: WuxiaPianSettings) -> list[Slice]:
         both("damage", "face-up damage", table_total("damage")),
         both("cards_in_hand", "cards in hand", deck_size),
         both("cards_in_deck", "cards in the deck", deck_size),
-        Slice("seat", "my seat, which says whose warrior is mine"),
+        both("fresh_life", "a fresh warrior's life", most("life")),
+        both("fresh_chi", "a fresh warrior's chi", most("chi")),
+        both("own_damage", "the warrior's own damage", most("damage")),
         Slice("faster", "1 if I am faster"),
         Slice("initiative", "1 if I have the initiative"),
         Slice("first_round", "1 in a combat's first round"),
@@ -84,7 +89,9 @@ def observe(s: Record, r: Record, seat: int, observation: np.ndarray, at: Record
         observation[at.damage + side] = s.damage[player]
         observation[at.cards_in_hand + side] = s.size[player, HAND]
         observation[at.cards_in_deck + side] = s.size[player, DECK]
-    observation[at.seat] = seat
+        observation[at.fresh_life + side] = r.warrior.life[player]
+        observation[at.fresh_chi + side] = r.warrior.chi[player]
+        observation[at.own_damage + side] = r.warrior.damage[player]
     observation[at.faster] = s.faster == seat
     observation[at.initiative] = s.initiative == seat
     observation[at.first_round] = s.first_round

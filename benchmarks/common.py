@@ -1,0 +1,49 @@
+"""What the benchmarks share: one core, turns beside a peer, and a table of results."""
+
+import os
+import platform
+import statistics
+import sys
+from pathlib import Path
+
+ROUNDS = 5
+
+
+def use_one_core():
+    """Call it before importing a library that starts threads. It needs Linux."""
+    os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
+
+
+def take_turns(runs, rounds=ROUNDS):
+    """Each run gives a rate. They alternate, so that a noisy moment touches all of them."""
+    for run in runs.values():
+        run()
+    rates = {name: [] for name in runs}
+    for _ in range(rounds):
+        for name, run in runs.items():
+            rates[name].append(run())
+    return rates
+
+
+def median_ratio(ours, peers):
+    return statistics.median(a / b for a, b in zip(ours, peers, strict=True))
+
+
+class Results:
+    """Prints a Markdown table a row at a time, and remembers whether any target was missed."""
+
+    def __init__(self, *headings):
+        lines = Path("/proc/cpuinfo").read_text().splitlines()
+        model = next((line.split(": ")[1] for line in lines if "model name" in line), "unknown")
+        cores = len(os.sched_getaffinity(0))
+        print(f"{model}; cores: {cores}; Python {platform.python_version()}\n")
+        print("|", " | ".join([*headings, "Target"]), "|")
+        print("|---" * (len(headings) + 1) + "|", flush=True)
+        self.missed = False
+
+    def row(self, *cells, target="", holds=True):
+        self.missed |= not holds
+        print("|", " | ".join([*cells, f"{target}{'' if holds else ' MISSED'}"]), "|", flush=True)
+
+    def finish(self):
+        sys.exit(int(self.missed))

@@ -1,0 +1,161 @@
+"""Decisions a second beside the peers, on one core: python benchmarks/speed.py [match|vector|single]
+
+Environments replay recorded legal actions, ours and the peers' alike, so choosing them is not timed.
+"""
+
+import functools
+import statistics
+import sys
+import time
+
+import gymnasium
+import numpy as np
+from common import Results, median_ratio, take_turns, use_one_core
+
+import deckwright
+from deckwright.games import environment_id
+
+# Each game's heuristic bots.
+GAMES = {
+    "tarot-academy": ["greedy", "greedy"],
+    "wuxia-pian": ["aggro", "chain"],
+    "magicians": ["dealer"],
+    "mage-tarot": ["always-and"],
+}
+BATCH, BATCH_STEPS, SINGLE_STEPS = 1024, 500, 20_000
+
+
+def rate(decisions, work):
+    began = time.perf_counter()
+    work()
+    return decisions / (time.perf_counter() - began)
+
+
+def our_match(game, players):
+    sample = deckwright.match(game, *players, games=1000)
+    games = 5_000_000 * sample.games // sample.decisions
+
+    def run():
+        result = deckwright.match(game, *players, games=games, threads=1)
+        return result.decisions / result.seconds
+
+    return run
+
+
+def openspiel_match(games=50_000):
+    import pyspiel
+
+    game = pyspiel.load_game("leduc_poker")
+
+    def play(afterwards=None):
+        bots = [pyspiel.make_uniform_random_bot(seat, seat) for seat in range(2)]
+        for seed in range(games):
+            state = game.new_initial_state()
+            pyspiel.evaluate_bots(state, bots, seed)
+            if afterwards:
+                afterwards(state)
+
+    counts = []
+    play(lambda state: counts.append(sum(move.player >= 0 for move in state.full_history())))
+    return functools.partial(rate, sum(counts), play)
+
+
+def our_vector(game):
+    """Only the learner's decisions count: not the opponent's, and not the steps that restart."""
+    envs = gymnasium.make_vec(environment_id(game), BATCH)
+    generator, recorded, decisions = np.random.default_rng(0), [], 0
+    infos = envs.reset(seed=0)[1]
+    for _ in range(BATCH_STEPS):
+        masks = infos["action_mask"]
+        recorded.append((generator.random(masks.shape) + masks).argmax(1))
+        decisions += int((~masks.all(1)).sum())
+        infos = envs.step(recorded[-1])[4]
+
+    def replay():
+        for actions in recorded:
+            envs.step(actions)
+
+    def run():
+        envs.reset(seed=0)
+        return rate(decisions, replay)
+
+    return run
+
+
+def pgx_vector():
+    import jax
+    import pgx
+    from pgx.experimental import auto_reset
+
+    env = pgx.make("leduc_holdem")
+    step = jax.jit(jax.vmap(auto_reset(env.step, env.init)))
+    state = start = jax.jit(jax.vmap(env.init))(jax.random.split(jax.random.PRNGKey(0), BATCH))
+    recorded = []
+    for key in jax.random.split(jax.random.PRNGKey(1), BATCH_STEPS):
+        actions = jax.random.categorical(key, jax.numpy.log(state.legal_action_mask))
+        recorded.append((actions, jax.random.split(key, BATCH)))
+        state = step(state, *recorded[-1])
+
+    def replay():
+        state = start
+        for actions, keys in recorded:
+            state = step(state, actions, keys)
+        jax.block_until_ready(state)
+
+    return functools.partial(rate, BATCH * BATCH_STEPS, replay)
+
+
+def single(name):
+    env, recorded, decisions = gymnasium.make(name), [], 0
+    env.action_space.seed(0)
+    info = env.reset(seed=0)[1]
+    for _ in range(SINGLE_STEPS):
+        mask = info.get("action_mask")
+        recorded.append(int(env.action_space.sample(mask)))
+        decisions += mask is None or not mask.all()
+        _, _, ended, _, info = env.step(recorded[-1])
+        if ended:
+            info = env.reset()[1]
+
+    def replay():
+        env.reset(seed=0)
+        for action in recorded:
+            if env.step(action)[2]:
+                env.reset()
+
+    return functools.partial(rate, decisions, replay)
+
+
+def compare(results, peer_name, peer, ours):
+    """`ours` maps a row's name to its run and its target ratio."""
+    rates = take_turns({peer_name: peer} | {name: run for name, (run, _) in ours.items()})
+    results.row(f"**{peer_name}**", f"{statistics.median(rates[peer_name]):,.0f}", "1")
+    for name, (_, target) in ours.items():
+        ratio = median_ratio(rates[name], rates[peer_name])
+        cells = name, f"{statistics.median(rates[name]):,.0f}", f"{ratio:.1f}"
+        results.row(*cells, target=str(target or ""), holds=ratio >= target)
+
+
+def main(parts):
+    use_one_core()
+    results = Results("What", "Decisions a second", "Ratio")
+    if "match" in parts:
+        ours = {
+            f"`match` {game}, random": (our_match(game, ["random"] * len(bots)), 10)
+            for game, bots in GAMES.items()
+        }
+        for game, bots in GAMES.items():
+            target = 3 if game == "tarot-academy" else 0
+            ours[f"`match` {game}, {' against '.join(bots)}"] = our_match(game, bots), target
+        compare(results, "OpenSpiel's C++ loop, Leduc", openspiel_match(), ours)
+    if "vector" in parts:
+        ours = {f"vector environment, {game}": (our_vector(game), 3) for game in GAMES}
+        compare(results, "Pgx's Leduc, 1,024 games", pgx_vector(), ours)
+    if "single" in parts:
+        ours = {f"one environment, {game}": (single(environment_id(game)), 3) for game in GAMES}
+        compare(results, "Gymnasium's Blackjack-v1", single("Blackjack-v1"), ours)
+    results.finish()
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:] or ["match", "vector", "single"])

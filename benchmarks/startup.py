@@ -1,0 +1,42 @@
+"""The command's first compile, its answer once compiled, and its memory: python benchmarks/startup.py"""
+
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+
+from common import Results
+from speed import GAMES
+
+
+def run(game, cache, games=10_000):
+    """The seconds and the peak megabytes of one `deckwright match`."""
+    command = [sys.executable, "-m", "deckwright", "match", game, *GAMES[game], f"--games={games}"]
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    began = time.perf_counter()
+    process = subprocess.Popen(command, env=os.environ | {"DECKWRIGHT_CACHE": cache}, **quiet)
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        sys.exit(f"{' '.join(command)} failed.")
+    return time.perf_counter() - began, usage.ru_maxrss / 1024
+
+
+def main():
+    results = Results("Game", "First run, s", "Later runs, s", "MB, 10^6 games", "MB, 10^7 games")
+    for game in GAMES:
+        with tempfile.TemporaryDirectory() as cache:
+            first = run(game, cache)[0]
+            later = statistics.median(run(game, cache)[0] for _ in range(5))
+            small, large = (run(game, cache, games)[1] for games in (10**6, 10**7))
+        results.row(
+            *(game, f"{first:.1f}", f"{later:.2f}", f"{small:.0f}", f"{large:.0f}"),
+            target="30 s, 2 s, level",
+            holds=first < 30 and later < 2 and large < 1.02 * small,
+        )
+    results.finish()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,3 @@
+from deckwright.cli.main import run
+
+run()

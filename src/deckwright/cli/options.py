@@ -1,0 +1,40 @@
+"""The arguments and options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from deckwright.support.errors import InputError
+
+PLAYER_HELP = "A bot's name, a bot file, or a folder from train."
+
+Game = Annotated[
+    str, typer.Argument(metavar="GAME", help="A built-in game, a variant's name, or a rules file.")
+]
+Out = Annotated[Path, typer.Option(metavar="DIR", help="The folder to write to.")]
+Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace earlier results in DIR.")]
+Set = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="NAME=VALUE", help="Change a setting. Repeat it for more."),
+]
+Seed = Annotated[int, typer.Option(help="The same seed gives the same deals.")]
+Threads = Annotated[int | None, typer.Option(help="Cores to use.", show_default="all")]
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+
+
+def shared(assignments: list[str] | None, seed: int, threads: int | None) -> dict[str, Any]:
+    """The keyword arguments that every playing command passes on."""
+    settings = _settings(assignments)
+    return {"settings": settings, "seed": seed, "threads": threads, "show_progress": True}
+
+
+def _settings(assignments: list[str] | None) -> dict[str, str]:
+    values = {}
+    for assignment in assignments or ():
+        name, equals, value = (part.strip() for part in assignment.partition("="))
+        if not equals or not name or not value:
+            raise InputError(f"--set {assignment!r} should be NAME=VALUE, with no spaces.")
+        is_quoted = len(value) > 1 and value[0] == value[-1] and value[0] in "'\""
+        values[name] = value[1:-1] if is_quoted else value
+    return values

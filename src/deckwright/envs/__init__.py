@@ -1,0 +1,1 @@
+"""Adapters: Gymnasium, its vector interface, and Stable-Baselines3."""

@@ -1,0 +1,119 @@
+"""What every adapter shares: its games, spaces, seeds, and the treatment of illegal actions."""
+
+import secrets
+import warnings
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+from gymnasium.error import ResetNeeded
+
+from deckwright.agents.loading import Opponents, load_opponents
+from deckwright.engine.batch import ANY_SEAT, Batch, Step
+from deckwright.engine.chance import derive_seed
+from deckwright.games.loading import GameLike, load_game
+from deckwright.support.errors import InputError, check_range
+
+RENDER_MODES = ["ansi", "human"]
+MOST_ENVIRONMENTS = 65_536
+
+_HOW_TO_MASK = (
+    'Choose among the ones in info["action_mask"], as in action_space.sample(mask), '
+    "or use MaskablePPO, which calls action_masks()."
+)
+
+
+class IllegalActionError(InputError):
+    """An action outside the mask, in a strict environment. No game has moved."""
+
+
+class IllegalActionWarning(UserWarning):
+    """An action outside the mask forfeited its game."""
+
+
+class Tables:
+    """A batch of games, with the checks that an outside caller's input needs."""
+
+    def __init__(
+        self,
+        game: GameLike,
+        settings: Mapping[str, Any],
+        size: int,
+        opponent: Opponents,
+        seat: int | None,
+        strict: bool,
+        render_mode: str | None,
+    ) -> None:
+        check_range("The number of environments", size, 1, MOST_ENVIRONMENTS)
+        if render_mode not in (None, *RENDER_MODES):
+            raise InputError(f"render_mode is {render_mode!r}. Choose from: ansi, human.")
+        self.game = load_game(game, settings)
+        if seat is not None:
+            check_range("seat", seat, 0, self.game.seats - 1)
+        opponents = load_opponents(self.game, opponent)
+        self.batch = Batch(self.game, size, opponents, ANY_SEAT if seat is None else seat)
+        self.batch.episodes["seed"] = [secrets.randbits(63) for _ in range(size)]
+        self.everyone = np.ones(size, np.bool_)
+        self._strict, self._warned, self._started = strict, False, False
+
+    def observation_space(self) -> spaces.Box:
+        return spaces.Box(*self.game.observation_bounds, dtype=np.float32)
+
+    def action_space(self) -> "spaces.Discrete[np.int64]":
+        return spaces.Discrete(len(self.game.action_names))
+
+    def seed(self, index: int, seed: int | None) -> None:
+        if seed is not None:
+            self.batch.seed(index, derive_seed("environment", seed))
+
+    def reset(self, chosen: np.ndarray | None = None) -> np.ndarray:
+        """Start the next episode of every game, or of the chosen ones."""
+        if chosen is None:
+            chosen, observations = self.everyone, self.batch.new_observations()
+        else:
+            self.check_started()
+            observations = self.batch.observe()
+        self.batch.restart(chosen, observations)
+        self._started = True
+        return observations
+
+    def check_started(self) -> None:
+        if not self._started:
+            raise ResetNeeded("Call reset() first.")
+
+    def step(self, actions: Any) -> Step:
+        self.check_started()
+        given = np.asarray(actions)
+        if given.dtype.kind not in "iu" or given.size != self.batch.size:
+            raise InputError(
+                f"step takes one whole number for each of {self.batch.size} games, "
+                f"and was given {given.size} of type {given.dtype}."
+            )
+        chosen = given.astype(np.int64).ravel()
+        if self._strict or not self._warned:
+            self._check_legal(chosen)
+        return self.batch.step(chosen)
+
+    def _check_legal(self, actions: np.ndarray) -> None:
+        index = self.batch.first_illegal(actions)
+        if index is None:
+            return
+        action, names = int(actions[index]), self.game.action_names
+        label = f"Action {action}" + (f" ({names[action]})" if 0 <= action < len(names) else "")
+        if self._strict:
+            raise IllegalActionError(f"{label} is not legal in game {index}. {_HOW_TO_MASK}")
+        self._warned = True
+        message = f"{label} is not legal, so the game is forfeited. {_HOW_TO_MASK}"
+        warnings.warn(message, IllegalActionWarning, stacklevel=4)
+
+    def render(self, mode: str | None) -> list[str | None]:
+        """Each game as its learner sees it: returned for "ansi", printed for "human"."""
+        if mode is None:
+            return [None] * self.batch.size
+        self.check_started()
+        texts: list[str | None] = [self.batch.describe(index) for index in range(self.batch.size)]
+        if mode == "ansi":
+            return texts
+        print(*texts, sep="\n\n", end="\n\n")
+        return [None] * self.batch.size

@@ -1,0 +1,115 @@
+"""Many games as one native Stable-Baselines3 VecEnv."""
+
+import secrets
+import time
+from collections.abc import Sequence
+from typing import Any
+
+import gymnasium
+import numpy as np
+from stable_baselines3.common.monitor import Monitor
+from stable_baselines3.common.vec_env.base_vec_env import VecEnv, VecEnvIndices
+
+from deckwright.agents.loading import Opponents
+from deckwright.engine.chance import derive_seed
+from deckwright.envs.common import Tables
+from deckwright.games.loading import GameLike
+
+
+class CardGameVecEnv(VecEnv):
+    def __init__(self, tables: Tables, render_mode: str | None = None) -> None:
+        self._tables, self.game, self.render_mode = tables, tables.game, render_mode
+        self._began = time.monotonic()
+        super().__init__(tables.batch.size, tables.observation_space(), tables.action_space())
+
+    def seed(self, seed: int | None = None) -> Sequence[int | None]:
+        """Unlike the usual `seed + i`, runs with neighbouring seeds share no deals."""
+        run = secrets.randbits(63) if seed is None else seed
+        self._seeds = [derive_seed(run, index) for index in range(self.num_envs)]
+        return self._seeds
+
+    def reset(self) -> np.ndarray:
+        for index, seed in enumerate(self._seeds):
+            self._tables.seed(index, seed)
+        self._reset_seeds()
+        self._reset_options()
+        return self._tables.reset()
+
+    def step_async(self, actions: np.ndarray) -> None:
+        self._actions = actions
+
+    def step_wait(self) -> tuple[np.ndarray, np.ndarray, np.ndarray, list[dict[str, Any]]]:
+        batch = self._tables.batch
+        observations, rewards, ended = self._tables.step(self._actions)
+        infos: list[dict[str, Any]] = [{} for _ in range(self.num_envs)]
+        elapsed = round(time.monotonic() - self._began, 6)
+        results = batch.episodes[["paid", "steps", "forfeited"]][ended].tolist()
+        for index, last, (reward, steps, forfeited) in zip(
+            np.flatnonzero(ended).tolist(), self._final(observations[ended]), results, strict=True
+        ):
+            infos[index] = {
+                "terminal_observation": last,
+                "TimeLimit.truncated": False,
+                "episode": {"r": reward, "l": steps, "t": elapsed},
+                "illegal_action": forfeited,
+            }
+        batch.restart(ended, observations)
+        return observations, rewards.astype(np.float32), ended, infos
+
+    def _final(self, observations: np.ndarray) -> np.ndarray:
+        """The last observations of finished games, in this environment's observation space."""
+        return observations
+
+    def action_masks(self) -> np.ndarray:
+        return self._tables.batch.masks.astype(np.bool_)
+
+    def render(self, mode: str | None = None) -> Any:
+        texts = self._tables.render(mode or self.render_mode)
+        return "\n\n".join(text for text in texts if text) or None
+
+    def env_method(
+        self, method_name: str, *method_args: Any, indices: VecEnvIndices = None, **kwargs: Any
+    ) -> list[Any]:
+        each: Any
+        if method_name == "action_masks":
+            each = self.action_masks()
+        elif method_name == "render":
+            each = self._tables.render(self.render_mode)
+        else:
+            raise AttributeError(f"env_method offers action_masks and render, not {method_name!r}.")
+        return [each[index] for index in self._get_indices(indices)]
+
+    def get_attr(self, attr_name: str, indices: VecEnvIndices = None) -> list[Any]:
+        return [getattr(self, attr_name)] * len(list(self._get_indices(indices)))
+
+    def set_attr(self, attr_name: str, value: Any, indices: VecEnvIndices = None) -> None:
+        raise AttributeError("The games share their settings, so make a new environment instead.")
+
+    def env_is_wrapped(
+        self,
+        wrapper_class: type[gymnasium.Wrapper[Any, Any, Any, Any]],
+        indices: VecEnvIndices = None,
+    ) -> list[bool]:
+        # Saying so makes evaluate_policy read info["episode"], which we fill as Monitor does.
+        return [wrapper_class is Monitor for _ in self._get_indices(indices)]
+
+    def close(self) -> None:
+        """There is nothing to release."""
+
+
+def make_sb3_vec_env(
+    game: GameLike,
+    num_envs: int = 256,
+    *,
+    opponent: Opponents = None,
+    seat: int | None = None,
+    strict: bool = False,
+    render_mode: str | None = None,
+    seed: int | None = None,
+    **settings: Any,
+) -> CardGameVecEnv:
+    """A VecEnv for MaskablePPO. Further keyword arguments are the game's settings."""
+    tables = Tables(game, settings, num_envs, opponent, seat, strict, render_mode)
+    environment = CardGameVecEnv(tables, render_mode)
+    environment.seed(seed)
+    return environment

@@ -1,0 +1,1 @@
+"""Matches, tournaments, statistics, findings and the conformance suite."""

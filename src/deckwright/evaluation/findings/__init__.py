@@ -1,0 +1,1 @@
+"""From measurements to verdicts. docs/audit.md says what each finding means."""

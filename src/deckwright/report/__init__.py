@@ -1,0 +1,1 @@
+"""Results for people: the HTML report, charts and terminal output."""

@@ -1,0 +1,104 @@
+"""Charts as SVG text, narrow enough to read on a phone."""
+
+import io
+import textwrap
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+import matplotlib
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import EngFormatter, MaxNLocator, PercentFormatter
+
+from deckwright.evaluation.match import Length
+from deckwright.evaluation.statistics import Estimate
+from deckwright.training.plan import CurvePoint
+
+INK, MUTED, ACCENT, FAIR = "#22252a", "#8a919c", "#1f5fa8", "#dcefe0"
+
+_STYLE: Any = {
+    "font.size": 10,
+    "text.parse_math": False,  # A player's name is text, dollar signs and all.
+    "svg.fonttype": "none",
+    "svg.hashsalt": "deckwright",
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.edgecolor": MUTED,
+    "axes.axisbelow": True,
+    "grid.color": "#e6e8ec",
+    **dict.fromkeys(["text.color", "axes.labelcolor", "xtick.color", "ytick.color"], INK),
+}
+
+
+@contextmanager
+def _axes(height: float, label: str) -> Iterator[Axes]:
+    with matplotlib.rc_context(_STYLE):
+        axes = Figure(figsize=(4.6, height), layout="constrained").subplots()
+        axes.set_xlabel(label)
+        yield axes
+
+
+def _svg(axes: Axes) -> str:
+    text = io.StringIO()
+    figure = axes.get_figure(root=True)
+    assert figure is not None
+    figure.savefig(
+        text, format="svg", metadata=dict.fromkeys(["Creator", "Date", "Format", "Type"])
+    )
+    return text.getvalue()[text.getvalue().index("<svg") :]
+
+
+def intervals(
+    rows: Mapping[str, Estimate],
+    label: str,
+    *,
+    highlight: str,
+    as_share: bool,
+    fair: tuple[float, float] | None = None,
+) -> str:
+    """A dot and its interval for each player, the first at the top."""
+    with _axes(0.8 + 0.36 * len(rows), label) as axes:
+        for place, (name, each) in enumerate(rows.items()):
+            colour = ACCENT if name == highlight else INK
+            axes.plot([each.low, each.high], [place, place], color=colour, linewidth=2)
+            axes.plot(each.mean, place, "o", color=colour, markersize=4)
+            figure = f"{each.mean:.1%}" if as_share else f"{each.mean:.2f}"
+            axes.annotate(
+                figure, (each.high, place), (6, 0), textcoords="offset points", va="center"
+            )
+        if fair:
+            axes.axvspan(*fair, color=FAIR, zorder=0)
+        if as_share:
+            axes.xaxis.set_major_formatter(PercentFormatter(1))
+        low, high = axes.get_xlim()
+        axes.set_xlim(low, high + 0.16 * (high - low))
+        axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
+        axes.set_yticks(range(len(rows)), [textwrap.fill(name, 18) for name in rows])
+        axes.set_ylim(len(rows) - 0.5, -0.5)
+        axes.grid(axis="y")
+        return _svg(axes)
+
+
+def lengths(length: Length) -> str:
+    with _axes(2.3, f"{length.unit.capitalize()}s in a game") as axes:
+        shortest, total = min(length.games), sum(length.games.values())
+        width = (length.longest - shortest) // 60 + 1
+        edges = [edge - 0.5 for edge in range(shortest, length.longest + width + 1, width)]
+        shares = [games / total for games in length.games.values()]
+        axes.hist(list(length.games), edges, weights=shares, color=ACCENT, rwidth=0.85)
+        axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+        axes.yaxis.set_major_formatter(PercentFormatter(1))
+        axes.set_ylabel("Games")
+        axes.grid(axis="y")
+        return _svg(axes)
+
+
+def learning_curve(curve: Sequence[CurvePoint]) -> str:
+    with _axes(2.3, "Decisions learnt from") as axes:
+        steps, rewards = [point.steps for point in curve], [point.reward for point in curve]
+        axes.plot(steps, rewards, color=ACCENT, marker="o" if len(curve) < 10 else "")
+        axes.xaxis.set_major_formatter(EngFormatter(sep=""))
+        axes.set_ylabel("Mean reward")
+        axes.grid(axis="y")
+        return _svg(axes)

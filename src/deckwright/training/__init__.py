@@ -1,0 +1,1 @@
+"""Teaching agents to play."""

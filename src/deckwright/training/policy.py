@@ -1,0 +1,132 @@
+"""The network of agents/neural.py in torch, with a value head, as a policy for MaskablePPO."""
+
+from typing import Any
+
+import numpy as np
+import torch
+from gymnasium import spaces
+from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
+from stable_baselines3.common.type_aliases import Schedule
+from torch import Tensor, nn
+from torch.nn.functional import relu
+
+from deckwright.agents.neural import Network
+
+IMPOSSIBLE = -1e9  # The score of an empty place. Unlike -inf, it keeps the entropy finite.
+
+
+class Scorer(nn.Module):
+    """It takes the rows of an OptionVecEnv. `sample` is some of them, to centre and scale by."""
+
+    def __init__(self, network: Network, sample: np.ndarray) -> None:
+        super().__init__()
+        width, self.seen = network.width, sum(network.observation.values())
+        situations, self.per_option = len(network.situation_numbers), len(network.option_numbers)
+        self.counted = self.seen + situations
+        self.places = (sample.shape[1] - self.counted) // (self.per_option + 1)
+
+        inputs, numbers, actions = self._split(torch.from_numpy(sample))
+        numbers = numbers[actions >= 0] if (actions >= 0).sum() > 1 else numbers.flatten(0, 1)
+        scale = 1 / inputs.std(0).clamp(min=0.5)
+        scale[: self.seen] = 1  # Observations are scaled already.
+        self.centre, self.scale = nn.Buffer(inputs.mean(0)), nn.Buffer(scale)
+        self.numbers_centre = nn.Buffer(numbers.mean(0))
+        self.numbers_scale = nn.Buffer(1 / numbers.std(0).clamp(min=0.5))
+
+        self.context = nn.Linear(self.counted, width)
+        self.context_out = nn.Linear(width, width)
+        self.situation_out = nn.Linear(situations, width, bias=False)
+        self.numbers_in = nn.Linear(self.per_option, width, bias=False)
+        self.action_in = nn.Parameter(torch.zeros(len(network.actions), width))
+        self.hidden = nn.Linear(width, width)
+        self.score = nn.Linear(width, 1, bias=False)
+        self.value_context = nn.Linear(width, width)
+        self.value_options = nn.Linear(width, width, bias=False)
+        self.value = nn.Linear(width, 1)
+        with torch.no_grad():  # Start from the named numbers, and from nearly even odds.
+            self.context.weight[:, : self.seen] *= 0.3
+            self.context.weight[:, self.seen :].normal_(0, 0.6 / max(situations, 1) ** 0.5)
+            self.score.weight *= 0.1
+
+    def _split(self, rows: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        numbers = rows[:, self.counted : -self.places].unflatten(1, (self.places, self.per_option))
+        return rows[:, : self.counted], numbers, rows[:, -self.places :].long()
+
+    def forward(self, rows: Tensor) -> tuple[Tensor, Tensor]:
+        """The log of each place's probability, and the value of each row."""
+        inputs, numbers, actions = self._split(rows)
+        offered = actions >= 0
+        offered[:, 0] = True
+        row, place = offered.nonzero(as_tuple=True)  # Only real options go through the network.
+
+        inputs = (inputs - self.centre).mul_(self.scale)
+        context = relu(self.context(inputs), inplace=True)
+        shared = self.context_out(context) + self.situation_out(inputs[:, self.seen :])
+        option = self.numbers_in((numbers[row, place] - self.numbers_centre) * self.numbers_scale)
+        option += shared.index_select(0, row)
+        option += self.action_in.index_select(0, actions[row, place].clamp(min=0))
+        option = relu(option, inplace=True)
+        scores = self.score(relu(self.hidden(option), inplace=True)).squeeze(1)
+        logits = rows.new_full(offered.shape, IMPOSSIBLE).index_put((row, place), scores)
+
+        pooled = torch.zeros_like(context).index_add(0, row, option) / offered.sum(1, keepdim=True)
+        value = self.value(relu(self.value_context(context) + self.value_options(pooled)))
+        return logits.log_softmax(1), value
+
+    @torch.no_grad()
+    def weights(self) -> dict[str, np.ndarray]:
+        """The matrices of `Network.rows`, with the centring and scaling folded in."""
+        context_in = self.context.weight.T * self.scale[:, None]
+        situation_out = self.situation_out.weight.T * self.scale[self.seen :, None]
+        numbers_in = self.numbers_in.weight.T * self.numbers_scale[:, None]
+        shift = self.centre[self.seen :] @ situation_out + self.numbers_centre @ numbers_in
+        matrices = {
+            "observation_in": context_in[: self.seen],
+            "situation_in": context_in[self.seen :],
+            "context_bias": (self.context.bias - self.centre @ context_in)[None],
+            "context_out": self.context_out.weight.T,
+            "situation_out": situation_out,
+            "option_bias": (self.context_out.bias - shift)[None],
+            "numbers_in": numbers_in,
+            "hidden": self.hidden.weight.T,
+            "hidden_bias": self.hidden.bias[None],
+            "score": self.score.weight,
+            "action_in": self.action_in,
+        }
+        return {name: each.detach().cpu().numpy().copy() for name, each in matrices.items()}
+
+
+class OptionPolicy(MaskableActorCriticPolicy):
+    """The rows say which places are empty, so the masks that MaskablePPO passes are not needed."""
+
+    def __init__(
+        self,
+        observation_space: spaces.Space[Any],
+        action_space: spaces.Space[Any],
+        lr_schedule: Schedule,
+        scorer: Scorer,
+    ) -> None:
+        super().__init__(observation_space, action_space, lr_schedule)
+        self.scorer = scorer
+        self.optimizer = torch.optim.Adam(self.parameters(), lr_schedule(1), eps=1e-5, fused=True)
+
+    def _build(self, lr_schedule: Schedule) -> None:
+        """The scorer takes the place of the stock networks."""
+
+    def forward(
+        self, obs: Tensor, deterministic: bool = False, action_masks: np.ndarray | None = None
+    ) -> tuple[Tensor, Tensor, Tensor]:
+        log_odds, values = self.scorer(obs)
+        places = torch.multinomial(log_odds.exp(), 1)
+        return places.squeeze(1), values, log_odds.gather(1, places).squeeze(1)
+
+    def evaluate_actions(
+        self, obs: Tensor, actions: Tensor, action_masks: Tensor | None = None
+    ) -> tuple[Tensor, Tensor, Tensor]:
+        log_odds, values = self.scorer(obs)
+        entropy = -(log_odds.exp() * log_odds).sum(1)
+        return values, log_odds.gather(1, actions[:, None]).squeeze(1), entropy
+
+    def predict_values(self, obs: Any) -> Tensor:
+        values: Tensor = self.scorer(obs)[1]
+        return values

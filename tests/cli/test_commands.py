@@ -1,0 +1,98 @@
+import json
+import signal
+import subprocess
+import sys
+
+import pytest
+from helpers import GAMES, run_python
+
+import deckwright
+from deckwright.cli.main import run
+
+
+@pytest.fixture
+def command(monkeypatch, capsys):
+    def call(line, *more):
+        monkeypatch.setattr(sys, "argv", ["deckwright", *line.split(), *map(str, more)])
+        with pytest.raises(SystemExit) as stop:
+            run()
+        return stop.value.code, *capsys.readouterr()
+
+    return call
+
+
+def test_games_lists_settings_and_bots(command):
+    code, out, _ = command("games")
+    assert code == 0
+    assert all(word in out for word in (*GAMES, "top_value", "always-but"))
+    assert "swing" in command("games tarot-academy")[1]
+    assert [game["id"] for game in json.loads(command("games --json")[1])["games"]] == GAMES
+
+
+def test_match_prints_one_object_that_agrees_with_the_api(command):
+    line = "match tarot-academy greedy bait --games 500 --seed 2 --fixed-seats --json"
+    code, out, err = command(line, "--set", "empty_deck=end", "--set", "health = '9'")
+    rules = {"empty_deck": "end", "health": 9}
+    expected = deckwright.match(
+        "tarot-academy", "greedy", "bait", games=500, seed=2, fixed_seats=True, settings=rules
+    )
+    printed = json.loads(out)
+    assert (code, "Playing" in err, printed["seconds"] > 0) == (0, True, True)
+    for key in ("mean", "low", "high", "games", "decisions"):
+        assert printed[key] == getattr(expected, key)
+
+
+def test_train_then_a_tournament_with_a_name_that_looks_like_markup(command, tmp_path):
+    folder = tmp_path / "[red]x"
+    assert (
+        json.loads(command("train wuxia-pian --steps 500 --json --out", folder)[1])["steps"] >= 500
+    )
+    code, out, _ = command("tournament wuxia-pian --games 20 aggro", folder)
+    assert (code, "[red]x" in out, "Nash mixture" in out) == (0, True, True)
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("match tarot greedy bait", "neither a game nor a rules file"),
+        ("match magicians dump --set level", "should be NAME=VALUE"),
+        ("match magicians dump --set levl=3", "Did you mean 'level'"),
+        ("match magicians dump --set level=many", "level is 'many'"),
+        ("match magicians dump dealer", "takes one player"),
+        ("match magicians dump --games lots", "--games"),
+        ("train magicians --out unused --steps 5 --seconds 5", "not both"),
+        ("train magicians --out unused --opponent dump", "takes no opponent"),
+        ("audit magicians --out unused --effort quik", "Did you mean 'quick'"),
+        (f"audit magicians --out {__file__}", "cannot be made a folder"),
+    ],
+)
+def test_bad_input_exits_2_with_a_message(command, line, message):
+    code, out, err = command(line)
+    assert (code, out) == (2, "")
+    assert message in err
+
+
+def test_help_imports_neither_numba_nor_torch():
+    result = run_python("-X", "importtime", "-m", "deckwright", "--help")
+    assert "audit" in result.stdout
+    assert "numba" not in result.stderr
+    assert "torch" not in result.stderr
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="It sends a POSIX signal.")
+def test_ctrl_c_stops_a_compiled_match():
+    line = "-m deckwright match wuxia-pian random random --games 1000000000000"
+    with subprocess.Popen(
+        [sys.executable, *line.split()],
+        stderr=subprocess.PIPE,
+        text=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.default_int_handler),
+    ) as process:
+        try:
+            while "Playing" not in process.stderr.readline():
+                assert process.poll() is None
+            process.send_signal(signal.SIGINT)
+            assert process.wait(60) == 130
+            assert "Traceback" not in process.stderr.read()
+        finally:
+            process.kill()

@@ -1,0 +1,140 @@
+"""One suite for every game, and proof that each of its checks can fail."""
+
+import dataclasses
+import json
+import os
+import subprocess
+import sys
+
+import fingerprints
+import pytest
+from helpers import GAMES, varied_settings
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from deckwright import load_game
+from deckwright.engine import cards
+from deckwright.engine.contract import Numbers
+from deckwright.engine.game import Game
+from deckwright.engine.jit import rule
+from deckwright.evaluation import conformance
+from deckwright.evaluation.conformance import ConformanceError, check_game
+from deckwright.games.loading import builtin
+from deckwright.games.tarot_academy import rules as tarot
+from deckwright.games.wuxia_pian.rules import HAND
+
+seeds = st.integers(0, 2**32)
+
+
+@pytest.mark.parametrize("game", GAMES)
+@given(data=st.data(), seed=seeds)
+def test_conforms_under_varied_settings(game, data, seed):
+    seen = check_game(load_game(game, data.draw(varied_settings(game))), range(seed, seed + 2))
+    assert seen.redeals >= 2
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_redeals_change_the_hidden_cards(game):
+    loaded = load_game(game)
+    seen = check_game(loaded, range(5))
+    share = seen.redeals_that_changed_cards / seen.redeals
+    assert share > 0.5 if loaded.definition.redeal else share == 0
+
+
+@pytest.fixture(scope="module")
+def uncompiled():
+    """Asks a process in which nothing is compiled, and any warning (an overflow) is an error."""
+    command = [sys.executable, "-W", "error::RuntimeWarning", fingerprints.__file__]
+    environment = os.environ | {"NUMBA_DISABLE_JIT": "1"}
+    with subprocess.Popen(
+        command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, env=environment
+    ) as process:
+
+        def ask(*question):
+            print(json.dumps(question), file=process.stdin, flush=True)
+            return json.loads(process.stdout.readline())
+
+        yield ask
+
+
+@pytest.mark.parametrize("game", GAMES)
+@settings(max_examples=10)
+@given(data=st.data(), seed=seeds)
+def test_compiled_and_uncompiled_play_agree(uncompiled, game, data, seed):
+    values = data.draw(varied_settings(game))
+    assert uncompiled(game, values, seed) == fingerprints.fingerprints(game, values, seed)
+
+
+def altered(game, **parts):
+    return Game(dataclasses.replace(builtin(game), **{"numbers": Numbers(), **parts}))
+
+
+def shows_their_hand(s, r, seat, observation, at):
+    cards.show_set(observation, at.their_known, s.hand[1 - seat])
+
+
+def shows_the_face_down_card(s, r, seat, observation, at):
+    observation[at.mc_shown] = s.face_down
+
+
+def shows_the_mc_hand(s, r, seat, observation, at):
+    cards.show_bag(observation, at.mc_discards, s.mc_hand)
+
+
+def shows_their_jabs(s, r, seat, observation, at):
+    observation[at.their_known] = s.copies[3, 1 - seat, HAND]
+
+
+def offers_by_their_hand(s, r, options):
+    hand, theirs = s.hand[s.mover], cards.nth_card(s.hand[1 - s.mover], 0)
+    cards.offer(options, cards.nth_card(hand, theirs % cards.count(hand)))
+
+
+peeking = Numbers()
+
+
+@peeking.situation
+def their_lowest(s, r):
+    return cards.next_card(s.hand[1 - s.mover], 0)
+
+
+def describes_the_deck(s, r, settings, seat):
+    return str(cards.listed(s.deck))
+
+
+honest_play = rule(tarot.play)
+
+
+def burns_a_card(s, r, chance, card):
+    honest_play(s, r, chance, card)
+    cards.remove(s.discards, card)
+
+
+def never_moves_on(s, r, chance, card):
+    pass
+
+
+def offers_nothing(s, r, options):
+    pass
+
+
+@pytest.mark.parametrize(
+    ("game", "fault", "message"),
+    [
+        ("tarot-academy", {"observe": shows_their_hand}, "leak.*their_known"),
+        ("magicians", {"observe": shows_the_face_down_card}, "leak.*mc_shown"),
+        ("magicians", {"observe": shows_the_mc_hand}, "leak.*mc_discards"),
+        ("wuxia-pian", {"observe": shows_their_jabs}, "leak.*their_known"),
+        ("tarot-academy", {"legal": offers_by_their_hand}, "leak.*mask"),
+        ("tarot-academy", {"numbers": peeking}, "leak.*their_lowest"),
+        ("tarot-academy", {"describe": describes_the_deck}, "leak.*text"),
+        ("tarot-academy", {"play": burns_a_card}, "Cards were lost"),
+        ("tarot-academy", {"play": never_moves_on}, "had not ended"),
+        ("tarot-academy", {"legal": offers_nothing}, "no legal option"),
+        ("tarot-academy", {"reward_range": lambda _: (0, 1)}, "outside"),
+    ],
+)
+def test_a_planted_fault_is_caught(game, fault, message, monkeypatch):
+    monkeypatch.setattr(conformance, "LONGEST_GAME", 500)
+    with pytest.raises(ConformanceError, match=message):
+        check_game(altered(game, **fault), range(3))

@@ -1,0 +1,155 @@
+import pytest
+from helpers import card, warrior
+
+from deckwright import InputError, Table, load_game, match
+from deckwright.games.wuxia_pian.rules import DISCARDS, FACE_DOWN, FACE_UP, FIRST_CARD, HAND
+
+
+def deal(first, second, **settings):
+    game = load_game("wuxia-pian", {"hand_size": len(first), "convert": "off", **settings})
+    return Table(game, script=[game.action(name) - FIRST_CARD for name in first + second])
+
+
+def duel(cards, life=10, **settings):
+    """Both hold the whole deck, and seat 0 is faster."""
+    warriors = [warrior("Monk", life=life, speed=2), warrior("Samurai", life=life)]
+    rules = {"cards": cards, "warriors": warriors, "hand_size": 100, "convert": "off"}
+    return Table(load_game("wuxia-pian", rules | settings))
+
+
+def play(table, *options):
+    for option in options:
+        table.play(option)
+    return table
+
+
+def place(table, seat, where):
+    copies = table.state.copies[:, seat, where]
+    return [
+        name
+        for name, n in zip(table.game.action_names[FIRST_CARD:], copies, strict=False)
+        for _ in range(n)
+    ]
+
+
+def test_the_designers_example():
+    table = deal(["Flowing Strike", "Heavy Blow"], ["Sidestep", "Jab"], convert="round")
+    play(table, "do not convert", "do not convert")
+    assert table.mover == 0
+    play(table, "Flowing Strike", "Heavy Blow", "Sidestep", "Jab")
+    assert table.state.life.tolist() == [8 - 1, 10 - 2]
+    assert place(table, 0, FACE_DOWN) == ["Heavy Blow"]
+    assert place(table, 0, FACE_UP) == ["Flowing Strike"]
+    assert table.mover == table.state.initiative == 1
+
+    table.state.life[:] = 1  # Whoever strikes first in the next round wins it.
+    play(table, "do not convert", "do not convert", "pass", "pass")
+    assert table.state.points.tolist() == [1, 0]
+
+
+def test_a_higher_defence_stops_a_strike_and_a_miss_turns_nothing():
+    table = play(duel([card("Cut", attack=1, damage=2), card("Wall", defence=2)]), "Cut", "Wall")
+    assert table.state.life.tolist() == [10, 10]
+    assert place(table, 0, FACE_UP) == ["Cut"]
+
+
+def test_a_card_that_turns_face_down_stops_defending_at_once():
+    table = play(
+        duel([card("Lunge", attack=1, defence=5, damage=1), card("Jab", attack=1)]), "Lunge", "Jab"
+    )
+    assert table.state.life.tolist() == [9, 8]
+
+
+@pytest.mark.parametrize(("min_attack", "life"), [(1, 10), (0, 9)])
+def test_a_strike_needs_the_minimum_attack(min_attack, life):
+    table = play(duel([card("Jab")], min_attack=min_attack), "pass", "pass")
+    assert table.state.life.tolist() == [life, life]
+
+
+def test_refresh_takes_the_highest_damage_then_the_earlier_row_without_its_effects():
+    cards = [card(n, attack=1, damage=d, actions=1) for n, d in (("A", 1), ("B", 2), ("C", 2))]
+    table = duel([*cards, card("Breathe", refresh=1)])
+    play(table, "A", "B", "C", "pass", "pass", "pass", "Breathe")
+    assert table.state.turn == 2  # B gave no action, so the round is over, and B hit again.
+    assert table.state.life[1] == 10 - 6 - 3
+    table = play(
+        duel([*cards, card("Breathe", refresh=1, actions=1)]), "A", "B", "C", "pass", "pass"
+    )
+    assert place(play(table, "pass", "Breathe"), 0, FACE_UP) == ["B", "Breathe"]
+
+
+@pytest.mark.parametrize(("stays", "life", "chi"), [(True, 1, 7), (False, 2, 10)])
+def test_a_fall(stays, life, chi):
+    table = duel([card("Jab", cost=3, attack=1), card("Spare")], life=2, winner_stays=stays)
+    play(table, "Jab", "Jab", "pass", "pass")
+    assert table.state.points.tolist() == [1, 0]
+    assert (table.state.life.tolist(), table.state.chi.tolist()) == ([life, 2], [chi, 10])
+    for seat in (0, 1):
+        assert (place(table, seat, DISCARDS), place(table, seat, HAND)) == (["Jab"], ["Spare"])
+    assert table.mover == 0
+
+
+@pytest.mark.parametrize(
+    ("settings", "options"),
+    [
+        ({}, ["pass", "rest", "Step"]),
+        ({"rest": False}, ["pass", "Step"]),
+        ({"rest_after_play": False}, ["pass", "Step"]),
+    ],
+)
+def test_options_after_a_card(settings, options):
+    table = duel([card("Step", copies=2, actions=1), card("Dear", cost=11)], **settings)
+    assert play(table, "Step").legal_names() == options
+
+
+def test_without_extra_actions_a_card_ends_the_turn():
+    assert play(duel([card("Step", actions=3)], extra_actions=False), "Step").mover == 1
+
+
+@pytest.mark.parametrize(
+    ("convert", "asked"), [("round", [1, 1]), ("combat", [1, 0]), ("off", [0, 0])]
+)
+def test_when_convert_is_offered(convert, asked):
+    table, rounds = duel([card("Jab", copies=9)], hand_size=1, convert=convert), []
+    for _ in range(2):
+        rounds.append(int(table.state.converting))
+        if table.state.converting:
+            play(table, "convert", "do not convert")
+        play(table, "pass", "pass")
+    assert rounds == asked
+    assert sum(table.state.chi) == 20 - sum(asked)
+
+
+def test_convert_needs_a_card_to_draw():
+    assert "convert" not in duel([card("Jab")], convert="round").legal_names()
+
+
+def test_a_tie_in_speed_is_a_fair_coin():
+    game = load_game("wuxia-pian", {"warrior_1": "monk", "hand_size": 0})
+    assert [(odds, table.mover) for odds, table in Table.openings(game)] == [(0.5, 0), (0.5, 1)]
+
+
+def test_the_round_limit_is_a_stalemate():
+    table = play(duel([card("Jab")], max_rounds=1), "pass", "pass")
+    assert (table.over, table.rewards, table.state.stalemate) == (True, [0, 0], True)
+
+
+def test_the_largest_table_plays():
+    cards = [card(f"Card {row}", copies=10, attack=row % 3, draw=row % 2) for row in range(500)]
+    result = match("wuxia-pian", "aggro", "random", settings={"cards": cards}, games=20)
+    assert result.mean > 0
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"warrior_0": "Munk"}, "warrior_0 is 'Munk'.*Did you mean 'Monk'"),
+        ({"cards": [card("Jab"), card("JAB")]}, "two rows are named 'Jab'"),
+        ({"cards": [card("Jab"), card("Cut", "samuria")]}, "'Cut'.*Did you mean 'samurai'"),
+        ({"cards": [card("Jab", "monk")]}, "Samurai's deck has 0 cards"),
+        ({"cards": [card(f"Card {row}", copies=1000) for row in range(6)]}, "6,000 cards"),
+    ],
+)
+def test_tables_that_cannot_be_played(settings, message):
+    with pytest.raises(InputError, match=message):
+        load_game("wuxia-pian", settings)

@@ -1,0 +1,69 @@
+import pytest
+
+from deckwright import InputError
+from deckwright.games.wuxia_pian.tables import Card
+from deckwright.support.tables import read_table
+
+HEADER = "name,style,copies,cost,attack,defence,damage,actions,draw,refresh\n"
+CLEAN = HEADER + "Épée Cut,any,2,1,3,0,1,0,0,0\nBlock,monk,4,1,0,2,0,0,0,0\n"
+ROWS = [
+    Card(name="Épée Cut", style="any", copies=2, cost=1, attack=3, damage=1),
+    Card(name="Block", style="monk", copies=4, cost=1, defence=2),
+]
+
+
+def read(tmp_path, content):
+    path = tmp_path / "cards.csv"
+    path.write_bytes(content.encode() if isinstance(content, str) else content)
+    return read_table(path, Card, most_rows=500)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        CLEAN,
+        CLEAN.encode("utf-8-sig"),
+        CLEAN.encode("cp1252"),
+        CLEAN.replace(",", "\t").encode("utf-16"),
+        CLEAN.replace("\n", "\r\n"),
+        CLEAN.replace(",", ";"),
+        "sep=;\n" + CLEAN.replace(",", ";"),
+        CLEAN.replace(",", " , "),
+        CLEAN.replace(HEADER, HEADER.title().replace("Defence", "DEFENSE")),
+        CLEAN.replace("monk", "Monk"),
+        CLEAN.replace(",0", ","),
+        CLEAN.replace(",0,0,0\n", "\n"),
+        CLEAN.replace(",2,", ",2.0,"),
+        CLEAN.replace("Épée Cut", '"E\u0301pe\u0301e\u00a0Cut"'),
+        "My cards, second draft\n\n" + CLEAN,
+        CLEAN.replace("\nBlock", "\n,,,,,,,,,\n\nBlock") + "\n\n",
+        CLEAN.replace("refresh\n", "refresh,notes\n").replace("0\nBlock", '0,"big, slow"\nBlock'),
+        "".join(f",{line},\n" for line in CLEAN.splitlines()),
+    ],
+)
+def test_tables_as_spreadsheets_save_them(tmp_path, content):
+    assert read(tmp_path, content) == ROWS
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (CLEAN.replace("4,1", "four,1"), "row 3, column 'copies' is 'four'"),
+        (CLEAN.replace("4,1", "4,-1"), "row 3, column 'cost' is '-1'"),
+        (CLEAN.replace("4,1", "4,1.5"), "row 3, column 'cost' is '1.5'"),
+        (CLEAN.replace("4,1", "4,99999999999999999999"), "row 3, column 'cost'.*1000"),
+        (CLEAN.replace("Block", ""), "row 3, column 'name' is missing"),
+        (CLEAN.replace("Block", "Block, high"), "row 3 has more cells"),
+        (CLEAN.replace("attack", "atack"), "no column 'attack'. Is 'atack' meant"),
+        (CLEAN.replace("refresh", "refresh,Cost"), "two columns for 'cost'"),
+        (HEADER, "no rows"),
+        ("", "no column 'name'"),
+        (b"PK\x03\x04\x00\x00\x81\x8d", "not a text file"),
+        (HEADER + "Jab,any,1\n" * 501, "limit of 500 rows"),
+        ("x" * 3_000_000, "larger than the limit"),
+    ],
+    ids=lambda value: str(value)[-30:],
+)
+def test_a_bad_table_is_explained(tmp_path, content, message):
+    with pytest.raises(InputError, match=message):
+        read(tmp_path, content)
