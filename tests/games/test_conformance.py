@@ -21,7 +21,7 @@ from deckwright.evaluation import conformance
 from deckwright.evaluation.conformance import ConformanceError, check_game
 from deckwright.games.loading import builtin
 from deckwright.games.tarot_academy import rules as tarot
-from deckwright.games.wuxia_pian.rules import HAND
+from deckwright.games.wuxia_pian.rules import HAND, bag
 
 seeds = st.integers(0, 2**32)
 
@@ -74,15 +74,15 @@ def shows_their_hand(s, r, seat, observation, at):
 
 
 def shows_the_face_down_card(s, r, seat, observation, at):
-    observation[at.mc_shown] = s.face_down
+    observation[at.mc_shown] = s.face_down // 8
 
 
 def shows_the_mc_hand(s, r, seat, observation, at):
-    cards.show_bag(observation, at.mc_discards, s.mc_hand)
+    observation[at.mc_discards] = cards.next_card(s.mc_hand, 0) // 8
 
 
 def shows_their_jabs(s, r, seat, observation, at):
-    observation[at.their_known] = s.copies[3, 1 - seat, HAND]
+    observation[at.their_known] = bag(s, r, 1 - seat, HAND)[3]
 
 
 def offers_by_their_hand(s, r, options):

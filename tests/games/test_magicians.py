@@ -10,8 +10,8 @@ from deckwright.games.magicians.view import RANKS, card_name
 def check(hand, trait="tough", mc=("5", "5"), **settings):
     """A first check with this hand and trait, in which the MC plays these ranks."""
     game = load_game("magicians", {"hand_limit": len(hand), **settings})
-    played = [RANKS.index(rank) for rank in mc]
-    mc_hand = played + [RANKS.index("king")] * (2 * len(hand) - 2)
+    played = [8 * RANKS.index(rank) + copy for copy, rank in enumerate(mc)]
+    mc_hand = played + [8 * RANKS.index("king") + copy for copy in range(2 * len(hand) - 2)]
     cards = [game.action(card) - FIRST_CARD for card in hand]
     return Table(game, script=[*cards, *mc_hand, TRAITS.index(trait), *played])
 

@@ -2,7 +2,7 @@ import pytest
 from helpers import card, warrior
 
 from deckwright import InputError, Table, load_game, match
-from deckwright.games.wuxia_pian.rules import DISCARDS, FACE_DOWN, FACE_UP, FIRST_CARD, HAND
+from deckwright.games.wuxia_pian.rules import DISCARDS, FACE_DOWN, FACE_UP, FIRST_CARD, HAND, bag
 
 
 def deal(first, second, **settings):
@@ -24,7 +24,7 @@ def play(table, *options):
 
 
 def place(table, seat, where):
-    copies = table.state.copies[:, seat, where]
+    copies = bag(table.state, table.game.rules, seat, where)
     return [
         name
         for name, n in zip(table.game.action_names[FIRST_CARD:], copies, strict=False)

@@ -52,7 +52,7 @@ class Batch:
     def __init__(self, game: Game, size: int, opponents: Sequence[Player], seat: int) -> None:
         self.game, self.size = game, size
         self._opponents = Lineup(game, opponents)
-        self.states = np.zeros(size, game.definition.state)
+        self.states = np.zeros(size, game.state_type)
         self._chances = np.zeros(size, CHANCE)
         self.episodes = np.zeros(size, EPISODE)
         self.episodes["fixed_seat"] = seat
@@ -99,11 +99,14 @@ class Batch:
         index = _first_illegal(self.episodes, self.masks, actions)
         return None if index < 0 else int(index)
 
-    def step(self, actions: np.ndarray) -> Step:
-        """Play an action in each game. An illegal one forfeits; a game that had ended restarts."""
+    def step(self, actions: np.ndarray) -> tuple[Step, int | None]:
+        """Play an action in each game; one that had ended restarts instead.
+
+        An illegal action forfeits its game, and the index of one such game is given too.
+        """
         step = Step(self.new_observations(), np.empty(self.size), np.empty(self.size, np.bool_))
-        _step(*self._shared, actions, *step)
-        return step
+        forfeit = _step(*self._shared, actions, *step)
+        return step, None if forfeit < 0 else forfeit
 
     def count_numbers(self) -> Counted:
         numbers, places = self.game.numbers, (self.size, self.game.most_options)
@@ -165,7 +168,7 @@ def _show(
         mask[action] = over
     moves.list_options(game, state, options)
     for index in range(options.count):
-        mask[options.actions[index]] = 1
+        mask[np.uint64(options.actions[index])] = 1
 
 
 @rule
@@ -230,15 +233,15 @@ def _step(
     observations: np.ndarray,
     rewards: np.ndarray,
     ended: np.ndarray,
-) -> None:
-    game, options = games[0], scratch[0]
+) -> int:
+    game, options, forfeit = games[0], scratch[0], -1
     for index in range(len(states)):
         state, chance, episode = states[index], chances[index], episodes[index]
         restarting = episode.ended
         if restarting:
             _begin(game, len(opponents), state, chance, episode)
         elif not _allows(masks, index, actions[index]):
-            episode.forfeited = True
+            episode.forfeited, forfeit = True, index
         elif state.mover != NOBODY:
             moves.play(game, state, chance, actions[index])
         _wait_for_learner(game, opponents, state, chance, episode, options)
@@ -251,6 +254,7 @@ def _step(
             episode.ended = episode.forfeited or state.mover == NOBODY
         ended[index] = episode.ended
         _show(game, state, episode, options, observations[index], masks[index])
+    return forfeit
 
 
 @Kernel

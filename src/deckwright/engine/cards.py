@@ -1,6 +1,7 @@
 """Places that hold cards, in no order: a deck's order is decided only as it is drawn.
 
-A *set* holds distinct cards, numbered from 0, as bits. A *bag* holds a count for each kind of card.
+A *set* holds distinct cards, numbered from 0, as bits. A *bag* holds a count for each kind of card,
+and `chance.choose` draws from it.
 """
 
 from collections.abc import Iterable
@@ -8,12 +9,14 @@ from typing import Any
 
 import numpy as np
 
-from deckwright.engine.chance import MOST_OUTCOMES, choose, roll, scripted_answer
+from deckwright.engine.chance import MOST_OUTCOMES, roll, script_of, scripted_answer
 from deckwright.engine.jit import rule
-from deckwright.engine.native import count_bits, lowest_bit, nth_bit
+from deckwright.engine.native import array_at, count_bits, lowest_bit, nth_bit
 from deckwright.engine.records import Record
 
 Cards = np.ndarray
+
+# An unsigned index, here and in the games, spares Numba its check for a negative one.
 
 WORD = 63  # The sign bit stays clear, so compiled and Python integers agree.
 
@@ -36,30 +39,30 @@ def listed(cards: Cards) -> list[int]:
 
 
 @rule
-def _place(cards: Cards, card: int) -> tuple[int, int]:
-    """The card's word and bit."""
-    word = 0
-    for boundary in range(1, len(cards)):
-        word += 1 if card >= boundary * WORD else 0
-    return word, 1 << (card - word * WORD)
+def _bit(card: int, word: int) -> int:
+    """The card's bit in this word, if it has one. Touching every word is quicker than picking one."""
+    place = card - word * WORD
+    return (1 if 0 <= place < WORD else 0) << (place & 63)
 
 
 @rule
 def holds(cards: Cards, card: int) -> bool:
-    word, bit = _place(cards, card)
-    return bool(cards[word] & bit != 0)
+    found = 0
+    for word in range(len(cards)):
+        found |= cards[word] & _bit(card, word)
+    return bool(found != 0)
 
 
 @rule
 def add(cards: Cards, card: int) -> None:
-    word, bit = _place(cards, card)
-    cards[word] |= bit
+    for word in range(len(cards)):
+        cards[word] |= _bit(card, word)
 
 
 @rule
 def remove(cards: Cards, card: int) -> None:
-    word, bit = _place(cards, card)
-    cards[word] &= ~bit
+    for word in range(len(cards)):
+        cards[word] &= ~_bit(card, word)
 
 
 @rule
@@ -77,10 +80,17 @@ def add_all(cards: Cards, more: Cards) -> None:
 
 @rule
 def pour(source: Cards, target: Cards) -> None:
-    """Move every card from one set to another, or from one bag to another."""
+    """Move every card from one set to another."""
     for word in range(len(source)):
-        target[word] += source[word]
+        target[word] |= source[word]
         source[word] = 0
+
+
+@rule
+def pour_bag(source: Cards, target: Cards) -> None:
+    for kind in range(len(source)):
+        target[kind] += source[kind]
+        source[kind] = 0
 
 
 @rule
@@ -121,9 +131,10 @@ def nth_card(cards: Cards, rank: int) -> int:
 def draw(chance: Record, stream: int, cards: Cards) -> int:
     """Take a card at random from a set: `choose`, with weight 1 for each card in it."""
     card = -1
-    if chance.scripted:
+    if chance.script:
+        question = script_of(chance).weights
         for outcome in range(MOST_OUTCOMES):
-            chance.weights[outcome] = outcome < len(cards) * WORD and holds(cards, outcome)
+            question[outcome] = holds(cards, outcome)
         card = scripted_answer(chance)
     if card < 0:
         card = nth_card(cards, roll(chance, stream, count(cards)))
@@ -132,11 +143,12 @@ def draw(chance: Record, stream: int, cards: Cards) -> int:
 
 
 @rule
-def draw_from_bag(chance: Record, stream: int, bag: Cards) -> int:
-    """Take a card at random from a bag, and give its kind."""
-    kind = choose(chance, stream, bag)
-    bag[kind] -= 1
-    return kind
+def packed_bag(storage: np.ndarray, index: int, kinds: int) -> Cards:
+    """One of the bags that lie end to end in a field, so that a small table fills few cache lines."""
+    bag: Cards = array_at(
+        storage.ctypes.data + index * kinds * storage.itemsize, kinds, storage.dtype
+    )
+    return bag
 
 
 @rule
@@ -149,11 +161,31 @@ def offer(options: Record, action: int, legal: bool = True) -> None:
 @rule
 def offer_each(options: Record, first_action: int, cards: Cards) -> None:
     """Offer each card of the set, where card 0 is `first_action`."""
+    offer_common(options, first_action, cards, cards)
+
+
+@rule
+def offer_common(options: Record, first_action: int, cards: Cards, allowed: Cards) -> None:
+    """Offer each card that is in both sets."""
+    offered = options.count
     for word in range(len(cards)):
-        bits = cards[word]
+        bits = cards[word] & allowed[word]
         while bits:
-            offer(options, first_action + word * WORD + lowest_bit(bits), True)
-            bits &= bits - 1
+            options.actions[np.uint64(offered)] = first_action + word * WORD + lowest_bit(bits)
+            offered, bits = offered + 1, bits & (bits - 1)
+    options.count = offered
+
+
+@rule
+def offer_affordable(
+    options: Record, first_action: int, bag: Cards, costs: np.ndarray, budget: int
+) -> None:
+    """Offer each kind in the bag that costs no more than the budget."""
+    offered = options.count
+    for kind in range(len(bag)):
+        options.actions[np.uint64(offered)] = first_action + kind
+        offered += 1 if (bag[kind] > 0) & (costs[kind] <= budget) else 0
+    options.count = offered
 
 
 @rule
@@ -168,6 +200,6 @@ def show_set(observation: np.ndarray, start: int, cards: Cards) -> None:
 
 @rule
 def show_bag(observation: np.ndarray, start: int, bag: Cards) -> None:
-    """Add each kind's count to the slice that begins at `start`."""
+    """Write each kind's count into the slice that begins at `start`."""
     for kind in range(len(bag)):
-        observation[np.uint64(start + kind)] += np.float32(bag[kind])
+        observation[np.uint64(start) + np.uint64(kind)] = bag[kind]

@@ -1,7 +1,7 @@
 """All chance in every game: a weighted choice, made at the moment that a card is drawn.
 
 In play the answer comes from one of the deal's streams. A test can script the answers, and a solver
-can list them by replaying a step: when the script runs out, the next question is left in `weights`.
+can list them by replaying a step: when the script runs out, the next question is left in it.
 """
 
 import hashlib
@@ -9,6 +9,7 @@ import hashlib
 import numpy as np
 
 from deckwright.engine.jit import rule
+from deckwright.engine.native import array_at
 from deckwright.engine.records import Record, record
 
 # Streams 0 to 8 are the game's, one for each deck, so that two strategies meet the same deals.
@@ -19,14 +20,11 @@ STREAMS = 12
 MOST_OUTCOMES = 512
 LONGEST_SCRIPT = 512
 
-CHANCE = record(
-    key=np.uint64,
-    scripted=bool,
-    used=(np.int32, STREAMS),
-    script_length=int,
-    asked=int,
-    script=(np.int16, LONGEST_SCRIPT),
-    weights=(np.int32, MOST_OUTCOMES),
+# One cache line. `script` is the address of a SCRIPT, or 0 in ordinary play.
+CHANCE = record(key=np.uint64, script=int, used=(np.int32, STREAMS))
+
+SCRIPT = record(
+    length=int, asked=int, answers=(np.int16, LONGEST_SCRIPT), weights=(np.int32, MOST_OUTCOMES)
 )
 
 # SplitMix64 (Steele, Lea and Flood, 2014), used as a hash of the key, the stream and a counter.
@@ -66,14 +64,20 @@ def roll(chance: Record, stream: int, sides: int) -> int:
 
 
 @rule
+def script_of(chance: Record) -> Record:
+    return array_at(chance.script, 1, SCRIPT)[0]
+
+
+@rule
 def scripted_answer(chance: Record) -> int:
-    """The script's answer to the question in `chance.weights`, or -1 if the script has run out."""
-    chance.asked += 1
-    if chance.asked > chance.script_length:
-        chance.scripted = False  # Later questions must not overwrite this one.
+    """The script's answer to the question in its `weights`, or -1 if it has run out."""
+    script = script_of(chance)
+    script.asked += 1
+    if script.asked > script.length:
+        chance.script = 0  # Later questions must not overwrite this one.
         return -1
-    answer = int(chance.script[chance.asked - 1])
-    if chance.weights[answer] <= 0:
+    answer = int(script.answers[script.asked - 1])
+    if script.weights[answer] <= 0:
         raise ValueError("The script names an outcome that cannot happen here.")
     return answer
 
@@ -81,9 +85,10 @@ def scripted_answer(chance: Record) -> int:
 @rule
 def choose(chance: Record, stream: int, weights: np.ndarray) -> int:
     """An index, with odds in proportion to these whole weights. At least one must be positive."""
-    if chance.scripted:
+    if chance.script:
+        question = script_of(chance).weights
         for outcome in range(MOST_OUTCOMES):
-            chance.weights[outcome] = weights[outcome] if outcome < len(weights) else 0
+            question[outcome] = weights[outcome] if outcome < len(weights) else 0
         answer = scripted_answer(chance)
         if answer >= 0:
             return answer
@@ -98,9 +103,10 @@ def choose(chance: Record, stream: int, weights: np.ndarray) -> int:
 @rule
 def pick(chance: Record, stream: int, outcomes: int) -> int:
     """`choose` among this many outcomes of equal weight."""
-    if chance.scripted:
+    if chance.script:
+        question = script_of(chance).weights
         for outcome in range(MOST_OUTCOMES):
-            chance.weights[outcome] = outcome < outcomes
+            question[outcome] = outcome < outcomes
         answer = scripted_answer(chance)
         if answer >= 0:
             return answer

@@ -60,13 +60,12 @@ def win_or_lose(settings: Settings) -> tuple[float, float]:
 
 @dataclass(frozen=True)
 class Slice:
-    """A named run of the observation. Its values are held between `low` and `high`, over `high`."""
+    """A named run of the observation. Its values are divided by `high`, and held within 0 to 1."""
 
     name: str
     meaning: str
     size: int = 1
     high: float = 1
-    low: float = 0
 
 
 class Numbers:
@@ -137,6 +136,8 @@ class Definition:
     bot_folder: Path
     # Bots that no bot file can express: (s, r, options) gives an action.
     code_bots: Mapping[str, Callable[[Record, Record, Record], int]] = field(default_factory=dict)
+    # How much of the state's last field, an array, the settings use. Only that much is stored.
+    last_field_length: Callable[[Any], int] | None = None
     # Pairs of settings that give each seat its side, such as its hero. The observation must then
     # describe the side, not name the seat, so that an agent still plays well when they are swapped.
     sides: Sequence[tuple[str, str]] = ()

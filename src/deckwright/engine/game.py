@@ -11,7 +11,7 @@ from deckwright.engine import contract
 from deckwright.engine.chance import CHANCE
 from deckwright.engine.contract import OPTIONS, Definition
 from deckwright.engine.jit import Callback, callback, headers
-from deckwright.engine.records import extend, record
+from deckwright.engine.records import extend, record, shortened
 from deckwright.engine.settings import Settings
 from deckwright.support.errors import InputError, suggest
 from deckwright.support.progress import progress
@@ -28,7 +28,7 @@ _LINKS = record(
     seats=int,
     state_words=int,
     observation_size=int,
-    scaling=int,  # The address of three float32 rows: low, high and 1 / high.
+    scaling=int,  # The address of a float32 factor for each place of the observation.
     worst_reward=float,
 )
 _OPAQUE = record(unknown=int)
@@ -50,11 +50,13 @@ class Game:
             for part, end in zip(self.slices, ends, strict=True)
         }
         self.observation_size = ends[-1]
+        self.state_type = definition.state
+        if definition.last_field_length:
+            self.state_type = shortened(definition.state, definition.last_field_length(settings))
         self._rules = settings.packed()
         self.rules = self._rules[0]
-        limits = [(part.low, part.high, 1 / (part.high or 1)) for part in self.slices]
-        sizes = [part.size for part in self.slices]
-        self._scaling = np.repeat(np.array(limits, np.float32).T, sizes, axis=1).copy()
+        scales = np.array([1 / (part.high or 1) for part in self.slices], np.float32)
+        self._scaling = np.repeat(scales, [part.size for part in self.slices])
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Game, (self.definition, self.settings)  # Addresses mean nothing in another process.
@@ -88,11 +90,6 @@ class Game:
             )
         return self.action_names.index(name)
 
-    @property
-    def observation_bounds(self) -> tuple[np.ndarray, np.ndarray]:
-        low, high, scale = self._scaling
-        return low * scale, np.maximum(high * scale, 1)
-
     def callback(self, function: Any, *more: Any, returns: type[int] | None = None) -> Callback:
         """A function of `(s, r, *more)`, for this game's record types."""
         return callback(function, self.definition.state, self._rules.dtype, *more, returns=returns)
@@ -121,7 +118,7 @@ class Game:
         linked["situation_numbers"] = len(numbers.of_situation)
         linked["option_numbers"] = len(numbers.of_option)
         linked["seats"] = self.seats
-        linked["state_words"] = definition.state.itemsize // 8
+        linked["state_words"] = self.state_type.itemsize // 8
         linked["observation_size"] = self.observation_size
         linked["scaling"] = self._scaling.ctypes.data
         linked["worst_reward"] = self.reward_range[0]

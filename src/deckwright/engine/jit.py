@@ -20,7 +20,7 @@ COMPILING = not numba.config.DISABLE_JIT
 
 def rule(function: Function) -> Function:
     """Let compiled code call this function. From Python it stays the plain function that it is."""
-    register_jitable(forceinline=True)(function)
+    register_jitable(forceinline=True, _nrt=True)(function)
     return function
 
 
@@ -79,7 +79,10 @@ callback = functools.cache(Callback)
 
 
 class Kernel:
-    """An engine loop that Python calls. It frees the GIL, and has the types of its first call."""
+    """An engine loop that Python calls. It frees the GIL, and has the types of its first call.
+
+    It cannot allocate arrays. In return it counts no references, which would slow its inner loop.
+    """
 
     def __init__(self, function: Callable[..., Any]) -> None:
         self._function = function
@@ -93,7 +96,7 @@ class Kernel:
         with self._lock:
             if self._run == self._compile_and_run:
                 signature = tuple(map(_argument_type, arguments))
-                dispatcher = _dispatcher(self._function, signature, nogil=True)
+                dispatcher = _dispatcher(self._function, signature, nogil=True, _nrt=False)
                 dispatcher.compile(signature)
                 dispatcher.disable_compile()
                 self._run = dispatcher

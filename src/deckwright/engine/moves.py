@@ -59,11 +59,10 @@ def observe(game: Record, state: Record, seat: int, observation: np.ndarray) -> 
     for index in range(size):
         observation[index] = 0
     call(game.observe, (state, game.rules, seat, observation, game.at))
-    low = array_at(game.scaling, size, np.float32)
-    high = array_at(game.scaling + 4 * size, size, np.float32)
-    scale = array_at(game.scaling + 8 * size, size, np.float32)
+    scale = array_at(game.scaling, size, np.float32)
     for index in range(size):
-        observation[index] = min(max(observation[index], low[index]), high[index]) * scale[index]
+        scaled = observation[index] * scale[index]
+        observation[index] = min(max(scaled, np.float32(0)), np.float32(1))
 
 
 @rule

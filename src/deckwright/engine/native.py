@@ -128,7 +128,9 @@ def _lowest_bit(typing_context: Any, word: Any) -> Any:
 
 
 def _compile_as(twin: Callable[..., Any], body: Callable[..., Any]) -> None:
-    overload(twin, strict=False, jit_options={"forceinline": True})(lambda *kinds: body)
+    overload(twin, strict=False, jit_options={"forceinline": True, "_nrt": True})(
+        lambda *kinds: body
+    )
 
 
 _compile_as(call, lambda address, arguments: _call(address, arguments))

@@ -49,7 +49,7 @@ def play_deals(
 
     def play(first: int, count: int) -> np.ndarray:
         results = np.zeros((count, 1 + swap_seats), RESULT)
-        states = headers(np.zeros(1, game.definition.state), STATE_HEADER)
+        states = headers(np.zeros(1, game.state_type), STATE_HEADER)
         chances, options = np.zeros(1, CHANCE), np.zeros(1, OPTIONS)
         _play(linked, lineup.records, states, chances, options, seed, first, results, stop)
         return results

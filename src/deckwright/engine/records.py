@@ -32,6 +32,12 @@ def record(**fields: Any) -> np.dtype[Any]:
     return np.dtype((_Fields, np.dtype(described, align=True)), align=True)
 
 
+def shortened(kind: np.dtype[Any], length: int) -> np.dtype[Any]:
+    """The record type with its last field, an array, cut to this length."""
+    *names, last = kind.names or ()
+    return record(**{name: kind[name] for name in names}, **{last: (kind[last].base, length)})
+
+
 def extend(header: np.dtype[Any], **fields: Any) -> np.dtype[Any]:
     """A record type that starts with the header's fields."""
     inherited = {name: header[name] for name in header.names or ()}

@@ -7,7 +7,14 @@ from typing import Self, TypeVar
 import numpy as np
 
 from deckwright.engine import moves
-from deckwright.engine.chance import CHANCE, LONGEST_SCRIPT, MOST_OUTCOMES, begin_deal, derive_seed
+from deckwright.engine.chance import (
+    CHANCE,
+    LONGEST_SCRIPT,
+    MOST_OUTCOMES,
+    SCRIPT,
+    begin_deal,
+    derive_seed,
+)
 from deckwright.engine.contract import NOBODY, OPTIONS, STATE_HEADER
 from deckwright.engine.game import Game
 from deckwright.engine.jit import Kernel, headers
@@ -25,7 +32,7 @@ class Table:
 
     def __init__(self, game: Game, seed: int = 0, script: Sequence[int] = ()) -> None:
         self.game = game
-        self._states = np.zeros(1, game.definition.state)
+        self._states = np.zeros(1, game.state_type)
         self._chances = np.zeros(1, CHANCE)
         _seed(self._chances, derive_seed("table", seed))
         self._step(_START, script)
@@ -141,21 +148,21 @@ class Table:
             raise InputError(f"A script is up to {LONGEST_SCRIPT} numbers under {MOST_OUTCOMES}.")
         # A step works on copies, so that a bad script leaves the table as it was.
         states, chances = self._states.copy(), self._chances.copy()
-        chance = chances[0]
-        chance.scripted, chance.asked, chance.script_length = True, 0, len(script)
-        chance.script[: len(script)] = script
+        scripts = np.zeros(1, SCRIPT)
+        scripts["length"], scripts["answers"][0, : len(script)] = len(script), script
+        chances["script"] = scripts.ctypes.data
         _advance(self.game.linked, headers(states, STATE_HEADER), chances, action)
-        chance.scripted = False
-        if chance.asked < len(script):
-            raise InputError(f"The script has {len(script)} answers; {chance.asked} were needed.")
-        self._states, self._chances = states, chances
+        chances["script"] = 0
+        if (asked := scripts[0].asked) < len(script):
+            raise InputError(f"The script has {len(script)} answers; {asked} were needed.")
+        self._states, self._chances, self._scripts = states, chances, scripts
 
 
 def _enumerate(
     replay: Callable[[Sequence[int]], SomeTable], script: tuple[int, ...] = (), odds: float = 1.0
 ) -> Iterator[tuple[float, SomeTable]]:
     table = replay(script)
-    chance = table._chances[0]
+    chance = table._scripts[0]
     if chance.asked == len(script):
         yield odds, table
         return

@@ -58,7 +58,7 @@ class Tables:
         self._strict, self._warned, self._started = strict, False, False
 
     def observation_space(self) -> spaces.Box:
-        return spaces.Box(*self.game.observation_bounds, dtype=np.float32)
+        return spaces.Box(0, 1, (self.game.observation_size,), np.float32)
 
     def action_space(self) -> "spaces.Discrete[np.int64]":
         return spaces.Discrete(len(self.game.action_names))
@@ -91,21 +91,19 @@ class Tables:
                 f"and was given {given.size} of type {given.dtype}."
             )
         chosen = given.astype(np.int64).ravel()
-        if self._strict or not self._warned:
-            self._check_legal(chosen)
-        return self.batch.step(chosen)
-
-    def _check_legal(self, actions: np.ndarray) -> None:
-        index = self.batch.first_illegal(actions)
-        if index is None:
-            return
-        action, names = int(actions[index]), self.game.action_names
-        label = f"Action {action}" + (f" ({names[action]})" if 0 <= action < len(names) else "")
-        if self._strict:
+        if self._strict and (index := self.batch.first_illegal(chosen)) is not None:
+            label = self._label(chosen[index])
             raise IllegalActionError(f"{label} is not legal in game {index}. {_HOW_TO_MASK}")
-        self._warned = True
-        message = f"{label} is not legal, so the game is forfeited. {_HOW_TO_MASK}"
-        warnings.warn(message, IllegalActionWarning, stacklevel=4)
+        step, forfeit = self.batch.step(chosen)
+        if forfeit is not None and not self._warned:
+            self._warned = True
+            message = f"{self._label(chosen[forfeit])} is not legal, so the game is forfeited."
+            warnings.warn(f"{message} {_HOW_TO_MASK}", IllegalActionWarning, stacklevel=3)
+        return step
+
+    def _label(self, action: int) -> str:
+        names = self.game.action_names
+        return f"Action {action}" + (f" ({names[action]})" if 0 <= action < len(names) else "")
 
     def render(self, mode: str | None) -> list[str | None]:
         """Each game as its learner sees it: returned for "ansi", printed for "human"."""

@@ -27,10 +27,9 @@ def every_card(s: Record, r: Record) -> list[str]:
     mine = [card for place in (s.hand, s.discards, s.shuffled) for card in listed(place)]
     mine += [rules.under_card(s, place) for place in range(s.under_size)]
     mine += s.played[: s.played_size].tolist()
-    ranks = [rank for rank in (s.face_up, s.face_down) if rank != rules.NO_CARD]
-    for bag in (s.mc_deck, s.mc_hand, s.mc_discards):
-        ranks += [rank for rank, copies in enumerate(bag) for _ in range(copies)]
-    return [*map(view.card_name, mine), *(f"the MC's {view.RANKS[rank]}" for rank in ranks)]
+    mcs = [card for place in (s.mc_deck, s.mc_hand, s.mc_discards) for card in listed(place)]
+    mcs += [card for card in (s.face_up, s.face_down) if card != rules.NO_CARD]
+    return [*map(view.card_name, mine), *(f"the MC's card {card}" for card in mcs)]
 
 
 DEFINITION = Definition(

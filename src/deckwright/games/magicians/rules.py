@@ -1,7 +1,7 @@
 """Magicians' core rules. docs/games/magicians.md has them in words, with our readings.
 
 Cards are numbered by suit, then rank, which is the order in which the bots break ties. The MC's
-suits never matter, so its cards are counted by rank. The designer gives no score: the reward is 1 for
+suits never matter, so its cards are numbered by rank. The designer gives no score: the reward is 1 for
 each success, less a penalty for being Taken Out, so that spending the deck has a price.
 """
 
@@ -9,15 +9,14 @@ import numpy as np
 
 from deckwright.engine import cards
 from deckwright.engine.cards import card_set
-from deckwright.engine.chance import pick, total
+from deckwright.engine.chance import pick
 from deckwright.engine.contract import NOBODY, state_record
 from deckwright.engine.jit import rule
 from deckwright.engine.records import Record
 from deckwright.games.magicians.settings import TRAITS
 
-DECK_SIZE = 52
-ACE, JACK, JOKER = 0, 10, 13  # Ranks. The numbers 2 to 10 lie between the first two.
-MC_RANKS = 14
+DECK_SIZE, MC_DECK_SIZE = 52, 108
+ACE, JACK = 0, 10  # Ranks. The numbers 2 to 10 lie between them.
 NO_CARD = -1
 SPELLS = TRAITS.index("spells")
 
@@ -43,9 +42,9 @@ STATE = state_record(
     played_size=int,
     under=(np.int8, RING),  # The rest of the deck, in known order, as a ring.
     played=(np.int8, DECK_SIZE),
-    mc_deck=(np.int8, MC_RANKS),
-    mc_hand=(np.int8, MC_RANKS),
-    mc_discards=(np.int8, MC_RANKS),
+    mc_deck=card_set(MC_DECK_SIZE),
+    mc_hand=card_set(MC_DECK_SIZE),
+    mc_discards=card_set(MC_DECK_SIZE),
 )
 
 
@@ -60,10 +59,24 @@ def rank_of(card: int) -> int:
 
 
 @rule
+def off_suit_cap(s: Record, r: Record) -> int:
+    return max(int(r.trait_score[s.trait]) - 1, 2) if r.suit_restriction else 11
+
+
+def _playable(suit: int, cap: int) -> cards.Cards:
+    over_the_cap = range(cap, JACK)  # Ranks: the number n has rank n - 1.
+    allowed = (c for c in range(DECK_SIZE) if suit_of(c) == suit or rank_of(c) not in over_the_cap)
+    return cards.set_of(allowed, DECK_SIZE)
+
+
+# By the trait's suit and the cap on the other suits.
+PLAYABLE = np.array([[_playable(suit, cap) for cap in range(12)] for suit in range(4)])
+
+
+@rule
 def worth_of(s: Record, r: Record, card: int) -> int:
     """What the card adds in this check, or 0 if it cannot be played."""
-    capped = r.suit_restriction and suit_of(card) != r.trait_suit[s.trait]
-    cap = max(int(r.trait_score[s.trait]) - 1, 2) if capped else 11
+    cap = 11 if suit_of(card) == r.trait_suit[s.trait] else off_suit_cap(s, r)
     rank = rank_of(card)
     if rank == ACE:
         return 11 if cap == 11 else 1
@@ -73,7 +86,14 @@ def worth_of(s: Record, r: Record, card: int) -> int:
 
 
 @rule
-def mc_worth(r: Record, rank: int) -> int:
+def mc_rank(card: int) -> int:
+    """There are eight of each rank, and then four jokers."""
+    return card // 8
+
+
+@rule
+def mc_worth(r: Record, card: int) -> int:
+    rank = mc_rank(card)
     if rank == ACE:
         return 11
     return int(r.difficulty) if rank >= JACK else rank + 1
@@ -112,16 +132,16 @@ def draw_up(s: Record, r: Record, chance: Record) -> None:
 @rule
 def mc_draws(s: Record, chance: Record, wanted: int) -> None:
     for _ in range(wanted):
-        if total(s.mc_deck) == 0:
+        if cards.count(s.mc_deck) == 0:
             cards.pour(s.mc_discards, s.mc_deck)
-        s.mc_hand[cards.draw_from_bag(chance, MC_DECK_STREAM, s.mc_deck)] += 1
+        cards.add(s.mc_hand, cards.draw(chance, MC_DECK_STREAM, s.mc_deck))
 
 
 @rule
 def begin_check(s: Record, r: Record, chance: Record) -> None:
     s.trait = pick(chance, TRAIT_STREAM, len(TRAITS))
-    s.face_up = cards.draw_from_bag(chance, MC_PLAY_STREAM, s.mc_hand)
-    s.face_down = cards.draw_from_bag(chance, MC_PLAY_STREAM, s.mc_hand)
+    s.face_up = cards.draw(chance, MC_PLAY_STREAM, s.mc_hand)
+    s.face_down = cards.draw(chance, MC_PLAY_STREAM, s.mc_hand)
     s.total = r.trait_score[s.trait]
 
 
@@ -133,8 +153,8 @@ def clear_table(s: Record, succeeded: bool) -> None:
             s.under_size += 1
         else:
             cards.add(s.discards, int(s.played[place]))
-    s.mc_discards[s.face_up] += 1
-    s.mc_discards[s.face_down] += 1
+    cards.add(s.mc_discards, s.face_up)
+    cards.add(s.mc_discards, s.face_down)
     s.last_face_down = s.face_down
     s.played_size, s.pushed, s.face_up, s.face_down = 0, False, NO_CARD, NO_CARD
 
@@ -166,8 +186,7 @@ def finish_check(s: Record, r: Record, chance: Record, succeeded: bool) -> None:
 
 def start(s: Record, r: Record, chance: Record) -> None:
     cards.fill(s.shuffled, DECK_SIZE)
-    for rank in range(MC_RANKS):
-        s.mc_deck[rank] = 4 if rank == JOKER else 8
+    cards.fill(s.mc_deck, MC_DECK_SIZE)
     s.last_face_down = NO_CARD
     draw_up(s, r, chance)
     mc_draws(s, chance, 2 * r.hand_limit)
@@ -180,10 +199,8 @@ def legal(s: Record, r: Record, options: Record) -> None:
         cards.offer(options, DECLINE_PUSH)
         return
     cards.offer(options, STAND)
-    card = cards.next_card(s.hand, 0)
-    while card >= 0:
-        cards.offer(options, FIRST_CARD + card, worth_of(s, r, card) > 0)
-        card = cards.next_card(s.hand, card + 1)
+    playable = PLAYABLE[r.trait_suit[s.trait], off_suit_cap(s, r)]
+    cards.offer_common(options, FIRST_CARD, s.hand, playable)
 
 
 def play(s: Record, r: Record, chance: Record, action: int) -> None:

@@ -3,16 +3,16 @@
 import numpy as np
 
 from deckwright.engine import cards
-from deckwright.engine.chance import total
 from deckwright.engine.contract import NOBODY, Slice
 from deckwright.engine.records import Record
 from deckwright.engine.text import bag_list, card_list
 from deckwright.games.magicians.rules import (
     DECK_SIZE,
     MC_DECK_STREAM,
-    MC_RANKS,
+    MC_DECK_SIZE,
     NO_CARD,
     deck_size,
+    mc_rank,
     mc_worth,
     rank_of,
     suit_of,
@@ -22,6 +22,12 @@ from deckwright.games.magicians.rules import (
 from deckwright.games.magicians.settings import SUITS, TRAITS, MagiciansSettings
 
 RANKS = ("ace", *map(str, range(2, 11)), "jack", "queen", "king", "joker")
+MC_OF_RANK = np.array(
+    [
+        cards.set_of((card for card in range(MC_DECK_SIZE) if mc_rank(card) == rank), MC_DECK_SIZE)
+        for rank in range(len(RANKS))
+    ]
+)
 
 
 def slices(settings: MagiciansSettings) -> list[Slice]:
@@ -36,7 +42,7 @@ def slices(settings: MagiciansSettings) -> list[Slice]:
             DECK_SIZE,
             DECK_SIZE,
         ),
-        Slice("mc_discards", "the MC's discards of each rank, from ace to joker", MC_RANKS, 8),
+        Slice("mc_discards", "the MC's discards of each rank, from ace to joker", len(RANKS), 8),
         Slice("trait", "1 for the check's trait: tough, cool, quick, charm, spells", len(TRAITS)),
         Slice("total", "my total, up to one more than the MC can reach", high=2 * mc_best + 1),
         Slice("mc_shown", "the worth of the MC's face-up card", high=mc_best),
@@ -56,7 +62,8 @@ def observe(s: Record, r: Record, seat: int, observation: np.ndarray, at: Record
         observation[np.uint64(at.under_deck + under_card(s, place))] = above + place
     for place in range(s.played_size):
         observation[at.under_deck + int(s.played[place])] = above + s.under_size + place
-    cards.show_bag(observation, at.mc_discards, s.mc_discards)
+    for rank in range(len(MC_OF_RANK)):
+        observation[at.mc_discards + rank] = cards.count_common(s.mc_discards, MC_OF_RANK[rank])
     if s.mover != NOBODY:
         observation[at.trait + s.trait] = 1
         observation[at.total] = s.total
@@ -71,13 +78,13 @@ def observe(s: Record, r: Record, seat: int, observation: np.ndarray, at: Record
 
 
 def redeal(s: Record, r: Record, chance: Record, seat: int) -> None:
-    held = total(s.mc_hand)
+    held = cards.count(s.mc_hand)
     cards.pour(s.mc_hand, s.mc_deck)
     if s.face_down != NO_CARD and not s.pushed:
-        s.mc_deck[s.face_down] += 1
-        s.face_down = cards.draw_from_bag(chance, MC_DECK_STREAM, s.mc_deck)
+        cards.add(s.mc_deck, s.face_down)
+        s.face_down = cards.draw(chance, MC_DECK_STREAM, s.mc_deck)
     for _ in range(held):
-        s.mc_hand[cards.draw_from_bag(chance, MC_DECK_STREAM, s.mc_deck)] += 1
+        cards.add(s.mc_hand, cards.draw(chance, MC_DECK_STREAM, s.mc_deck))
 
 
 def card_name(card: int) -> str:
@@ -86,6 +93,7 @@ def card_name(card: int) -> str:
 
 def describe(s: Record, r: Record, settings: MagiciansSettings, seat: int) -> str:
     under = [under_card(s, place) for place in range(s.under_size)]
+    mc_discards = [cards.count_common(s.mc_discards, of_rank) for of_rank in MC_OF_RANK]
     ending = "You are Taken Out." if s.taken_out else "The mission is over."
     return "\n".join(
         [
@@ -94,7 +102,7 @@ def describe(s: Record, r: Record, settings: MagiciansSettings, seat: int) -> st
             f"Deck: {deck_size(s)} cards"
             + (f", ending with {card_list(under, card_name)}" if under else ""),
             f"Your discards: {card_list(cards.listed(s.discards), card_name)}",
-            f"The MC's discards: {bag_list(s.mc_discards, RANKS)}",
+            f"The MC's discards: {bag_list(mc_discards, RANKS)}",
         ]
     )
 
@@ -103,8 +111,8 @@ def _check(s: Record, r: Record) -> list[str]:
     def with_worth(card: int) -> str:
         return f"{card_name(card)} ({worth_of(s, r, card) or 'over the cap'})"
 
-    def mc_card(rank: int) -> str:
-        return f"{RANKS[rank]} ({mc_worth(r, rank)})"
+    def mc_card(card: int) -> str:
+        return f"{RANKS[mc_rank(card)]} ({mc_worth(r, card)})"
 
     trait = f"{TRAITS[s.trait].title()} {r.trait_score[s.trait]}, {SUITS[r.trait_suit[s.trait]]}"
     second = f"{mc_card(s.face_down)}: a Push" if s.pushed else "a face-down card"

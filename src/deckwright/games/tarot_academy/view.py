@@ -53,8 +53,8 @@ def observe(s: Record, r: Record, seat: int, observation: np.ndarray, at: Record
     show_card(observation, at.attack, s.attack)
     show_card(observation, at.their_last, s.last_played[other])
     observation[at.attacking] = attacker(s) == seat
-    observation[at.my_health] = max(s.health[seat], 0)
-    observation[at.their_health] = max(s.health[other], 0)
+    observation[at.my_health] = s.health[seat]
+    observation[at.their_health] = s.health[other]
     observation[at.my_cards] = cards.count(s.hand[seat])
     observation[at.their_cards] = cards.count(s.hand[other])
     observation[at.cards_in_deck] = cards.count(s.deck)

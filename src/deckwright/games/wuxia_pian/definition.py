@@ -25,9 +25,18 @@ def most_options(settings: WuxiaPianSettings) -> int:
     return 2 + max(int(np.count_nonzero(settings.deck(seat))) for seat in range(2))
 
 
+def bag_places(settings: WuxiaPianSettings) -> int:
+    return 2 * rules.PLACES * len(settings.cards)
+
+
 def every_card(s: Record, r: Record) -> list[tuple[int, int]]:
-    held = s.copies[: r.kinds, :, : rules.KNOWN]
-    return [(seat, kind) for (kind, seat, _), n in np.ndenumerate(held) for _ in range(n)]
+    return [
+        (seat, kind)
+        for seat in range(2)
+        for place in range(rules.KNOWN)
+        for kind, copies in enumerate(rules.bag(s, r, seat, place))
+        for _ in range(copies)
+    ]
 
 
 DEFINITION = Definition(
@@ -52,5 +61,6 @@ DEFINITION = Definition(
     describe=view.describe,
     cards=every_card,
     bot_folder=Path(__file__).parent / "bots",
+    last_field_length=bag_places,
     sides=[("warrior_0", "warrior_1")],
 )

@@ -12,6 +12,7 @@ from deckwright.games.wuxia_pian.rules import (
     HAND,
     PASS,
     REST,
+    bag,
     hits,
 )
 
@@ -205,6 +206,6 @@ def affordable_after(s: Record, r: Record, action: int) -> int:
     chi = my_chi(s, r) - cost(s, r, action) + is_rest(s, r, action) - is_convert(s, r, action)
     affordable = 0
     for kind in range(r.kinds):
-        others = int(s.copies[kind, s.mover, HAND]) - (1 if action == FIRST_CARD + kind else 0)
+        others = int(bag(s, r, s.mover, HAND)[kind]) - (1 if action == FIRST_CARD + kind else 0)
         affordable += others if r.card.cost[kind] <= chi else 0
     return affordable

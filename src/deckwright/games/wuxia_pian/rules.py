@@ -16,8 +16,9 @@ from deckwright.games.wuxia_pian.tables import MOST_KINDS
 PASS, REST, DO_NOT_CONVERT, CONVERT, FIRST_CARD = range(5)
 COIN_STREAM = 2  # Streams 0 and 1 are the seats' decks.
 
+PLACES = 6
 # KNOWN is no place of its own: it counts the cards in hand that the opponent can work out.
-DECK, HAND, FACE_UP, FACE_DOWN, DISCARDS, KNOWN = range(6)
+DECK, HAND, FACE_UP, FACE_DOWN, DISCARDS, KNOWN = range(PLACES)
 
 STATE = state_record(
     converting=bool,
@@ -33,21 +34,21 @@ STATE = state_record(
     attack=(int, 2),
     defence=(int, 2),
     damage=(int, 2),
-    size=(np.int16, 2, 6),  # By seat and place.
-    copies=(np.int16, MOST_KINDS, 2, 6),  # By kind first, so that a small table lies together.
+    size=(np.int16, 2, PLACES),  # By seat and place.
+    bags=(np.int16, 2 * PLACES * MOST_KINDS),  # Packed to the table's size: see `bag`.
 )
 
 
 @rule
 def bag(s: Record, r: Record, seat: int, place: int) -> np.ndarray:
-    counts: np.ndarray = s.copies[: r.kinds, seat, place]
-    return counts
+    """The copies of each kind in one of a seat's places."""
+    return cards.packed_bag(s.bags, PLACES * seat + place, r.kinds)
 
 
 @rule
 def move(s: Record, r: Record, seat: int, kind: int, source: int, target: int, copies: int) -> None:
-    s.copies[kind, seat, source] -= copies
-    s.copies[kind, seat, target] += copies
+    bag(s, r, seat, source)[kind] -= copies
+    bag(s, r, seat, target)[kind] += copies
     s.size[seat, source] -= copies
     s.size[seat, target] += copies
     if source == FACE_UP or target == FACE_UP:
@@ -59,8 +60,12 @@ def move(s: Record, r: Record, seat: int, kind: int, source: int, target: int, c
 
 @rule
 def move_all(s: Record, r: Record, seat: int, source: int, target: int) -> None:
-    for kind in range(r.kinds):
-        move(s, r, seat, kind, source, target, int(s.copies[kind, seat, source]))
+    """Empty one place into the deck or the discards."""
+    cards.pour_bag(bag(s, r, seat, source), bag(s, r, seat, target))
+    s.size[seat, target] += s.size[seat, source]
+    s.size[seat, source] = 0
+    if source == FACE_UP:
+        s.attack[seat] = s.defence[seat] = s.damage[seat] = 0
 
 
 @rule
@@ -76,7 +81,7 @@ def draw(s: Record, r: Record, chance: Record, seat: int, wanted: int) -> None:
         move(s, r, seat, choose(chance, seat, bag(s, r, seat, DECK)), DECK, HAND, 1)
         if s.size[seat, DECK] == 0:  # Now every unseen card must be in the hand.
             for kind in range(r.kinds):
-                s.copies[kind, seat, KNOWN] = s.copies[kind, seat, HAND]
+                bag(s, r, seat, KNOWN)[kind] = bag(s, r, seat, HAND)[kind]
 
 
 @rule
@@ -84,7 +89,7 @@ def refresh(s: Record, r: Record, seat: int, wanted: int) -> None:
     for _ in range(min(wanted, int(s.size[seat, FACE_DOWN]))):
         best, best_damage = 0, -1
         for kind in range(r.kinds):
-            if s.copies[kind, seat, FACE_DOWN] > 0 and r.card.damage[kind] > best_damage:
+            if bag(s, r, seat, FACE_DOWN)[kind] > 0 and r.card.damage[kind] > best_damage:
                 best, best_damage = kind, r.card.damage[kind]
         move(s, r, seat, best, FACE_DOWN, FACE_UP, 1)
 
@@ -134,7 +139,7 @@ def strike(s: Record, r: Record, seat: int) -> bool:
     if s.damage[seat] > 0:
         for kind in range(r.kinds):
             if r.card.damage[kind] > 0:
-                move(s, r, seat, kind, FACE_UP, FACE_DOWN, int(s.copies[kind, seat, FACE_UP]))
+                move(s, r, seat, kind, FACE_UP, FACE_DOWN, int(bag(s, r, seat, FACE_UP)[kind]))
     return bool(s.life[target] <= 0)
 
 
@@ -174,7 +179,7 @@ def play_card(s: Record, r: Record, chance: Record, kind: int) -> None:
     seat = s.mover
     s.chi[seat] -= r.card.cost[kind]
     move(s, r, seat, kind, HAND, FACE_UP, 1)
-    s.copies[kind, seat, KNOWN] = max(s.copies[kind, seat, KNOWN] - 1, 0)
+    bag(s, r, seat, KNOWN)[kind] = max(bag(s, r, seat, KNOWN)[kind] - 1, 0)
     s.has_played = True
     s.actions += r.card.actions[kind] if r.extra_actions else 0
     draw(s, r, chance, seat, r.card.draw[kind])
@@ -184,7 +189,7 @@ def play_card(s: Record, r: Record, chance: Record, kind: int) -> None:
 def start(s: Record, r: Record, chance: Record) -> None:
     for seat in range(2):
         for kind in range(r.kinds):
-            s.copies[kind, seat, DECK] = r.deck[seat, kind]
+            bag(s, r, seat, DECK)[kind] = r.deck[seat, kind]
             s.size[seat, DECK] += r.deck[seat, kind]
         bring_fresh_warrior(s, r, seat)
         draw(s, r, chance, seat, r.hand_size)
@@ -198,9 +203,8 @@ def legal(s: Record, r: Record, options: Record) -> None:
         return
     cards.offer(options, PASS)
     cards.offer(options, REST, r.rest and (r.rest_after_play or not s.has_played))
-    hand, chi = bag(s, r, s.mover, HAND), s.chi[s.mover]
-    for kind in range(r.kinds):
-        cards.offer(options, FIRST_CARD + kind, (hand[kind] > 0) & (r.card.cost[kind] <= chi))
+    hand = bag(s, r, s.mover, HAND)
+    cards.offer_affordable(options, FIRST_CARD, hand, r.card.cost, s.chi[s.mover])
 
 
 def play(s: Record, r: Record, chance: Record, action: int) -> None:

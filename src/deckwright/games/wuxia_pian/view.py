@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from deckwright.engine.cards import show_bag
 from deckwright.engine.chance import choose
 from deckwright.engine.contract import NOBODY, Slice
 from deckwright.engine.records import Record
@@ -13,6 +14,7 @@ from deckwright.games.wuxia_pian.rules import (
     FACE_UP,
     HAND,
     KNOWN,
+    PLACES,
     bag,
     move,
 )
@@ -39,14 +41,14 @@ def slices(settings: WuxiaPianSettings) -> list[Slice]:
 
     chi_shown = 2 * max(most("chi"), *(card.cost for card in settings.cards)) + 10
     return [
-        by_kind("my_hand", "in my hand, in the order of the card table"),
-        by_kind("my_deck", "in my deck"),
+        by_kind("my_deck", "in my deck, in the order of the card table"),
+        by_kind("my_hand", "in my hand"),
         by_kind("my_face_up", "that I have face up"),
         by_kind("my_face_down", "that I have face down"),
-        by_kind("their_unseen", "in their hand and deck together"),
-        by_kind("their_known", "that must be in their hand"),
         by_kind("their_face_up", "that they have face up"),
         by_kind("their_face_down", "that they have face down"),
+        by_kind("their_discards", "in their discards"),
+        by_kind("their_known", "that must be in their hand"),
         both("life", "life", most("life")),
         both("chi", "chi, up to 10 more than twice the largest chi or cost", chi_shown),
         both("points", "points", settings.victory_points),
@@ -69,19 +71,13 @@ def slices(settings: WuxiaPianSettings) -> list[Slice]:
 
 
 def observe(s: Record, r: Record, seat: int, observation: np.ndarray, at: Record) -> None:
-    for kind in range(r.kinds):
-        mine, theirs, row = s.copies[kind, seat], s.copies[kind, 1 - seat], np.uint64(kind)
-        observation[np.uint64(at.my_hand) + row] = mine[HAND]
-        observation[np.uint64(at.my_deck) + row] = mine[DECK]
-        observation[np.uint64(at.my_face_up) + row] = mine[FACE_UP]
-        observation[np.uint64(at.my_face_down) + row] = mine[FACE_DOWN]
-        observation[np.uint64(at.their_unseen) + row] = theirs[HAND] + theirs[DECK]
-        observation[np.uint64(at.their_known) + row] = theirs[KNOWN]
-        observation[np.uint64(at.their_face_up) + row] = theirs[FACE_UP]
-        observation[np.uint64(at.their_face_down) + row] = theirs[FACE_DOWN]
+    # Four places lie end to end in the state, just as their slices do, so each run is one copy.
+    mine, theirs = (PLACES * seat + DECK) * r.kinds, (PLACES * (1 - seat) + FACE_UP) * r.kinds
+    show_bag(observation, at.my_deck, s.bags[mine : mine + 4 * r.kinds])
+    show_bag(observation, at.their_face_up, s.bags[theirs : theirs + 4 * r.kinds])
     for side in range(2):
         player = seat ^ side
-        observation[at.life + side] = max(s.life[player], 0)
+        observation[at.life + side] = s.life[player]
         observation[at.chi + side] = s.chi[player]
         observation[at.points + side] = s.points[player]
         observation[at.attack + side] = s.attack[player]
@@ -104,7 +100,7 @@ def observe(s: Record, r: Record, seat: int, observation: np.ndarray, at: Record
 def redeal(s: Record, r: Record, chance: Record, seat: int) -> None:
     other, held = 1 - seat, int(s.size[1 - seat, HAND])
     for kind in range(r.kinds):
-        unknown = int(s.copies[kind, other, HAND] - s.copies[kind, other, KNOWN])
+        unknown = int(bag(s, r, other, HAND)[kind] - bag(s, r, other, KNOWN)[kind])
         move(s, r, other, kind, HAND, DECK, unknown)
     while s.size[other, HAND] < held:
         move(s, r, other, choose(chance, other, bag(s, r, other, DECK)), DECK, HAND, 1)
