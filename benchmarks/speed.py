@@ -1,6 +1,6 @@
-"""Decisions a second beside the peers, on one core: python benchmarks/speed.py [match|vector|single]
+"""Decisions a second beside the peers: python benchmarks/speed.py [match|vector|single]
 
-Environments replay recorded legal actions, ours and the peers' alike, so choosing them is not timed.
+All run on one core. Every environment replays recorded legal actions, so choosing is not timed.
 """
 
 import functools

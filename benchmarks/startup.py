@@ -1,4 +1,4 @@
-"""The command's first compile, its answer once compiled, and its memory: python benchmarks/startup.py"""
+"""A match's first compile, its later start-up, and its memory: python benchmarks/startup.py"""
 
 import os
 import statistics

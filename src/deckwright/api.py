@@ -160,7 +160,7 @@ def audit(
     overwrite: bool = False,
     show_progress: bool = False,
 ) -> AuditReport:
-    """Train an agent, play the tournament, and write report.html, report.json and agent/ in `out`."""
+    """Train an agent, play a tournament, and write report.html, report.json and agent/."""
     loaded, folder = load_game(game, settings), Path(out).expanduser()
     if effort not in EFFORTS:
         raise InputError(f"There is no effort {effort!r}. {suggest(effort, EFFORTS)}")
@@ -190,7 +190,7 @@ def _command(game: GameLike, settings: Changes, *options: str) -> str:
 
 
 def _ready(game: Game, threads: int | None) -> int:
-    """The threads to use. It also compiles the game, so that no other progress bar is in the way."""
+    """The threads to use. It also compiles the game, before another progress bar starts."""
     threads = min(available_threads(), MOST_THREADS) if threads is None else threads
     check_range("threads", threads, 1, MOST_THREADS)
     _ = game.linked

@@ -28,7 +28,8 @@ def episode(env, seed=None):
 
 def test_importing_registers_the_environments_without_torch_or_numba():
     code = """import sys, gymnasium, deckwright
-print(sorted(id for id in gymnasium.registry if "deckwright" in id), {"torch", "numba"} & {*sys.modules})
+names = sorted(id for id in gymnasium.registry if "deckwright" in id)
+print(names, {"torch", "numba"} & {*sys.modules})
 gymnasium.make("deckwright/MageTarot-v0").reset()
 print("torch" in sys.modules)"""
     names = ["MageTarot", "Magicians", "TarotAcademy", "WuxiaPian"]

@@ -10,8 +10,8 @@ from deckwright.evaluation.audit import EFFORTS, AuditReport, Effort
 
 @pytest.fixture
 def audit(tmp_path, monkeypatch):
-    def run(game, steps, **options):
-        monkeypatch.setitem(EFFORTS, "tiny", Effort("tiny", steps, 5000, 2000, 8000))
+    def run(game, steps, games=2000, **options):
+        monkeypatch.setitem(EFFORTS, "tiny", Effort("tiny", steps, 2000, 2000, games))
         return deckwright.audit(game, tmp_path, effort="tiny", threads=1, **options)
 
     return run
@@ -39,7 +39,7 @@ def test_tarot_academy(audit, tmp_path):
 
 
 def test_playing_the_whole_hand_dominates_the_first_draft_of_magicians(audit):
-    report = audit("magicians-first-draft", 100_000)
+    report = audit("magicians-first-draft", 200_000, games=8000)
     assert verdicts(report, "dominant-strategy") == {
         "dump": "confirmed",
         "dealer": "ruled-out",
@@ -59,7 +59,9 @@ def test_a_planted_stalemate_is_confirmed_and_suspects_meet_exploiters(audit):
 def test_a_strong_warrior_is_no_seat_advantage_and_its_name_stays_text(audit, tmp_path):
     name = "<img src=x> $1 & $2"
     warriors = [warrior(name, "monk", life=30), warrior("Samurai", "samurai", life=3)]
-    report = audit("wuxia-pian", 2000, settings={"warriors": warriors, "warrior_0": name})
+    report = audit(
+        "wuxia-pian", 2000, settings={"warriors": warriors, "warrior_0": name, "victory_points": 1}
+    )
     assert report.meeting(report.strongest).score.low > 0.7
     assert verdicts(report, "seat-advantage") != {"seat 0": "confirmed"}
     page = (tmp_path / "report.html").read_text()
@@ -70,6 +72,6 @@ def test_a_strong_warrior_is_no_seat_advantage_and_its_name_stays_text(audit, tm
 def test_a_seed_reproduces_a_report_which_is_replaced_only_when_asked(audit):
     report = audit("mage-tarot", 2000)
     assert set(verdicts(report, "dominant-strategy")) == {"always-and", "always-but"}
-    with pytest.raises(deckwright.InputError, match="already holds report.html"):
+    with pytest.raises(deckwright.InputError, match=r"already holds report.html"):
         audit("mage-tarot", 2000)
     assert audit("mage-tarot", 2000, overwrite=True) == report

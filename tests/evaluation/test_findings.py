@@ -52,7 +52,7 @@ def alone(*rewards):
     ("case", "verdict", "reason"),
     [
         (duel(RUSH_RULES), "confirmed", "dominates"),
-        (duel(AGENT_RULES), "ruled-out", "`agent` does 20.0 points better"),
+        (duel(AGENT_RULES), "ruled-out", "it scores 30.0% against `agent`"),
         (duel(RUSH_RULES | {"agent random": 0.95}), "ruled-out", "against `random`"),
         (duel(RUSH_RULES, reach=0.03), "inconclusive", "too near"),
         (duel(RUSH_RULES, exploited=[]), "inconclusive", "no exploiter"),

@@ -70,5 +70,5 @@ def test_even_the_shortest_time_gives_an_agent(tmp_path):
 
 
 def test_an_existing_agent_is_kept_unless_asked(trained):
-    with pytest.raises(InputError, match="already holds agent.json.*--overwrite"):
+    with pytest.raises(InputError, match=r"already holds agent.json.*--overwrite"):
         deckwright.train("tarot-academy", trained.out, steps=100)

@@ -1,5 +1,7 @@
 """The commands. Each imports what it needs when it runs, so that --help is quick."""
 
+import atexit
+import gc
 import sys
 from typing import Annotated
 
@@ -154,6 +156,9 @@ def train(
 
 
 def run() -> None:
+    # Collecting garbage among our libraries' many objects would take a fifth of a short command.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     try:
         app(prog_name="deckwright")
     except InputError as error:

@@ -8,6 +8,7 @@ import contextlib
 import enum
 import functools
 import hashlib
+import importlib
 import itertools
 import os
 import pickle
@@ -23,6 +24,7 @@ import numba
 import numpy as np
 import platformdirs
 from numba.core import bytecode, compiler, serialize
+from numba.core.runtime import rtsys
 
 from deckwright.support.files import write_atomically
 
@@ -52,7 +54,10 @@ class SourceCache:
             payload = pickle.loads(self.cache_path.read_bytes())
         except (OSError, EOFError, pickle.UnpicklingError):
             return None
-        context.refresh()
+        # Numba's own cache loads its whole compiler here, which takes longer than a short match.
+        # Compiled code needs only the runtime, and the symbols that this module registers.
+        rtsys.initialize(context)
+        importlib.import_module("numba.cpython.hashing")
         return compiler.CompileResult._rebuild(context, *payload)
 
     def save_overload(self, signature: Any, result: Any) -> None:

@@ -40,7 +40,7 @@ def listed(cards: Cards) -> list[int]:
 
 @rule
 def _bit(card: int, word: int) -> int:
-    """The card's bit in this word, if it has one. Touching every word is quicker than picking one."""
+    """The card's bit in this word, if it has one. Touching every word beats picking one."""
     place = card - word * WORD
     return (1 if 0 <= place < WORD else 0) << (place & 63)
 
@@ -144,7 +144,7 @@ def draw(chance: Record, stream: int, cards: Cards) -> int:
 
 @rule
 def packed_bag(storage: np.ndarray, index: int, kinds: int) -> Cards:
-    """One of the bags that lie end to end in a field, so that a small table fills few cache lines."""
+    """One of the bags that lie end to end in a field, so that a small table stays compact."""
     bag: Cards = array_at(
         storage.ctypes.data + index * kinds * storage.itemsize, kinds, storage.dtype
     )

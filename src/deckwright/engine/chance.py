@@ -33,7 +33,7 @@ _MIX_1, _MIX_2 = np.uint64(0xBF58476D1CE4E5B9), np.uint64(0x94D049BB133111EB)
 
 
 def derive_seed(*parts: object) -> int:
-    """A 63-bit seed. Different parts give unrelated deals, even seeds that are next to each other."""
+    """A 63-bit seed. Different parts give unrelated deals, even neighbouring seeds."""
     digest = hashlib.blake2b("/".join(map(str, parts)).encode(), digest_size=8).digest()
     return int.from_bytes(digest) >> 1
 

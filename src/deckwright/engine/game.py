@@ -32,7 +32,7 @@ _LINKS = record(
     worst_reward=float,
 )
 _OPAQUE = record(unknown=int)
-GAME_HEADER = extend(_LINKS, at=record(unknown=(int, contract.MOST_SLICES)), rules=_OPAQUE)
+GAME_HEADER = extend(_LINKS, at=record(unknown=(np.uint32, contract.MOST_SLICES)), rules=_OPAQUE)
 
 
 class Game:
@@ -90,7 +90,7 @@ class Game:
             )
         return self.action_names.index(name)
 
-    def callback(self, function: Any, *more: Any, returns: type[int] | None = None) -> Callback:
+    def callback(self, function: Any, *more: Any, returns: Any = None) -> Callback:
         """A function of `(s, r, *more)`, for this game's record types."""
         return callback(function, self.definition.state, self._rules.dtype, *more, returns=returns)
 
@@ -98,8 +98,9 @@ class Game:
     def linked(self) -> np.ndarray:
         """What the engine's loops take as `games`: one record of addresses and settings."""
         definition, numbers = self.definition, self.numbers
-        spare = (int, contract.MOST_SLICES - len(self.layout))
-        starts = record(**dict.fromkeys(self.layout, int), unused_=spare)
+        # Unsigned, so that Numba need not check them for negative indices.
+        spare = (np.uint32, contract.MOST_SLICES - len(self.layout))
+        starts = record(**dict.fromkeys(self.layout, np.uint32), unused_=spare)
         hooks = {
             "start": self.callback(definition.start, CHANCE),
             "legal": self.callback(definition.legal, OPTIONS),

@@ -31,6 +31,7 @@ def headers(records: np.ndarray, header: np.dtype[Any]) -> np.ndarray:
     return np.ndarray(records.shape, header, records, strides=records.strides)
 
 
+@functools.cache
 def _numba_type(kind: Any) -> Any:
     if kind is np.ndarray:
         return types.float32[::1]
@@ -49,9 +50,7 @@ class Callback:
     Each argument is given as a record type, `int`, or `np.ndarray` for a row of float32.
     """
 
-    def __init__(
-        self, function: Callable[..., Any], *arguments: Any, returns: type[int] | None = None
-    ) -> None:
+    def __init__(self, function: Callable[..., Any], *arguments: Any, returns: Any = None) -> None:
         self._function, self._arguments, self._returns = function, arguments, returns
 
     @functools.cached_property

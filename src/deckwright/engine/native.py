@@ -34,7 +34,7 @@ def call(address: int, arguments: tuple[Any, ...]) -> int:
 def array_at(address: int, length: int, dtype: Any) -> Any:
     """The array that starts at this address. Its owner must keep it alive."""
     memory = (ctypes.c_char * int(length * np.dtype(dtype).itemsize)).from_address(int(address))
-    return np.frombuffer(memory, dtype)
+    return np.frombuffer(memoryview(memory), dtype)
 
 
 def address_of(record: Any) -> int:

@@ -41,8 +41,8 @@ def play_deals(
 ) -> Generator[Summary, None, None]:
     """Play the seed's first deals, and yield a summary of each chunk of them, in order.
 
-    A chunk's results have a row for each deal, with a second column if it is replayed with the seats
-    swapped. Chunks do not depend on the threads, and only a few are in memory at a time.
+    A chunk's results have a row for each deal, with a second column if it is replayed with the
+    seats swapped. Chunks do not depend on the threads, and only a few are in memory at a time.
     """
     chunk = min(max(deals // 16, 16), LARGEST_CHUNK)
     linked, stop = game.linked, np.zeros(1, np.bool_)

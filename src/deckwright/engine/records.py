@@ -8,7 +8,7 @@ import numpy as np
 Record = Any
 
 
-class _Fields(np.void):
+class _Fields(np.void):  # type: ignore[misc]
     """Unlike np.record, a field wins over a NumPy method of the same name, such as `round`."""
 
     def __getattribute__(self, name: str) -> Any:

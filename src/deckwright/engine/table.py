@@ -2,7 +2,7 @@
 
 import copy
 from collections.abc import Callable, Iterator, Sequence
-from typing import Self, TypeVar
+from typing import Self
 
 import numpy as np
 
@@ -24,11 +24,9 @@ from deckwright.support.errors import InputError
 
 _START = -1  # In place of an action: the opening deal.
 
-SomeTable = TypeVar("SomeTable", bound="Table")
-
 
 class Table:
-    """A `script` gives chance's answers in order, such as the cards drawn. Then the seed takes over."""
+    """A `script` gives chance's answers in order, such as cards. Then the seed takes over."""
 
     def __init__(self, game: Game, seed: int = 0, script: Sequence[int] = ()) -> None:
         self.game = game
@@ -38,7 +36,7 @@ class Table:
         self._step(_START, script)
 
     @classmethod
-    def openings(cls, game: Game) -> Iterator[tuple[float, Self]]:
+    def openings(cls, game: Game) -> Iterator[tuple[float, "Table"]]:
         """Every opening deal, with its probability."""
         return _enumerate(lambda script: cls(game, script=script))
 
@@ -75,10 +73,10 @@ class Table:
         """Play an action, given by its number or its name."""
         self._step(self._legal_action(option), script)
 
-    def outcomes(self, option: int | str) -> Iterator[tuple[float, Self]]:
+    def outcomes(self, option: int | str) -> Iterator[tuple[float, "Table"]]:
         """Every way that chance can answer this action, with its probability."""
 
-        def replay(script: Sequence[int]) -> Self:
+        def replay(script: Sequence[int]) -> "Table":
             table = self.copy()
             table.play(option, script)
             return table
@@ -159,8 +157,8 @@ class Table:
 
 
 def _enumerate(
-    replay: Callable[[Sequence[int]], SomeTable], script: tuple[int, ...] = (), odds: float = 1.0
-) -> Iterator[tuple[float, SomeTable]]:
+    replay: Callable[[Sequence[int]], Table], script: tuple[int, ...] = (), odds: float = 1.0
+) -> Iterator[tuple[float, Table]]:
     table = replay(script)
     chance = table._scripts[0]
     if chance.asked == len(script):

@@ -49,7 +49,7 @@ class MatchResult(Meeting, Provenance):
 
 @dataclass(frozen=True)
 class _Totals:
-    """The tallies count deals, so that a pair of games with the seats swapped is one measurement."""
+    """The tallies count deals, so a pair of games with swapped seats is one measurement."""
 
     reward: Tally = field(default_factory=Tally)
     score: Tally = field(default_factory=Tally)

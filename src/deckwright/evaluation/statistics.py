@@ -75,8 +75,8 @@ class Tally:
     def estimate(self, limits: tuple[float, float], family: int = 1) -> Estimate:
         """A 95% interval that holds together with the others of a family of this size.
 
-        As in Agresti and Coull's interval, a few imagined results at each limit are added, so that a
-        short or one-sided run does not look certain.
+        As in Agresti and Coull's interval, a few imagined results at each limit are added, so that
+        a short or one-sided run does not look certain.
         """
         z = NormalDist().inv_cdf(1 - ERROR_RATE / (2 * family))
         padded = self + Tally(z * z / 2, limits[0]) + Tally(z * z / 2, limits[1])

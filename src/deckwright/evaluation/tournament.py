@@ -74,7 +74,8 @@ def play_tournament(
             family=family or interval_count(game, len(players)),
             report=part_of(report, index, len(seatings)),
         )
-        meetings.append(Meeting(**dict(result) | {"players": [names[each] for each in seating]}))
+        renamed = dict(result) | {"players": [names[each] for each in seating]}
+        meetings.append(Meeting.model_validate(renamed))
 
     if game.seats == 1:
         strengths = [meeting.reward for meeting in meetings]

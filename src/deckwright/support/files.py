@@ -40,7 +40,8 @@ def read_toml(path: Path) -> dict[str, Any]:
         return tomllib.loads(read_text(path))
     except tomllib.TOMLDecodeError as error:
         raise InputError(
-            f'{path} is not valid TOML: {error}. Write each line as name = 3, name = true or name = "text".'
+            f"{path} is not valid TOML: {error}. "
+            'Write each line as name = 3, name = true or name = "text".'
         ) from None
 
 

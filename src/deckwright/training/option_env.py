@@ -39,7 +39,8 @@ class OptionVecEnv(CardGameVecEnv):
         for _ in range(SAMPLED_STEPS):
             masks = self.action_masks()
             places = (generator.random(masks.shape) + masks).argmax(1)
-            rows.append(self.step(places)[0][:SAMPLED_GAMES].copy())
+            self.step_async(places)
+            rows.append(self.step_wait()[0][:SAMPLED_GAMES].copy())
         return np.concatenate(rows)
 
     def reset(self) -> np.ndarray:

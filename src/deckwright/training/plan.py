@@ -31,7 +31,7 @@ class Budget:
 
 
 class CurvePoint(Result):
-    """The learner's mean reward over the games that ended since the last point, exploring as it was."""
+    """The exploring learner's mean reward, over the games that ended since the last point."""
 
     steps: int
     games: int

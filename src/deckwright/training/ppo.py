@@ -78,7 +78,7 @@ def train_agent(
 def _games_at_once(game: Game, budget: Budget) -> int:
     """Fewer for a small budget, so that it still buys several updates."""
     by_memory = LARGEST_ROLLOUT // (STEPS_BETWEEN_UPDATES * row_width(game))
-    by_budget = budget.steps // (STEPS_BETWEEN_UPDATES * 16) if budget.steps else GAMES_AT_ONCE
+    by_budget = -(-budget.steps // (STEPS_BETWEEN_UPDATES * 16)) if budget.steps else GAMES_AT_ONCE
     return max(min(GAMES_AT_ONCE, by_memory, by_budget), 4)
 
 

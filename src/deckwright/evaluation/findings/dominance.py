@@ -51,6 +51,8 @@ def _judge(evidence: Evidence, bot: str) -> Finding:
     verdict: Verdict = "inconclusive"
     where = f" against `{hardest}`" if hardest != ALONE else ""
     gap = f"`{better}` does {100 * shortfall.mean:.1f} points better{where}"
+    if better == hardest:
+        gap = f"it scores {_result(evidence, bot, hardest).mean:.1%} against `{hardest}`"
     if shortfall.low > MARGIN:
         verdict, summary = "ruled-out", f"`{bot}` does not dominate: {gap}."
     elif shortfall.high >= MARGIN:

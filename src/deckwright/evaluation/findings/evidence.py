@@ -1,7 +1,9 @@
 """What every finding is made from, and the form that it takes."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal
+
+from pydantic import Field
 
 from deckwright.engine.provenance import Result
 from deckwright.evaluation.statistics import Estimate
@@ -22,11 +24,11 @@ class Finding(Result):
     high: float | None = None
     measure: str = ""  # What the estimate is of.
     summary: str
-    notes: list[str] = []
+    notes: list[str] = Field(default_factory=list)
     advice: str = ""
 
 
-def figures(estimate: Estimate) -> dict[str, float]:
+def figures(estimate: Estimate) -> dict[str, Any]:
     return {"estimate": estimate.mean, "low": estimate.low, "high": estimate.high}
 
 

@@ -36,7 +36,7 @@ def stalemate(evidence: Evidence) -> Finding:
         summary=f"{opening}: with `{player}` in both seats, {rate.mean:.1%} reach the limit, "
         f"where over {MARGIN:.0%} is a flaw.",
         notes=notes,
-        advice="Add something that runs down every turn, or settle a game at the limit on its score."
+        advice="Add something that runs down every turn, or let the score settle a long game."
         if verdict == "confirmed"
         else "",
     )

@@ -94,7 +94,7 @@ def failures_added(s: Record, r: Record, action: int) -> int:
 
 @NUMBERS.option
 def successes_if_repeated(s: Record, r: Record, action: int) -> int:
-    """the most successes in my hand if every undeclared major arcanum goes this way; 0 for a card"""
+    """the most successes in my hand if all the undeclared go this way; 0 for a card"""
     if action >= FIRST_CARD:
         return 0
     shift = s.undeclared if action == AND else -s.undeclared

@@ -1,8 +1,8 @@
 """Mage tarot's core rules. docs/games/mage-tarot.md has them in words, with our readings.
 
 The player declares every major arcanum first, then keeps cards one at a time. The designer prices
-nothing, so the reward's prices are settings. Cards are numbered by rank, then suit; the major arcana
-come last.
+nothing, so the reward's prices are settings. Cards are numbered by rank, then suit; the major
+arcana come last.
 """
 
 import numpy as np

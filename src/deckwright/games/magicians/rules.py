@@ -1,8 +1,8 @@
 """Magicians' core rules. docs/games/magicians.md has them in words, with our readings.
 
 Cards are numbered by suit, then rank, which is the order in which the bots break ties. The MC's
-suits never matter, so its cards are numbered by rank. The designer gives no score: the reward is 1 for
-each success, less a penalty for being Taken Out, so that spending the deck has a price.
+suits never matter, so its cards are numbered by rank. The designer gives no score: the reward is
+1 for each success, less a penalty for being Taken Out, so that spending the deck has a price.
 """
 
 import numpy as np

@@ -8,8 +8,8 @@ from deckwright.engine.records import Record
 from deckwright.engine.text import bag_list, card_list
 from deckwright.games.magicians.rules import (
     DECK_SIZE,
-    MC_DECK_STREAM,
     MC_DECK_SIZE,
+    MC_DECK_STREAM,
     NO_CARD,
     deck_size,
     mc_rank,
@@ -115,10 +115,11 @@ def _check(s: Record, r: Record) -> list[str]:
         return f"{RANKS[mc_rank(card)]} ({mc_worth(r, card)})"
 
     trait = f"{TRAITS[s.trait].title()} {r.trait_score[s.trait]}, {SUITS[r.trait_suit[s.trait]]}"
+    played = card_list(s.played[: s.played_size].tolist(), card_name)
     second = f"{mc_card(s.face_down)}: a Push" if s.pushed else "a face-down card"
     return [
         f"Check {s.turn + 1} of {r.checks}: {trait}.",
         f"The MC shows: {mc_card(s.face_up)} and {second}",
-        f"Your total: {s.total}; played: {card_list(s.played[: s.played_size].tolist(), card_name)}",
+        f"Your total: {s.total}; played: {played}",
         f"Your hand: {card_list(cards.listed(s.hand), with_worth)}",
     ]

@@ -1,7 +1,7 @@
 """Wuxia Pian's core rules. docs/games/wuxia-pian.md has them in words, with our readings.
 
-A *kind* is a row of the card table, and each place holds a count of each kind. A win is +1, a loss -1
-and a stalemate 0.
+A *kind* is a row of the card table, and each place holds a count of each kind. A win is +1, a
+loss -1 and a stalemate 0.
 """
 
 import numpy as np
@@ -203,8 +203,9 @@ def legal(s: Record, r: Record, options: Record) -> None:
         return
     cards.offer(options, PASS)
     cards.offer(options, REST, r.rest and (r.rest_after_play or not s.has_played))
-    hand = bag(s, r, s.mover, HAND)
-    cards.offer_affordable(options, FIRST_CARD, hand, r.card.cost, s.chi[s.mover])
+    if s.size[s.mover, HAND] > 0:
+        hand = bag(s, r, s.mover, HAND)
+        cards.offer_affordable(options, FIRST_CARD, hand, r.card.cost, s.chi[s.mover])
 
 
 def play(s: Record, r: Record, chance: Record, action: int) -> None:

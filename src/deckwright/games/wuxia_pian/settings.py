@@ -51,7 +51,7 @@ class WuxiaPianSettings(Settings):
             size, warrior = sum(self.deck(seat)), self.warrior(seat)
             if not 1 <= size <= LARGEST_DECK:
                 raise ValueError(
-                    f"{warrior.name}'s deck has {size:,} cards, and must have 1 to {LARGEST_DECK:,}. "
+                    f"{warrior.name}'s deck has {size:,} cards, not 1 to {LARGEST_DECK:,}. "
                     f"Check the copies of the styles {warrior.style!r} and {ANY_STYLE!r}."
                 )
         return self
