@@ -34,6 +34,7 @@ def read(tmp_path, content):
         CLEAN.replace(",0", ","),
         CLEAN.replace(",0,0,0\n", "\n"),
         CLEAN.replace(",2,", ",2.0,"),
+        CLEAN.replace(",2,", ",2E+00,"),
         CLEAN.replace("Épée Cut", '"E\u0301pe\u0301e\u00a0Cut"'),
         "My cards, second draft\n\n" + CLEAN,
         CLEAN.replace("\nBlock", "\n,,,,,,,,,\n\nBlock") + "\n\n",
@@ -45,11 +46,16 @@ def test_tables_as_spreadsheets_save_them(tmp_path, content):
     assert read(tmp_path, content) == ROWS
 
 
+@pytest.mark.parametrize("name", ["介罕链哭介罕链哭", "Удар", "Robu 👨\u200d💻"])
+def test_names_in_any_script_are_kept(tmp_path, name):
+    assert read(tmp_path, f"{HEADER}{name},any,1\n")[0].name == name
+
+
 @pytest.mark.parametrize(
     ("content", "message"),
     [
         (CLEAN.replace("4,1", "four,1"), "row 3, column 'copies' is 'four'"),
-        (CLEAN.replace("4,1", "4,-1"), "row 3, column 'cost' is '-1'"),
+        (CLEAN.replace("4,1", "4,-1"), "row 3, column 'cost' is -1"),
         (CLEAN.replace("4,1", "4,1.5"), "row 3, column 'cost' is '1.5'"),
         (CLEAN.replace("4,1", "4,99999999999999999999"), "row 3, column 'cost'.*1000"),
         (CLEAN.replace("Block", ""), "row 3, column 'name' is missing"),

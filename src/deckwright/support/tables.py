@@ -1,12 +1,14 @@
 """A designer's CSV table, read into validated rows."""
 
+import contextlib
 import csv
 import io
 import itertools
+import re
 import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from pydantic import AliasChoices, BaseModel, ValidationError
 
@@ -18,12 +20,21 @@ Row = TypeVar("Row", bound=BaseModel)
 DELIMITERS = ",;\t|"
 HEADER_WITHIN_ROWS = 20
 
+# Terminal colour codes, control characters other than white space, and zero-width marks.
+_INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\ufeff]")
+
 
 def tidy(text: str) -> str:
     """Text without the differences that a reader cannot see."""
-    composed = unicodedata.normalize("NFC", text)
-    visible = "".join(letter for letter in composed if unicodedata.category(letter) != "Cf")
-    return " ".join(visible.split())
+    return " ".join(_INVISIBLE.sub("", unicodedata.normalize("NFC", text)).split())
+
+
+def whole_number(cell: Any) -> Any:
+    """A cell such as 2.0 or 1E+03 as an integer. Anything else is left for validation to refuse."""
+    with contextlib.suppress(ValueError):
+        if isinstance(cell, str) and float(cell).is_integer():
+            return int(float(cell))
+    return cell
 
 
 def read_table(path: Path, model: type[Row], most_rows: int) -> list[Row]:

@@ -4,18 +4,19 @@ import os
 from collections import Counter
 from pathlib import Path
 from typing import Annotated, Any
+from unicodedata import normalize
 
 from pydantic import AfterValidator, AliasChoices, BaseModel, BeforeValidator, ConfigDict, Field
 
 from deckwright.engine.settings import TableFile
-from deckwright.support.tables import read_table, tidy
+from deckwright.support.tables import read_table, tidy, whole_number
 
 MOST_KINDS = 500
 ANY_STYLE = "any"
 
 Name = Annotated[str, AfterValidator(tidy), Field(min_length=1, max_length=100)]
-Style = Annotated[Name, AfterValidator(str.casefold)]
-Stat = Annotated[int, Field(ge=0, le=1000)]
+Style = Annotated[Name, AfterValidator(lambda style: normalize("NFKC", style).casefold())]
+Stat = Annotated[int, Field(ge=0, le=1000), BeforeValidator(whole_number)]
 
 
 class Row(BaseModel):
