@@ -9,8 +9,9 @@ from deckwright.games import builtin_ids, environment_id
 
 if TYPE_CHECKING:
     from deckwright.agents.loading import load_player
-    from deckwright.api import audit, list_games, match, tournament, train
+    from deckwright.api import audit, list_games, match, picture, solve, tournament, train
     from deckwright.engine.table import Table
+    from deckwright.envs.aec import make_aec_env
     from deckwright.envs.sb3 import make_sb3_vec_env
     from deckwright.games.loading import load_game
     from deckwright.support.errors import InputError
@@ -22,8 +23,11 @@ __all__ = [
     "list_games",
     "load_game",
     "load_player",
+    "make_aec_env",
     "make_sb3_vec_env",
     "match",
+    "picture",
+    "solve",
     "tournament",
     "train",
 ]
@@ -34,11 +38,14 @@ _HOMES = {
     "Table": "engine.table",
     "load_game": "games.loading",
     "load_player": "agents.loading",
+    "make_aec_env": "envs.aec",
     "make_sb3_vec_env": "envs.sb3",
 }
 
 
 def __getattr__(name: str) -> Any:
+    if name == "__version__":
+        return importlib.import_module("importlib.metadata").version("deckwright")
     if name not in __all__:
         raise AttributeError(f"module 'deckwright' has no attribute {name!r}")
     return getattr(importlib.import_module(f"deckwright.{_HOMES.get(name, 'api')}"), name)

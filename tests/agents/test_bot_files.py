@@ -76,8 +76,8 @@ def test_the_interpreter_agrees_with_its_slow_twin(game_id, data, seed):
 
 def test_a_bot_reads_as_english():
     assert load_player(TAROT, "greedy").english() == [
-        "When attacking, take an option with the highest value.",
-        "When defending, take an option with the highest swing, then the lowest value.",
+        "When attacking, prefer the highest value.",
+        "When defending, prefer the highest swing, then the lowest value.",
     ]
 
 
@@ -85,14 +85,15 @@ def test_formulas_as_people_type_them(tmp_path):
     mine = bot(
         tmp_path,
         """[[rule]]
-        when = "Not Attacking and 2 < my_health <= their_health - 1"
+        when = "Not Attacking and 2 < my_health <= their_health - 1 and not my_cards > 2"
         prefer = " Highest 2*(swing - value) + value*3 "
         ties = "random"
         """,
     )
     assert mine.english() == [
-        "When not attacking and 2 is under my health and my health is at most their health - 1, "
-        "take an option with the highest 2 x swing + value, breaking ties at random."
+        "When not attacking and 2 is under my health and my health is at most their health - 1 "
+        "and my cards is at most 2, "
+        "prefer the highest 2 x swing + value; break ties at random."
     ]
 
 

@@ -31,7 +31,7 @@ def test_an_agent_records_where_it_came_from(trained):
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
-        ({"game": "magicians"}, "trained for magicians, not tarot-academy"),
+        ({"game": "magicians"}, "made for magicians, not tarot-academy"),
         ({"rules_version": 0}, "version 0 of the rules"),
         ({"format": 99}, "needs a newer Deckwright"),
         ({"weights": "../secret.safetensors"}, "damaged"),

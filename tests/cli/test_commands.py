@@ -11,7 +11,9 @@ from deckwright.cli.main import run
 
 
 @pytest.fixture
-def command(monkeypatch, capsys):
+def command(monkeypatch, capsys, tmp_path):
+    monkeypatch.chdir(tmp_path)
+
     def call(line, *more):
         monkeypatch.setattr(sys, "argv", ["deckwright", *line.split(), *map(str, more)])
         with pytest.raises(SystemExit) as stop:
@@ -62,6 +64,14 @@ def test_train_then_a_tournament_with_a_name_that_looks_like_markup(command, tmp
         ("match magicians dump --games lots", "--games"),
         ("train magicians --out unused --steps 5 --seconds 5", "not both"),
         ("train magicians --out unused --opponent dump", "takes no opponent"),
+        ("train magicians --out unused --opponent self", "two-player game"),
+        ("train magicians --out unused --resume", "no checkpoint"),
+        ("train magicians --out unused --device abacus", "'abacus' cannot be used"),
+        ("match kuhn-poker search:0 random", "simulations in 'search:0'"),
+        ("solve tarot-academy", "too large to solve"),
+        ("solve blackjack --odds", "no table of odds"),
+        ("solve kuhn-poker --player search", "no fixed odds"),
+        ("picture blackjack dealer --out x.svg --rows totl --columns soft", "Did you mean 'total'"),
         ("audit magicians --out unused --effort quik", "Did you mean 'quick'"),
         (f"audit magicians --out {__file__}", "cannot be made a folder"),
     ],
@@ -70,6 +80,16 @@ def test_bad_input_exits_2_with_a_message(command, line, message):
     code, out, err = command(line)
     assert (code, out) == (2, "")
     assert message in err
+
+
+def test_solve_then_play_and_chart_the_solution(command, tmp_path):
+    printed = json.loads(command("solve kuhn-poker --out solved --player honest --json")[1])
+    assert printed["value"] == pytest.approx(-1 / 18, abs=1e-4)
+    assert printed["exploitability"] < 1e-4 < printed["players"]["honest"]["exploitability"]
+    assert "solved against always-bet" in command("match kuhn-poker solved always-bet")[1]
+    assert command("picture kuhn-poker solved --out kuhn.svg")[0] == 0
+    assert "Betting or calling" in (tmp_path / "kuhn.svg").read_text()
+    assert "holds other work" in command("train kuhn-poker --out solved --overwrite")[2]
 
 
 def test_help_imports_neither_numba_nor_torch():

@@ -8,7 +8,8 @@ from sb3_contrib import MaskablePPO
 from sb3_contrib.common.maskable.evaluation import evaluate_policy
 from sb3_contrib.common.maskable.utils import get_action_masks
 from stable_baselines3.common.env_checker import check_env
-from stable_baselines3.common.vec_env import DummyVecEnv, SubprocVecEnv
+from stable_baselines3.common.env_util import make_vec_env
+from stable_baselines3.common.vec_env import SubprocVecEnv
 
 from deckwright import make_sb3_vec_env
 
@@ -26,7 +27,7 @@ def test_stable_baselines_checker_passes(name):
     "build",
     [
         make_tarot,
-        lambda: DummyVecEnv([make_tarot] * 2),
+        lambda: make_vec_env("deckwright/TarotAcademy-v0", 2, env_kwargs={"strict": True}),
         lambda: SubprocVecEnv([make_tarot]),
         lambda: make_sb3_vec_env("tarot-academy", 4, strict=True),
     ],

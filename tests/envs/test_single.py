@@ -19,7 +19,11 @@ TAROT = "deckwright/TarotAcademy-v0"
 
 def episode(env, seed=None):
     """Everything that the environment returns in one game of legal moves."""
-    steps = [env.reset(seed=seed)]
+    return play_on(env, env.reset(seed=seed))
+
+
+def play_on(env, last):
+    steps = [last]
     chooser = np.random.default_rng(0)
     while len(steps) == 1 or not steps[-1][2]:
         steps.append(env.step(chooser.choice(np.flatnonzero(steps[-1][-1]["action_mask"]))))
@@ -111,11 +115,12 @@ def test_environments_share_no_random_state():
 @pytest.mark.parametrize("clone", [copy.deepcopy, lambda env: pickle.loads(pickle.dumps(env))])
 def test_a_copy_plays_on_by_itself(clone):
     env = gymnasium.make(TAROT, opponent="greedy")
-    env.reset(seed=2)
+    step = env.step(int(env.reset(seed=2)[1]["action_mask"].argmax()))
     twin = clone(env)
-    expected = episode(env)
+    expected = play_on(env, step), episode(env)
     del env
-    assert data_equivalence(episode(twin), expected, exact=True)
+    assert len(expected[0]) > 2
+    assert data_equivalence((play_on(twin, step), episode(twin)), expected, exact=True)
 
 
 def test_the_seat_is_drawn_unless_fixed():
@@ -150,6 +155,8 @@ def test_a_game_that_ends_before_the_first_move_pays_on_the_first_step():
     ("name", "options", "message"),
     [
         (TAROT, {"helth": 3}, "Did you mean 'health'"),
+        (TAROT, {"rules": "mage-tarot-opposed"}, "this environment is tarot-academy"),
+        (TAROT, {"opponent": print}, "not a builtin_function"),
         (TAROT, {"seat": 2}, "seat is 2"),
         (TAROT, {"opponent": "dump"}, "not a bot of tarot-academy"),
         ("deckwright/Magicians-v0", {"opponent": "random"}, "takes no opponent"),
@@ -158,3 +165,9 @@ def test_a_game_that_ends_before_the_first_move_pays_on_the_first_step():
 def test_bad_arguments_are_explained(name, options, message):
     with pytest.raises(InputError, match=message):
         gymnasium.make(name, **options)
+
+
+def test_a_rules_file_and_settings_combine():
+    env = gymnasium.make(TAROT, rules="tarot-academy-soak", settings={"health": 5}, top_value=6)
+    changes = {"restraining_defence": "soak", "health": 5, "top_value": 6}
+    assert env.unwrapped.game.settings.changes() == changes

@@ -58,6 +58,7 @@ def test_it_matches_sync_vector_env(name, mode):
                 )
     assert endings > 5
     assert native.render() == sync.render()
+    assert np.array_equal(native.call("action_masks"), sync.call("action_masks"))
     assert data_equivalence(ours, theirs, exact=True)  # Late, so that an overwritten array shows.
 
 

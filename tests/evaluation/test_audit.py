@@ -33,7 +33,7 @@ def test_tarot_academy(audit, tmp_path):
     for finding in json.loads(text)["findings"]:
         assert {"kind", "subject", "verdict", "estimate", "low", "high", "summary"} <= set(finding)
     page = (tmp_path / "report.html").read_text()
-    assert page.count("<svg") == 4
+    assert page.count("<svg") == 5
     assert not re.search(r'<script|(src|href)="[^#]', page)
     assert deckwright.match("tarot-academy", tmp_path / "agent", "greedy").low > 0
 
@@ -72,6 +72,14 @@ def test_a_strong_warrior_is_no_seat_advantage_and_its_name_stays_text(audit, tm
 def test_a_seed_reproduces_a_report_which_is_replaced_only_when_asked(audit):
     report = audit("mage-tarot", 2000)
     assert set(verdicts(report, "dominant-strategy")) == {"always-and", "always-but"}
+    [prices] = next(each.notes for each in report.findings if each.subject == "always-and")
+    turning = float(re.search(r"`extra_success` = ([\d.]+\d)", prices)[1])
+    rules = {"extra_success": turning}
+    rewards = [
+        deckwright.match("mage-tarot", bot, settings=rules, games=200_000).mean
+        for bot in ("always-and", "always-but")
+    ]
+    assert rewards[0] == pytest.approx(rewards[1], abs=0.02)
     with pytest.raises(deckwright.InputError, match=r"already holds report.html"):
         audit("mage-tarot", 2000)
     assert audit("mage-tarot", 2000, overwrite=True) == report

@@ -54,7 +54,7 @@ def alone(*rewards):
         (duel(RUSH_RULES), "confirmed", "dominates"),
         (duel(AGENT_RULES), "ruled-out", "it scores 30.0% against `agent`"),
         (duel(RUSH_RULES | {"agent random": 0.95}), "ruled-out", "against `random`"),
-        (duel(RUSH_RULES, reach=0.03), "inconclusive", "too near"),
+        (duel(RUSH_RULES, reach=0.03), "inconclusive", "crosses"),
         (duel(RUSH_RULES, exploited=[]), "inconclusive", "no exploiter"),
         (duel(RUSH_RULES | {"agent rush": 0.3}), "inconclusive", "too weak"),
         (duel({}), "inconclusive", "nowhere clearly better"),
@@ -84,7 +84,7 @@ def test_a_strong_side_is_not_a_seat_advantage():
     case = duel(AGENT_RULES | {"agent agent": 0.7}, sides=("Fox", "Owl"), swapped_sides=swapped)
     finding = seat_advantage(case)
     assert finding.verdict == "ruled-out"
-    assert "Fox scores 70.0%" in finding.notes[0]
+    assert "Fox scores 70.0%" in finding.summary
 
 
 @pytest.mark.parametrize(

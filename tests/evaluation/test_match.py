@@ -66,7 +66,7 @@ def test_a_tournaments_cells_are_its_matches():
     assert payoffs[row, column] == alone.mean
     assert result.payoffs[row][column].low < alone.low
     assert (payoffs == -payoffs.T).all()
-    assert (np.array(list(result.nash.values())) @ payoffs > -1e-9).all()
+    assert (np.array(list(result.nash.values())) @ payoffs > -1e-5).all()
     assert result.ladder[-1].player == "random"
 
 
@@ -76,7 +76,9 @@ def test_a_tournament_for_one_player_ranks_the_bots():
     assert result.nash["optimal"] == 1
 
 
-def test_players_with_one_name_are_told_apart():
+def test_players_with_one_name_are_told_apart(tmp_path):
+    (mine := tmp_path / "bait.toml").write_text("[[rule]]")
+    assert tournament(TAROT, "bait", mine, games=2).players == ["bait", str(mine)]
     assert tournament(TAROT, "bait", "bait", games=2).players == ["bait", "bait (2)"]
 
 

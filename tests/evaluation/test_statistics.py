@@ -33,4 +33,8 @@ def test_a_long_run_gets_the_usual_interval_and_a_family_a_wider_one():
 
 def test_the_nash_mixture_of_a_lopsided_cycle():
     payoffs = np.array([[0, -1, 2, 1], [1, 0, -1, 1], [-2, 1, 0, 1], [-1, -1, -1, 0]])
-    assert nash_mixture(payoffs) == pytest.approx([0.25, 0.5, 0.25, 0])
+    assert nash_mixture(payoffs) == pytest.approx([0.25, 0.5, 0.25, 0], abs=1e-5)
+
+
+def test_equal_players_share_the_mixture():
+    assert nash_mixture(np.zeros((4, 4))) == pytest.approx([0.25] * 4)

@@ -106,3 +106,8 @@ def test_the_best_card_goes_by_worth_then_suit_then_rank():
         order.append(name)
         table.play(name)
     assert order == ["3 of diamonds", "jack of spades", "king of spades", "2 of hearts"]
+
+
+def test_an_ace_is_the_last_of_equals():
+    table = check(["ace of spades", "jack of spades"], level=1)
+    assert table.game.action_names[table.ask(load_player(table.game, "dump"))] == "jack of spades"

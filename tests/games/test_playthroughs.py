@@ -1,6 +1,6 @@
 """One game of each, as text, so that a change of rules shows as a diff.
 
-After a deliberate change, raise the game's rules_version and run with UPDATE_PLAYTHROUGHS=1.
+After a deliberate change, run with UPDATE_PLAYTHROUGHS=1.
 """
 
 import os

@@ -146,6 +146,18 @@ def test_the_largest_table_plays():
         ({"warrior_0": "Munk"}, "warrior_0 is 'Munk'.*Did you mean 'Monk'"),
         ({"cards": [card("Jab"), card("JAB")]}, "two rows are named 'Jab'"),
         ({"cards": [card("Jab"), card("Cut", "samuria")]}, "'Cut'.*Did you mean 'samurai'"),
+        (
+            {"cards": [card("Jab", "monk"), card("Cut", "samurai"), card("Hop", "All")]},
+            "'Hop'.*any",
+        ),
+        (
+            {"cards": [card("Jab", "monk"), card("Cut", "samurai"), card("Hop", "monk/samurai")]},
+            "one style",
+        ),
+        (
+            {"warriors": [warrior("Monk", "shaolin"), warrior("Samurai")]},
+            "Monk has the style 'shaolin'",
+        ),
         ({"cards": [card("Jab", "monk")]}, "Samurai's deck has 0 cards"),
         ({"cards": [card(f"Card {row}", copies=1000) for row in range(6)]}, "6,000 cards"),
     ],

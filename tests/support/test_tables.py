@@ -32,7 +32,7 @@ def read(tmp_path, content):
         CLEAN.replace(HEADER, HEADER.title().replace("Defence", "DEFENSE")),
         CLEAN.replace("monk", "Monk"),
         CLEAN.replace(",0", ","),
-        CLEAN.replace(",0,0,0\n", "\n"),
+        CLEAN.replace(",", ";").replace(";2;", ";2,00;"),
         CLEAN.replace(",2,", ",2.0,"),
         CLEAN.replace(",2,", ",2E+00,"),
         CLEAN.replace("Épée Cut", '"E\u0301pe\u0301e\u00a0Cut"'),
@@ -48,7 +48,7 @@ def test_tables_as_spreadsheets_save_them(tmp_path, content):
 
 @pytest.mark.parametrize("name", ["介罕链哭介罕链哭", "Удар", "Robu 👨\u200d💻"])
 def test_names_in_any_script_are_kept(tmp_path, name):
-    assert read(tmp_path, f"{HEADER}{name},any,1\n")[0].name == name
+    assert read(tmp_path, f"{HEADER}{name},any,1,,,,,,,\n")[0].name == name
 
 
 @pytest.mark.parametrize(
@@ -58,14 +58,19 @@ def test_names_in_any_script_are_kept(tmp_path, name):
         (CLEAN.replace("4,1", "4,-1"), "row 3, column 'cost' is -1"),
         (CLEAN.replace("4,1", "4,1.5"), "row 3, column 'cost' is '1.5'"),
         (CLEAN.replace("4,1", "4,99999999999999999999"), "row 3, column 'cost'.*1000"),
-        (CLEAN.replace("Block", ""), "row 3, column 'name' is missing"),
+        (CLEAN.replace("Block", ""), "row 3, column 'name' is empty"),
+        (CLEAN.replace("4,1", "1"), "row 3 has fewer cells"),
+        (
+            CLEAN.replace("refresh", "refresh,notes").replace("0\nB", '0,"big\nB'),
+            "row 2 has a quote",
+        ),
         (CLEAN.replace("Block", "Block, high"), "row 3 has more cells"),
         (CLEAN.replace("attack", "atack"), "no column 'attack'. Is 'atack' meant"),
         (CLEAN.replace("refresh", "refresh,Cost"), "two columns for 'cost'"),
         (HEADER, "no rows"),
         ("", "no column 'name'"),
         (b"PK\x03\x04\x00\x00\x81\x8d", "not a text file"),
-        (HEADER + "Jab,any,1\n" * 501, "limit of 500 rows"),
+        (HEADER + "Jab,any,1,,,,,,,\n" * 501, "limit of 500 rows"),
         ("x" * 3_000_000, "larger than the limit"),
     ],
     ids=lambda value: str(value)[-30:],

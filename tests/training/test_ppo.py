@@ -8,8 +8,9 @@ from helpers import GAMES
 import deckwright
 from deckwright import InputError, Table, load_game, load_player
 from deckwright.agents.neural import Network, NeuralAgent
-from deckwright.training.option_env import OptionVecEnv
-from deckwright.training.policy import Scorer
+from deckwright.engine.batch import ANY_SEAT, Batch
+from deckwright.training.rows import make_rows, sample_rows
+from deckwright.training.scorer import Scorer
 
 
 def test_an_agent_learns_to_beat_greedy(trained):
@@ -22,18 +23,19 @@ def test_an_agent_learns_to_beat_greedy(trained):
 @pytest.mark.parametrize("game_id", GAMES)
 def test_the_compiled_network_agrees_with_torch(game_id):
     game = load_game(game_id)
-    environment = OptionVecEnv(game, 16, [load_player(game, "random")][: game.seats - 1])
+    opponents = [load_player(game, "random")][: game.seats - 1]
     network = Network.for_game(game, width=24, mixed=True)
     torch.manual_seed(0)
-    scorer = Scorer(network, environment.sample_rows(seed=0))
+    scorer = Scorer(network, sample_rows(game, opponents, seed=0))
     for parameter in scorer.parameters():
         parameter.data.normal_(0, 0.2)
     agent = NeuralAgent("noise", "", network, scorer.weights())
 
-    masks = environment.action_masks()
-    rows = environment.step(masks.argmax(1))[0]
+    batch = Batch(game, 16, opponents, ANY_SEAT)
+    batch.begin(seed=0)
+    rows = make_rows(batch, batch.step(batch.masks.argmax(1))[0].observations)
     expected, table = scorer(torch.from_numpy(rows))[0].exp().detach().numpy(), Table(game)
-    for state, odds in zip(environment._tables.batch.states, expected, strict=True):
+    for state, odds in zip(batch.states, expected, strict=True):
         table._states[0] = state
         if not table.over:
             compiled = list(table.odds(agent).values())
@@ -72,3 +74,17 @@ def test_even_the_shortest_time_gives_an_agent(tmp_path):
 def test_an_existing_agent_is_kept_unless_asked(trained):
     with pytest.raises(InputError, match=r"already holds agent.json.*--overwrite"):
         deckwright.train("tarot-academy", trained.out, steps=100)
+
+
+def test_a_lone_agent_comes_near_the_exact_best(tmp_path):
+    deckwright.train("blackjack", tmp_path, steps=400_000, threads=1)
+    assert (
+        deckwright.solve("blackjack", players=[tmp_path]).players[tmp_path.name].exploitability
+        < 0.02
+    )
+
+
+def test_an_exploiter_finds_nearly_all_that_a_player_gives_away(tmp_path):
+    deckwright.train("kuhn-poker", tmp_path, opponent="honest", steps=200_000, threads=1)
+    most = deckwright.solve("kuhn-poker", players=["honest"]).players["honest"].exploitability
+    assert deckwright.match("kuhn-poker", tmp_path, "honest", games=200_000).mean > 0.85 * most

@@ -21,7 +21,8 @@ _COMPARISONS = {
     ast.GtE: ">=",
     ast.Gt: ">",
 }
-_HOW_TO_SUM = "Use named numbers and whole numbers with +, - and *, such as 2 * a - b."
+_OPPOSITES = {"<": ">=", "<=": ">", "==": "!=", "!=": "==", ">=": "<", ">": "<="}
+_HOW_TO_SUM = "Add and subtract named numbers, each times a whole number, as in 2 * a - b + 3."
 
 
 def _listed(value: Any) -> Any:
@@ -93,6 +94,9 @@ def _conditions(node: ast.expr, numbers: Numbers) -> list[Condition]:
             return [each for part in parts for each in _conditions(part, numbers)]
         case ast.BoolOp(ast.Or()):
             raise InputError(f"{ast.unparse(node)!r} has an 'or'. Write a rule for each case.")
+        case ast.UnaryOp(ast.Not(), ast.Compare(_, [_], _) as operand):
+            [test] = _conditions(operand, numbers)
+            return [Condition(test.left, _OPPOSITES[test.comparison], test.right)]
         case ast.UnaryOp(ast.Not(), operand):
             return [Condition(_sum(operand, numbers), "==", Sum({}))]
         case ast.Compare(first, signs, rest) if all(type(each) in _COMPARISONS for each in signs):

@@ -1,22 +1,27 @@
 """From what a user calls a player, to a `Player`."""
 
 import os
+import re
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import cast
 
 from deckwright.agents.bot_file import read_bot
 from deckwright.agents.code_bot import CodeBot
-from deckwright.agents.stored import load_agent
+from deckwright.agents.search import DEFAULT_SIMULATIONS, MOST_SIMULATIONS, Search
+from deckwright.agents.stored import load_stored
 from deckwright.engine.contract import Definition
 from deckwright.engine.game import Game
 from deckwright.engine.player import Player
-from deckwright.support.errors import InputError, suggest
+from deckwright.games.loading import GameLike, load_game
+from deckwright.support.errors import InputError, check_range, suggest
+from deckwright.support.tables import whole_number
 
 PlayerLike = Player | str | os.PathLike[str]
 Opponents = PlayerLike | Sequence[PlayerLike] | None
 
-RANDOM = "random"
+RANDOM, SEARCH = "random", "search"
 
 
 def _bot_files(definition: Definition) -> dict[str, Path]:
@@ -32,21 +37,34 @@ def bot_names(definition: Definition) -> list[str]:
     return [*_bot_files(definition), *definition.code_bots]
 
 
-def load_player(game: Game, player: PlayerLike) -> Player:
-    """One of the game's bots, a bot file, or a folder that `train` wrote."""
+def load_player(game: GameLike, player: PlayerLike) -> Player:
+    """One of the game's bots, `search[:SIMULATIONS]`, a bot file, or a stored player's folder."""
     if isinstance(player, Player):
         return player
+    if not isinstance(player, str | os.PathLike):
+        raise InputError(f"A player is a name or a path, not a {type(player).__name__}.")
+    game = load_game(game)
     name, definition = os.fspath(player), game.definition
     if name in definition.code_bots:
         return CodeBot(name, definition.code_bots[name])
+    if (searching := re.fullmatch(f"{SEARCH}(?::(.*))?", name)) and name not in bot_names(
+        definition
+    ):
+        simulations = whole_number(searching[1] or DEFAULT_SIMULATIONS)
+        check_range(f"The number of simulations in {name!r}", simulations, 1, MOST_SIMULATIONS)
+        return Search(name, simulations)
     path = _bot_files(definition).get(name, Path(name).expanduser())
+    if path.is_file() and path.suffix in (".zip", ".pt", ".pth", ".pkl"):
+        raise InputError(f"{path} is a pickle, which could run code. Use an agent from train.")
+    if path.is_file() and path.suffix in (".json", ".safetensors"):
+        return load_stored(path.parent, game)
     if path.is_file():
         return read_bot(path, game.numbers)
     if name and path.is_dir():
-        return load_agent(path, game)
+        return load_stored(path, game)
     raise InputError(
-        f"{name!r} is not a bot of {game.id}, a bot file or an agent's folder. "
-        + suggest(name, bot_names(definition))
+        f"{name!r} is not a bot of {game.id}, a bot file or a stored player. "
+        + suggest(name, [*bot_names(definition), SEARCH])
     )
 
 
@@ -60,4 +78,14 @@ def load_opponents(game: Game, opponent: Opponents) -> list[Player]:
         raise InputError(f"{game.id} is for one player, so it takes no opponent.")
     if game.seats == 2 and not named:
         raise InputError("The list of opponents is empty.")
-    return [load_player(game, each) for each in named]
+    return load_players(game, named)
+
+
+def load_players(game: Game, players: Sequence[PlayerLike]) -> list[Player]:
+    """Players that would share a name are called by their paths."""
+    loaded = [load_player(game, each) for each in players]
+    uses = Counter(each.name for each in loaded)
+    for given, player in zip(players, loaded, strict=True):
+        if uses[player.name] > 1 and not isinstance(given, Player):
+            player.name = os.fspath(given)
+    return loaded

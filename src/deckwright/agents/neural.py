@@ -67,7 +67,7 @@ class Network(Result):
     def mismatch(self, offered: "Network") -> str:
         """Why a game that offers those inputs cannot feed this network, if there is a reason."""
         if self.actions != offered.actions[: len(self.actions)]:
-            return "its options are different"
+            return "its options (such as the cards) are different, or in another order"
         for name, size in self.observation.items():
             if size and offered.observation.get(name) != size:
                 return f"its observation's {name!r} has another size"

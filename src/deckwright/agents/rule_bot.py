@@ -12,6 +12,7 @@ from deckwright.engine.moves import named_number
 from deckwright.engine.native import array_at
 from deckwright.engine.player import Player, Policy
 from deckwright.engine.records import Record, record
+from deckwright.support.errors import InputError
 
 # A strategy is a list of steps, each of which narrows the options or jumps to the next rule.
 REQUIRE, FILTER, PREFER, TAKE_FIRST, TAKE_ANY = range(5)
@@ -46,6 +47,12 @@ class RuleBot(Player):
         used = 0
         for each in (*self.rules, Rule(random_ties=True)):
             plan = _plan(each)
+            if unknown := {n for _, measure, _ in plan for n in measure.weights} - {
+                *game.numbers.names
+            }:
+                raise InputError(
+                    f"{self.name} uses {min(unknown)!r}, which {game.id} does not have."
+                )
             for step, (kind, measure, signs) in zip(steps[used:], plan, strict=False):
                 step.kind, step.next_rule, step.allowed_signs = kind, used + len(plan), signs
                 step.constant, step.terms = measure.constant, len(measure.weights)

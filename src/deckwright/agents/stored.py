@@ -1,107 +1,167 @@
-"""An agent's folder: agent.json, and the safetensors file that it names. Nothing is pickled."""
+"""A stored player's folder: JSON, and the safetensors file that it names. Nothing is pickled."""
 
 import hashlib
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal, TypeVar
 
 import numpy as np
 import safetensors
 import safetensors.numpy
 from pydantic import BaseModel, Field, ValidationError
 
+from deckwright.agents.exact.solution import Solution
 from deckwright.agents.neural import Network, NeuralAgent
+from deckwright.engine.contract import STATE_HEADER
 from deckwright.engine.game import Game
+from deckwright.engine.player import Player
 from deckwright.engine.provenance import Provenance, provenance
 from deckwright.support.errors import InputError, explain
 from deckwright.support.files import read_bytes, read_text, write_atomically
 
-AGENT_FILE = "agent.json"
+AGENT_FILE, SOLUTION_FILE = "agent.json", "solution.json"
 FORMAT = 1
-LARGEST_WEIGHTS = 200_000_000
+LARGEST_WEIGHTS = 500_000_000
 
 
 class _Versioned(BaseModel):
     format: int
 
 
-class _AgentFile(Provenance):
+class _PlayerFile(Provenance):
     format: Literal[1] = 1
     description: str
-    network: Network
     weights: str = Field(pattern=r"^weights-[0-9a-f]{16}\.safetensors$")
 
 
-def _weights_name(content: bytes) -> str:
-    # Named by content, so new weights never touch the old ones until agent.json points at them.
-    return f"weights-{hashlib.sha256(content).hexdigest()[:16]}.safetensors"
+class _AgentFile(_PlayerFile):
+    network: Network
+
+
+class _SolutionFile(_PlayerFile):
+    needs_recall: bool
+    keyed_on: dict[str, int]  # What the table's keys were made from, and the size of each part.
+
+
+File = TypeVar("File", bound=_PlayerFile)
 
 
 def save_agent(folder: Path, agent: NeuralAgent, game: Game, seed: int) -> None:
-    content = safetensors.numpy.save(agent.weights)
-    file = _AgentFile(
-        **provenance(game, seed),
-        description=agent.description,
-        network=agent.network,
-        weights=_weights_name(content),
-    )
-    replaced = _current_weights(folder)
-    write_atomically(folder / file.weights, content)
-    write_atomically(folder / AGENT_FILE, file.model_dump_json(indent=1))
-    if replaced not in (None, file.weights):
-        (folder / str(replaced)).unlink(missing_ok=True)
+    fields = provenance(game, seed) | {"description": agent.description, "network": agent.network}
+    _save(folder / AGENT_FILE, _AgentFile, fields, agent.weights)
 
 
-def load_agent(folder: Path, game: Game) -> NeuralAgent:
-    file = _read(folder)
-    if file.game != game.id:
-        raise InputError(f"{folder} was trained for {file.game}, not {game.id}.")
-    if file.rules_version != game.definition.rules_version:
-        raise InputError(
-            f"{folder} was trained for version {file.rules_version} of the rules of {game.id}, "
-            f"which are now at version {game.definition.rules_version}. Train it again."
-        )
+def save_solution(folder: Path, solution: Solution, game: Game) -> None:
+    fields = provenance(game, seed=0) | {
+        "description": solution.description,
+        "needs_recall": solution.needs_recall,
+        "keyed_on": _keyed_on(game, solution.needs_recall),
+    }
+    _save(folder / SOLUTION_FILE, _SolutionFile, fields, solution.table)
+
+
+def load_stored(folder: Path, game: Game) -> Player:
+    if (folder / AGENT_FILE).is_file():
+        return _load_agent(folder, game)
+    if (folder / SOLUTION_FILE).is_file():
+        return _load_solution(folder, game)
+    inner = next(folder.glob(f"*/{AGENT_FILE}"), None)
+    hint = f"Did you mean {inner.parent}?" if inner else "Give a folder that train or solve wrote."
+    raise InputError(f"{folder} has no {AGENT_FILE} or {SOLUTION_FILE}. {hint}")
+
+
+def _load_agent(folder: Path, game: Game) -> NeuralAgent:
+    file = _read_for(game, folder / AGENT_FILE, _AgentFile)
     network = file.network
     if reason := network.mismatch(Network.for_game(game, network.width, network.mixed)):
         raise InputError(
             f"{folder} cannot play {game.id} under these settings, because {reason}. "
             f"Use the settings in its {AGENT_FILE}, or train it again."
         )
-    weights = _read_weights(folder / file.weights, network)
+    weights = _read_weights(folder / file.weights)
+    shapes = {name: (len(rows), network.width) for name, rows in network.rows().items()}
+    if {name: each.shape for name, each in weights.items()} != shapes:
+        raise _damaged(folder / file.weights)
     return NeuralAgent(folder.resolve().name, file.description, network, weights)
 
 
-def _current_weights(folder: Path) -> str | None:
+def _load_solution(folder: Path, game: Game) -> Solution:
+    file = _read_for(game, folder / SOLUTION_FILE, _SolutionFile)
+    table = _read_weights(folder / file.weights)
+    forms = {name: (each.dtype, each.shape) for name, each in table.items()}
+    length = (np.size(table.get("keys", 0)),)
+    if forms != {"keys": (np.dtype(np.int64), length), "odds": (np.dtype(float), length)}:
+        raise _damaged(folder / file.weights)
+    name = folder.resolve().name
+    solution = Solution(name, file.description, file.settings, file.needs_recall, table)
+    solution.prepare(game)
+    if list(file.keyed_on.items()) != list(_keyed_on(game, file.needs_recall).items()):
+        raise InputError(f"{folder} solves an older form of {game.id}. Solve the game again.")
+    return solution
+
+
+def _keyed_on(game: Game, needs_recall: bool) -> dict[str, int]:
+    if needs_recall:
+        return {part.name: part.size for part in game.slices if part.size}
+    if game.definition.merging:
+        return {}
+    own = [name for name in game.state_type.names or () if name not in (STATE_HEADER.names or ())]
+    return {name: game.state_type[name].itemsize for name in own}
+
+
+def _weights_name(content: bytes) -> str:
+    # Named by content, so new weights never touch the old ones until the JSON points at them.
+    return f"weights-{hashlib.sha256(content).hexdigest()[:16]}.safetensors"
+
+
+def _save(
+    path: Path, kind: type[File], fields: dict[str, Any], arrays: dict[str, np.ndarray]
+) -> None:
+    content = safetensors.numpy.save(arrays)
+    file = kind(**fields, weights=_weights_name(content))
     try:
-        return _read(folder).weights
+        replaced = _read(path, kind).weights
     except InputError:
-        return None
+        replaced = file.weights
+    write_atomically(path.with_name(file.weights), content)
+    write_atomically(path, file.model_dump_json(indent=1))
+    if replaced != file.weights:
+        path.with_name(replaced).unlink(missing_ok=True)
 
 
-def _read(folder: Path) -> _AgentFile:
-    path = folder / AGENT_FILE
-    if not path.is_file():
-        raise InputError(f"{folder} has no {AGENT_FILE}. Give a folder that train wrote.")
+def _read(path: Path, kind: type[File]) -> File:
     text = read_text(path)
     try:
         if (version := _Versioned.model_validate_json(text).format) > FORMAT:
             raise InputError(f"{path} has format {version}, which needs a newer Deckwright.")
-        return _AgentFile.model_validate_json(text)
+        return kind.model_validate_json(text)
     except ValidationError as error:
         raise InputError(f"{path} is damaged. {explain(error)}") from None
 
 
-def _read_weights(path: Path, network: Network) -> dict[str, np.ndarray]:
+def _read_for(game: Game, path: Path, kind: type[File]) -> File:
+    file = _read(path, kind)
+    if file.game != game.id:
+        raise InputError(f"{path.parent} was made for {file.game}, not {game.id}.")
+    if file.rules_version != game.definition.rules_version:
+        raise InputError(
+            f"{path.parent} was made for version {file.rules_version} of the rules of {game.id}, "
+            f"which are now at version {game.definition.rules_version}. Make it again."
+        )
+    return file
+
+
+def _damaged(path: Path) -> InputError:
+    return InputError(f"{path} is damaged. Copy the folder again, or make the player again.")
+
+
+def _read_weights(path: Path) -> dict[str, np.ndarray]:
     content = read_bytes(path, LARGEST_WEIGHTS)
-    damaged = InputError(f"{path} is damaged. Copy the agent's folder again, or train it again.")
     if _weights_name(content) != path.name:
-        raise damaged
+        raise _damaged(path)
     try:
-        weights = safetensors.numpy.load(content)
+        arrays = safetensors.numpy.load(content)
     except safetensors.SafetensorError:
-        raise damaged from None
-    shapes = {name: (len(rows), network.width) for name, rows in network.rows().items()}
-    if {name: each.shape for name, each in weights.items()} != shapes:
-        raise damaged
-    if not all(np.isfinite(each).all() for each in weights.values()):
-        raise damaged
-    return weights
+        raise _damaged(path) from None
+    if not all(np.isfinite(each).all() for each in arrays.values()):
+        raise _damaged(path)
+    return arrays

@@ -37,6 +37,14 @@ class Sum:
         weights = {name: weight * factor for name, weight in self.weights.items()}
         return Sum(weights, self.constant * factor)
 
+    @property
+    def flag(self) -> str:
+        """How it reads as a yes or no, if it is one named number alone."""
+        if list(self.weights.values()) != [1] or self.constant:
+            return ""
+        [name] = self.weights
+        return f'"{_spoken(name[3:])}"' if name.startswith("is_") else _spoken(name)
+
     def english(self) -> str:
         terms = [
             (weight, _spoken(name) if abs(weight) == 1 else f"{abs(weight)} x {_spoken(name)}")
@@ -59,10 +67,8 @@ class Condition:
         return self.left + self.right * -1
 
     def english(self) -> str:
-        is_flag = list(self.left.weights.values()) == [1] and not self.left.constant
-        if is_flag and self.right == Sum({}) and self.comparison in ("==", "!="):
-            name = self.left.english().removeprefix("is ")
-            return name if self.comparison == "!=" else f"not {name}"
+        if self.left.flag and self.right == Sum({}) and self.comparison in ("==", "!="):
+            return self.left.flag if self.comparison == "!=" else f"not {self.left.flag}"
         return f"{self.left.english()} {COMPARISONS[self.comparison]} {self.right.english()}"
 
 
@@ -72,6 +78,8 @@ class Preference:
     highest: bool
 
     def english(self) -> str:
+        if self.measure.flag.startswith('"'):
+            return self.measure.flag if self.highest else f"anything but {self.measure.flag}"
         return f"the {'highest' if self.highest else 'lowest'} {self.measure.english()}"
 
 
@@ -85,17 +93,16 @@ class Rule:
     random_ties: bool = False
 
     def english(self) -> str:
-        action = "take an option"
+        parts = []
         if self.filters:
-            action += f" ({' and '.join(each.english() for each in self.filters)})"
+            parts.append(
+                f"look for an option: {' and '.join(each.english() for each in self.filters)}"
+            )
         if self.preferences:
-            action += f" with {', then '.join(each.english() for each in self.preferences)}"
+            parts.append(f"prefer {', then '.join(each.english() for each in self.preferences)}")
         if self.random_ties:
-            action += ", breaking ties at random" if self.preferences else " at random"
-        elif not self.preferences and not self.filters:
-            action = "take the first option"
-        if self.filters:
-            action += ", if there is one"
+            parts.append("break ties at random" if parts else "pick at random")
+        action = "; ".join(parts) or "take the first option"
         if not self.situation:
             return f"{action[0].upper()}{action[1:]}."
         return f"When {' and '.join(each.english() for each in self.situation)}, {action}."

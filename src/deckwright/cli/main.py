@@ -2,10 +2,15 @@
 
 import atexit
 import gc
+import importlib
+import io
 import sys
-from typing import Annotated
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated, Any
 
 import typer
+from pydantic import BaseModel
 
 import deckwright
 from deckwright.cli import options
@@ -24,16 +29,12 @@ app = typer.Typer(
 @app.command()
 def games(
     game: Annotated[str | None, typer.Argument(metavar="[GAME]", help="Show one in full.")] = None,
+    set_: options.Set = None,
     json: options.Json = False,
 ) -> None:
     """List the games, with their settings and bots."""
-    from deckwright.report import terminal
-
-    result = deckwright.list_games(game)
-    if json:
-        print(result.model_dump_json())
-    else:
-        terminal.show_games(result, in_full=game is not None)
+    result = deckwright.list_games(game, options.pairs(set_))
+    _show(result, json, lambda terminal: terminal.show_games(result, in_full=game is not None))
 
 
 @app.command()
@@ -48,8 +49,6 @@ def audit(
     json: options.Json = False,
 ) -> None:
     """Find out how a game breaks, and write a report."""
-    from deckwright.report import terminal
-
     result = deckwright.audit(
         game,
         out,
@@ -57,11 +56,7 @@ def audit(
         overwrite=overwrite,
         **options.shared(set_, seed, threads),
     )
-    if json:
-        print(result.model_dump_json())
-    else:
-        terminal.show_audit(result)
-        terminal.say(f"The report is {out / 'report.html'}")
+    _show(result, json, lambda terminal: terminal.show_audit(result, out / "report.html"))
 
 
 @app.command()
@@ -80,15 +75,10 @@ def match(
     json: options.Json = False,
 ) -> None:
     """Measure one player, alone or against another."""
-    from deckwright.report import terminal
-
     result = deckwright.match(
         game, *players, games=games, fixed_seats=fixed_seats, **options.shared(set_, seed, threads)
     )
-    if json:
-        print(result.model_dump_json())
-    else:
-        terminal.show_match(result)
+    _show(result, json, lambda terminal: terminal.show_match(result))
 
 
 @app.command()
@@ -105,15 +95,10 @@ def tournament(
     json: options.Json = False,
 ) -> None:
     """Play every player against every other."""
-    from deckwright.report import terminal
-
     result = deckwright.tournament(
         game, *players or (), games=games, **options.shared(set_, seed, threads)
     )
-    if json:
-        print(result.model_dump_json())
-    else:
-        terminal.show_tournament(result)
+    _show(result, json, lambda terminal: terminal.show_tournament(result))
 
 
 @app.command()
@@ -122,12 +107,18 @@ def train(
     out: options.Out,
     opponent: Annotated[
         list[str] | None,
-        typer.Option(metavar="PLAYER", help="Repeat it for several.", show_default="every bot"),
+        typer.Option(
+            metavar="PLAYER|self", help="Repeat it for several.", show_default="every bot"
+        ),
     ] = None,
     steps: Annotated[
-        int | None, typer.Option(help="Decisions to learn from.", show_default="2,000,000")
+        int | None,
+        typer.Option(help="Decisions to learn from.", show_default="2 million; 10 in self-play"),
     ] = None,
     seconds: Annotated[float | None, typer.Option(help="Train for this long instead.")] = None,
+    resume: Annotated[bool, typer.Option("--resume", help="Go on from DIR's checkpoint.")] = False,
+    config: Annotated[str | None, typer.Option(metavar="FILE", help="Training settings.")] = None,
+    device: Annotated[str, typer.Option(help="A torch device, such as cuda.")] = "cpu",
     set_: options.Set = None,
     seed: options.Seed = 0,
     threads: options.Threads = None,
@@ -135,24 +126,112 @@ def train(
     json: options.Json = False,
 ) -> None:
     """Train an agent, and save it as a player."""
-    from deckwright.report import terminal
+    try:
+        result = deckwright.train(
+            game,
+            out,
+            opponent=opponent or None,
+            steps=steps,
+            seconds=seconds,
+            resume=resume,
+            config=config,
+            device=device,
+            overwrite=overwrite,
+            **options.shared(set_, seed, threads),
+        )
+    except KeyboardInterrupt:
+        if any(out.glob("checkpoint.*")):
+            print("\nStopped. To go on, repeat the command with --resume.", file=sys.stderr)
+        raise
+    lines = [f"Learnt from {result.steps:,} decisions in {result.seconds:.0f} s."]
+    lines += [f"Its last {p.games:,} games averaged {p.reward:+.2f}." for p in result.curve[-1:]]
+    lines += [f"The agent is {out}, with its learning curve and charts of its play."]
+    _show(result, json, lambda terminal: terminal.say(*lines))
 
-    result = deckwright.train(
+
+@app.command()
+def solve(
+    game: options.Game,
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Save the solution here, as a player.")
+    ] = None,
+    player: Annotated[
+        list[str] | None,
+        typer.Option(metavar="PLAYER", help="Measure this player exactly too. Repeat it for more."),
+    ] = None,
+    odds: Annotated[bool, typer.Option("--odds", help="Add the game's table of odds.")] = False,
+    exploitability: Annotated[float, typer.Option(help="When to stop, for two players.")] = 1e-5,
+    set_: options.Set = None,
+    seed: Annotated[int, typer.Option(hidden=True)] = 0,  # Accepted, though solving needs neither.
+    threads: Annotated[int, typer.Option(hidden=True)] = 1,
+    overwrite: options.Overwrite = False,
+    json: options.Json = False,
+) -> None:
+    """Solve a small game exactly."""
+    result = deckwright.solve(
         game,
         out,
-        opponent=opponent or None,
-        steps=steps,
-        seconds=seconds,
+        players=player or (),
+        odds=odds,
+        exploitability=exploitability,
+        settings=options.pairs(set_),
         overwrite=overwrite,
-        **options.shared(set_, seed, threads),
+        show_progress=True,
     )
-    if json:
-        print(result.model_dump_json())
+    _show(result, json, lambda terminal: terminal.show_solution(result))
+
+
+@app.command()
+def picture(
+    game: options.Game,
+    player: Annotated[str, typer.Argument(metavar="PLAYER", help=options.PLAYER_HELP)],
+    out: Annotated[Path, typer.Option(metavar="FILE.svg", help="The file to write.")],
+    rows: Annotated[str | None, typer.Option(metavar="NUMBER", help="For your own chart.")] = None,
+    columns: Annotated[str | None, typer.Option(metavar="NUMBER")] = None,
+    when: Annotated[
+        list[str] | None, typer.Option(metavar="NUMBER=VALUE", help="Which options to chart.")
+    ] = None,
+    set_: options.Set = None,
+    seed: options.Seed = 0,
+    overwrite: options.Overwrite = False,
+    json: options.Json = False,
+) -> None:
+    """Chart what a player does."""
+    result = deckwright.picture(
+        game,
+        player,
+        out,
+        rows=rows,
+        columns=columns,
+        when=options.whole_pairs(when),
+        settings=options.pairs(set_),
+        seed=seed,
+        overwrite=overwrite,
+    )
+    _show(result, json, lambda terminal: terminal.say(f"The charts are in {out}"))
+
+
+def _show(result: BaseModel, as_json: bool, for_people: Callable[[Any], None]) -> None:
+    if as_json:
+        print(result.model_dump_json(ensure_ascii=True))
     else:
-        terminal.say(
-            f"Learnt from {result.steps:,} decisions in {result.seconds:.0f} s.",
-            f"The agent is {out}, and its learning curve is {out / 'curve.svg'}",
-        )
+        for_people(importlib.import_module("deckwright.report.terminal"))
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(deckwright.__version__)
+        raise typer.Exit
+
+
+@app.callback()
+def _before_any_command(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Show the version.")
+    ] = False,
+) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # A name that the terminal lacks is no error.
+        sys.stdout.reconfigure(errors="replace")
 
 
 def run() -> None:

@@ -7,7 +7,7 @@ import typer
 
 from deckwright.support.errors import InputError
 
-PLAYER_HELP = "A bot's name, a bot file, or a folder from train."
+PLAYER_HELP = "A bot's name, search[:SIMULATIONS], a bot file, or a folder from train or solve."
 
 Game = Annotated[
     str, typer.Argument(metavar="GAME", help="A built-in game, a variant's name, or a rules file.")
@@ -25,16 +25,23 @@ Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 
 def shared(assignments: list[str] | None, seed: int, threads: int | None) -> dict[str, Any]:
     """The keyword arguments that every playing command passes on."""
-    settings = _settings(assignments)
+    settings = pairs(assignments)
     return {"settings": settings, "seed": seed, "threads": threads, "show_progress": True}
 
 
-def _settings(assignments: list[str] | None) -> dict[str, str]:
+def pairs(assignments: list[str] | None) -> dict[str, str]:
     values = {}
     for assignment in assignments or ():
         name, equals, value = (part.strip() for part in assignment.partition("="))
         if not equals or not name or not value:
-            raise InputError(f"--set {assignment!r} should be NAME=VALUE, with no spaces.")
+            raise InputError(f"{assignment!r} should be NAME=VALUE.")
         is_quoted = len(value) > 1 and value[0] == value[-1] and value[0] in "'\""
         values[name] = value[1:-1] if is_quoted else value
     return values
+
+
+def whole_pairs(assignments: list[str] | None) -> dict[str, int]:
+    try:
+        return {name: int(value) for name, value in pairs(assignments).items()}
+    except ValueError:
+        raise InputError(f"Each of {assignments} should be NAME=WHOLE_NUMBER.") from None

@@ -6,14 +6,16 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from deckwright.engine import moves
-from deckwright.engine.chance import CHANCE, TABLE_STREAM, begin_deal, roll
+from deckwright.engine.chance import CHANCE, TABLE_STREAM, begin_deal, derive_seed, roll
 from deckwright.engine.contract import NOBODY, OPTIONS, STATE_HEADER
 from deckwright.engine.game import Game
 from deckwright.engine.jit import Kernel, headers, rule
 from deckwright.engine.player import Lineup, Player, decide
 from deckwright.engine.records import Record, record
+from deckwright.engine.survey import player_odds
 
 ANY_SEAT = -1
+EVERY_SEAT = -2  # The learner plays whoever is to move, and is paid seat 0's rewards.
 
 EPISODE = record(
     seed=int,
@@ -32,14 +34,6 @@ class Step(NamedTuple):
     observations: np.ndarray
     rewards: np.ndarray
     ended: np.ndarray
-
-
-class Counted(NamedTuple):
-    """Named numbers for each game. Its options come first, in order; the other places are empty."""
-
-    situations: np.ndarray  # By game and number.
-    options: np.ndarray  # By game, place and number.
-    actions: np.ndarray  # By game and place; -1 where empty.
 
 
 class Batch:
@@ -62,7 +56,7 @@ class Batch:
 
     def _link(self) -> None:
         self._shared = (
-            self.game.linked,
+            self._opponents.linked_game,
             self._opponents.records,
             headers(self.states, STATE_HEADER),
             self._chances,
@@ -82,6 +76,12 @@ class Batch:
         episode = self.episodes[index]
         episode.seed, episode.next_deal = seed, 0
 
+    def begin(self, seed: int) -> None:
+        """Start every game, each with deals of its own."""
+        for index in range(self.size):
+            self.seed(index, derive_seed(seed, index))
+        self.restart(np.ones(self.size, np.bool_), self.new_observations())
+
     def new_observations(self) -> np.ndarray:
         return np.empty((self.size, self.game.observation_size), np.float32)
 
@@ -89,9 +89,9 @@ class Batch:
         """Start the next episode of the chosen games, and write their rows of `observations`."""
         _restart(*self._shared, chosen, observations)
 
-    def observe(self) -> np.ndarray:
+    def observe(self, other_seat: bool = False) -> np.ndarray:
         observations = self.new_observations()
-        _observe(*self._shared, observations)
+        _observe(*self._shared, int(other_seat), observations)
         return observations
 
     def first_illegal(self, actions: np.ndarray) -> int | None:
@@ -108,16 +108,9 @@ class Batch:
         forfeit = _step(*self._shared, actions, *step)
         return step, None if forfeit < 0 else forfeit
 
-    def count_numbers(self) -> Counted:
-        numbers, places = self.game.numbers, (self.size, self.game.most_options)
-        counted = Counted(
-            np.zeros((self.size, len(numbers.of_situation)), np.float32),
-            np.zeros((*places, len(numbers.of_option)), np.float32),
-            np.full(places, -1),
-        )
-        states = headers(self.states, STATE_HEADER)
-        _count_numbers(self.game.linked, states, self._options, *counted)
-        return counted
+    def odds(self, seed: int) -> np.ndarray:
+        """What the first opponent would do in the mover's place, by game and place."""
+        return player_odds(self.game, self._opponents, self.states, seed)
 
     def describe(self, index: int) -> str:
         game, seat = self.game, int(self.episodes[index].seat)
@@ -133,6 +126,8 @@ def _wait_for_learner(
     episode: Record,
     options: Record,
 ) -> None:
+    if episode.fixed_seat == EVERY_SEAT:
+        episode.seat = max(state.mover, 0)
     decisions = 0
     while state.mover != NOBODY and state.mover != episode.seat:
         action = decide(opponents[episode.opponent], game, state, chance, options)
@@ -214,10 +209,12 @@ def _observe(
     episodes: np.ndarray,
     scratch: np.ndarray,
     masks: np.ndarray,
+    other_seat: int,
     observations: np.ndarray,
 ) -> None:
     for index in range(len(states)):
-        moves.observe(games[0], states[index], episodes[index].seat, observations[index])
+        seat = episodes[index].seat ^ other_seat
+        moves.observe(games[0], states[index], seat, observations[index])
 
 
 @Kernel
@@ -247,7 +244,9 @@ def _step(
         _wait_for_learner(game, opponents, state, chance, episode, options)
         rewards[index] = 0.0
         if not restarting:
-            earned = state.reward[episode.seat] - episode.paid
+            earned = (
+                state.reward[0 if episode.fixed_seat == EVERY_SEAT else episode.seat] - episode.paid
+            )
             rewards[index] = game.worst_reward if episode.forfeited else earned
             episode.paid += rewards[index]
             episode.steps += 1
@@ -255,25 +254,3 @@ def _step(
         ended[index] = episode.ended
         _show(game, state, episode, options, observations[index], masks[index])
     return forfeit
-
-
-@Kernel
-def _count_numbers(
-    games: np.ndarray,
-    states: np.ndarray,
-    scratch: np.ndarray,
-    situations: np.ndarray,
-    numbers: np.ndarray,
-    actions: np.ndarray,
-) -> None:
-    game, options = games[0], scratch[0]
-    for index in range(len(states)):
-        state = states[index]
-        moves.list_options(game, state, options)
-        if options.count > actions.shape[1]:
-            raise RuntimeError("The game offered more options than its `most_options`.")
-        if options.count > 0:
-            moves.count_situation(game, state, situations[index])
-        for place in range(options.count):
-            actions[index, place] = options.actions[place]
-            moves.count_option(game, state, options.actions[place], numbers[index, place])

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from deckwright.engine.chance import MOST_OUTCOMES, roll, script_of, scripted_answer
+from deckwright.engine.chance import check_answer, leave_question, roll, scripted_answer
 from deckwright.engine.jit import rule
 from deckwright.engine.native import array_at, count_bits, lowest_bit, nth_bit
 from deckwright.engine.records import Record
@@ -132,10 +132,13 @@ def draw(chance: Record, stream: int, cards: Cards) -> int:
     """Take a card at random from a set: `choose`, with weight 1 for each card in it."""
     card = -1
     if chance.script:
-        question = script_of(chance).weights
-        for outcome in range(MOST_OUTCOMES):
-            question[outcome] = holds(cards, outcome)
         card = scripted_answer(chance)
+        if card >= 0:
+            check_answer(holds(cards, card))
+        else:
+            question = leave_question(chance, len(cards) * WORD)
+            for outcome in range(len(cards) * WORD):
+                question[outcome] = holds(cards, outcome)
     if card < 0:
         card = nth_card(cards, roll(chance, stream, count(cards)))
     remove(cards, card)

@@ -24,7 +24,11 @@ LONGEST_SCRIPT = 512
 CHANCE = record(key=np.uint64, script=int, used=(np.int32, STREAMS))
 
 SCRIPT = record(
-    length=int, asked=int, answers=(np.int16, LONGEST_SCRIPT), weights=(np.int32, MOST_OUTCOMES)
+    length=int,
+    asked=int,
+    outcomes=int,  # The length of the question in `weights`.
+    answers=(np.int16, LONGEST_SCRIPT),
+    weights=(np.int32, MOST_OUTCOMES),
 )
 
 # SplitMix64 (Steele, Lea and Flood, 2014), used as a hash of the key, the stream and a counter.
@@ -39,7 +43,7 @@ def derive_seed(*parts: object) -> int:
 
 
 @rule
-def _hash(key: np.uint64, counter: int) -> np.uint64:
+def _hash(key: np.uint64, counter: int | np.int64) -> np.uint64:
     # The functions wrap silently when uncompiled, where the operators would warn.
     bits = np.add(key, np.multiply(np.uint64(counter), _STEP))
     bits = np.multiply(bits ^ (bits >> np.uint64(30)), _MIX_1)
@@ -64,34 +68,47 @@ def roll(chance: Record, stream: int, sides: int) -> int:
 
 
 @rule
-def script_of(chance: Record) -> Record:
-    return array_at(chance.script, 1, SCRIPT)[0]
+def mix(key: int, value: int) -> int:
+    """A 63-bit hash of both. Chain it to make one key of many numbers."""
+    return int(np.int64(_hash(np.uint64(key), np.int64(value)) >> np.uint64(1)))
 
 
 @rule
 def scripted_answer(chance: Record) -> int:
-    """The script's answer to the question in its `weights`, or -1 if it has run out."""
-    script = script_of(chance)
+    """The script's next answer, or -1 if it has run out."""
+    script = array_at(chance.script, 1, SCRIPT)[0]
     script.asked += 1
-    if script.asked > script.length:
-        chance.script = 0  # Later questions must not overwrite this one.
-        return -1
-    answer = int(script.answers[script.asked - 1])
-    if script.weights[answer] <= 0:
+    return int(script.answers[script.asked - 1]) if script.asked <= script.length else -1
+
+
+@rule
+def check_answer(possible: bool) -> None:
+    if not possible:
         raise ValueError("The script names an outcome that cannot happen here.")
-    return answer
+
+
+@rule
+def leave_question(chance: Record, outcomes: int) -> np.ndarray:
+    """Where to write the weights of the first question that the script did not answer."""
+    script = array_at(chance.script, 1, SCRIPT)[0]
+    script.outcomes, chance.script = outcomes, 0
+    weights: np.ndarray = script.weights
+    if outcomes > len(weights):
+        raise ValueError("A choice may have at most 512 outcomes.")
+    return weights
 
 
 @rule
 def choose(chance: Record, stream: int, weights: np.ndarray) -> int:
     """An index, with odds in proportion to these whole weights. At least one must be positive."""
     if chance.script:
-        question = script_of(chance).weights
-        for outcome in range(MOST_OUTCOMES):
-            question[outcome] = weights[outcome] if outcome < len(weights) else 0
         answer = scripted_answer(chance)
         if answer >= 0:
+            check_answer(answer < len(weights) and weights[answer] > 0)
             return answer
+        question = leave_question(chance, len(weights))
+        for outcome in range(len(weights)):
+            question[outcome] = weights[outcome]
     ticket = roll(chance, stream, total(weights))
     passed = chosen = 0
     for outcome in range(len(weights)):  # No early exit: it would be a mispredicted branch.
@@ -104,12 +121,13 @@ def choose(chance: Record, stream: int, weights: np.ndarray) -> int:
 def pick(chance: Record, stream: int, outcomes: int) -> int:
     """`choose` among this many outcomes of equal weight."""
     if chance.script:
-        question = script_of(chance).weights
-        for outcome in range(MOST_OUTCOMES):
-            question[outcome] = outcome < outcomes
         answer = scripted_answer(chance)
         if answer >= 0:
+            check_answer(answer < outcomes)
             return answer
+        question = leave_question(chance, outcomes)
+        for outcome in range(outcomes):
+            question[outcome] = 1
     return roll(chance, stream, outcomes)
 
 

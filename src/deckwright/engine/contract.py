@@ -4,7 +4,10 @@ By convention `s` is a game's state and `r` is its packed settings.
 """
 
 import inspect
-from collections.abc import Callable, Mapping, Sequence
+import pickle
+import pkgutil
+import sys
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -26,6 +29,7 @@ STATE_HEADER = record(
     turn=int,  # The game's length so far, in its own unit.
     reward=(float, 2),  # Each seat's total so far.
     stalemate=bool,
+    recall=(int, 2),  # The engine's: see keys.py.
 )
 
 OPTIONS = record(
@@ -42,8 +46,8 @@ def state_record(**fields: Any) -> np.dtype[Any]:
 
 
 @rule
-def win(s: Record, seat: int) -> None:
-    s.reward[seat], s.reward[1 - seat] = 1.0, -1.0
+def win(s: Record, seat: int, amount: float = 1.0) -> None:
+    s.reward[seat], s.reward[1 - seat] = amount, -amount
     s.mover = NOBODY
 
 
@@ -97,6 +101,37 @@ class Numbers:
         return inspect.getdoc((self.of_situation | self.of_option)[name]) or ""
 
 
+@dataclass(frozen=True)
+class Picture:
+    """A chart of how often a player takes an option, by two of its named numbers."""
+
+    title: str
+    rows: str
+    columns: str
+    when: Mapping[str, int]  # The options to chart: those whose numbers have these values.
+
+
+@dataclass(frozen=True)
+class Merging:
+    """How a lone player's positions are alike, so that the solver need visit only one of each."""
+
+    # (s, r): equal for positions whose futures are the same. Build it with `chance.mix`.
+    position: Callable[[Record, Record], int]
+    # (s, r, action): equal for options that lead to equal positions.
+    option: Callable[[Record, Record, int], int]
+    # (settings): a script for each opening position, with the odds of all the deals that give it.
+    openings: Callable[[Any], Iterable[tuple[float, Sequence[int]]]]
+
+
+@dataclass(frozen=True)
+class OddsTable:
+    """Settings under which a game's value is a probability, and others to tabulate it by."""
+
+    meaning: str
+    fixed: Mapping[str, Any]
+    axes: Mapping[str, Sequence[int]]
+
+
 @dataclass(frozen=True, eq=False)
 class Definition:
     """One game. The functions that take `s` and `r` are compiled, except `describe` and `cards`."""
@@ -104,7 +139,7 @@ class Definition:
     id: str
     title: str
     summary: str
-    rules_version: int  # Raised whenever the same settings and seed would play differently.
+    rules_version: int  # Raised when the same settings come to mean another game.
     seats: int  # 1, or 2 with opposite rewards.
     turn_name: str  # What `s.turn` counts.
     settings: type[Settings]
@@ -136,8 +171,23 @@ class Definition:
     bot_folder: Path
     # Bots that no bot file can express: (s, r, options) gives an action.
     code_bots: Mapping[str, Callable[[Record, Record, Record], int]] = field(default_factory=dict)
+    # Settings that price a lone player's reward, where the designer's text does not.
+    prices: Sequence[str] = ()
+    pictures: Sequence[Picture] = ()
+    merging: Merging | None = None
+    odds_table: OddsTable | None = None
     # How much of the state's last field, an array, the settings use. Only that much is stored.
     last_field_length: Callable[[Any], int] | None = None
     # Pairs of settings that give each seat its side, such as its hero. The observation must then
     # describe the side, not name the seat, so that an agent still plays well when they are swapped.
     sides: Sequence[tuple[str, str]] = ()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """It is pickled as a reference to its module, as a function would be."""
+        return pkgutil.resolve_name, (f"{self._home()}:DEFINITION",)
+
+    def _home(self) -> str:
+        for name, module in list(sys.modules.items()):
+            if getattr(module, "__dict__", {}).get("DEFINITION") is self:
+                return name
+        raise pickle.PicklingError(f"No module has {self.id} as its DEFINITION.")

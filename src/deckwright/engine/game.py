@@ -9,8 +9,9 @@ import numpy as np
 
 from deckwright.engine import contract
 from deckwright.engine.chance import CHANCE
-from deckwright.engine.contract import OPTIONS, Definition
+from deckwright.engine.contract import OPTIONS, STATE_HEADER, Definition
 from deckwright.engine.jit import Callback, callback, headers
+from deckwright.engine.keys import remember
 from deckwright.engine.records import extend, record, shortened
 from deckwright.engine.settings import Settings
 from deckwright.support.errors import InputError, suggest
@@ -22,6 +23,9 @@ _LINKS = record(
     play=int,
     observe=int,
     redeal=int,
+    remember=int,  # 0 unless each seat's recall is kept.
+    position=int,  # With `option`, 0 unless the game merges positions.
+    option=int,
     numbers=(int, contract.MOST_NUMBERS),
     situation_numbers=int,
     option_numbers=int,
@@ -97,6 +101,16 @@ class Game:
     @functools.cached_property
     def linked(self) -> np.ndarray:
         """What the engine's loops take as `games`: one record of addresses and settings."""
+        return headers(self._link(), GAME_HEADER)
+
+    @functools.cached_property
+    def linked_with_recall(self) -> np.ndarray:
+        """The same, but slower: every move updates the state's `recall`."""
+        linked = self._link()
+        linked["remember"] = callback(remember, GAME_HEADER, STATE_HEADER, int, int).address
+        return headers(linked, GAME_HEADER)
+
+    def _link(self) -> np.ndarray:
         definition, numbers = self.definition, self.numbers
         # Unsigned, so that Numba need not check them for negative indices.
         spare = (np.uint32, contract.MOST_SLICES - len(self.layout))
@@ -108,6 +122,9 @@ class Game:
             "observe": self.callback(definition.observe, int, np.ndarray, starts),
             "redeal": self.callback(definition.redeal or _nothing_hidden, CHANCE, int),
         }
+        if merging := definition.merging:
+            hooks["position"] = self.callback(merging.position, returns=int)
+            hooks["option"] = self.callback(merging.option, int, returns=int)
         counters = [self.callback(each, returns=int) for each in numbers.of_situation.values()]
         counters += [self.callback(each, int, returns=int) for each in numbers.of_option.values()]
         addresses = self._compile([*hooks.values(), *counters])
@@ -126,7 +143,7 @@ class Game:
         for name, place in self.layout.items():
             linked["at"][name] = place.start
         linked["rules"] = self._rules
-        return headers(linked, GAME_HEADER)
+        return linked
 
     def _compile(self, callbacks: list[Callback]) -> list[int]:
         label = f"Compiling {self.definition.title} (first run only)"

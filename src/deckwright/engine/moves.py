@@ -6,8 +6,10 @@ from deckwright.engine.contract import NOBODY
 from deckwright.engine.jit import rule
 from deckwright.engine.native import address_of, array_at, call
 from deckwright.engine.records import Record
+from deckwright.support.errors import InputError
 
 MOST_DECISIONS = 10_000_000
+OPENING = -1  # In place of an action: the first deal.
 
 
 @rule
@@ -23,6 +25,15 @@ def start(game: Record, state: Record, chance: Record) -> None:
     for index in range(len(words)):
         words[index] = 0
     call(game.start, (state, game.rules, chance))
+    if game.remember:
+        call(game.remember, (game, state, NOBODY, 0))
+
+
+@rule
+def copy_state(game: Record, source: Record, target: Record) -> None:
+    words, copies = state_words(game, source), state_words(game, target)
+    for index in range(len(words)):
+        copies[index] = words[index]
 
 
 @rule
@@ -44,7 +55,24 @@ def is_offered(options: Record, action: int) -> bool:
 
 @rule
 def play(game: Record, state: Record, chance: Record, action: int) -> None:
+    mover = state.mover
+    simulate(game, state, chance, action)
+    if game.remember:
+        call(game.remember, (game, state, mover, action))
+
+
+@rule
+def simulate(game: Record, state: Record, chance: Record, action: int) -> None:
+    """Play a move that no player will have to recall."""
     call(game.play, (state, game.rules, chance, action))
+
+
+@rule
+def advance(game: Record, state: Record, chance: Record, action: int) -> None:
+    if action == OPENING:
+        start(game, state, chance)
+    else:
+        play(game, state, chance, action)
 
 
 @rule
@@ -88,4 +116,10 @@ def count_option(game: Record, state: Record, action: int, values: np.ndarray) -
 @rule
 def check_length(decisions: int) -> None:
     if decisions > MOST_DECISIONS:
-        raise RuntimeError("A game went past the limit of ten million decisions without ending.")
+        raise InputError("A game went past the limit of ten million decisions. Make it shorter.")
+
+
+@rule
+def check_room(options: Record, places: int) -> None:
+    if options.count > places:
+        raise RuntimeError("The game offered more options than its `most_options`.")

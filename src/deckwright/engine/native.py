@@ -42,6 +42,15 @@ def address_of(record: Any) -> int:
     return int(record.getfield(np.dtype((np.uint8, (1,)))).ctypes.data)
 
 
+def record_at(address: int, like: Any) -> Any:
+    """The record at this address, of the same type as another."""
+    return array_at(address, 1, like.dtype)[0]
+
+
+def keep_alive(arrays: tuple[Any, ...]) -> None:
+    """Numba frees an array at its last use by name, even while a record still points into it."""
+
+
 def count_bits(word: int) -> int:
     return int(word).bit_count()
 
@@ -112,6 +121,14 @@ def _address_of(typing_context: Any, record: Any) -> Any:
 
 
 @intrinsic
+def _record_at(typing_context: Any, address: Any, like: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.inttoptr(values[0], values[1].type)
+
+    return like(types.int64, like), generate
+
+
+@intrinsic
 def _count_bits(typing_context: Any, word: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         return builder.ctpop(values[0])
@@ -138,4 +155,6 @@ _compile_as(array_at, lambda address, length, dtype: numba.carray(_pointer(addre
 _compile_as(count_bits, lambda word: _count_bits(word))
 _compile_as(lowest_bit, lambda word: _lowest_bit(word))
 _compile_as(nth_bit, lambda word, rank: _nth_bit(word, rank))
+_compile_as(record_at, lambda address, like: _record_at(address, like))
+_compile_as(keep_alive, lambda arrays: None)
 _compile_as(address_of, lambda record: _address_of(record))

@@ -27,6 +27,8 @@ class Player(ABC):
     """A player of one game. It holds no state between decisions, so threads can share it."""
 
     readable = False  # Whether a person could follow it at the table.
+    needs_recall = False  # Whether it reads the state's `recall`.
+    samples = False  # Whether its policy shows one random choice, and not its odds.
 
     def __init__(self, name: str, description: str) -> None:
         self.name, self.description = name, description
@@ -41,6 +43,8 @@ class Lineup:
 
     def __init__(self, game: Game, players: Sequence[Player]) -> None:
         self._game, self.players = game, list(players)
+        recall = any(player.needs_recall for player in players)
+        self.linked_game = game.linked_with_recall if recall else game.linked
         self._prepared = [player.prepare(game) for player in players]
         self.records = np.zeros(len(players), PLAYER)
         for index, (function, memory) in enumerate(self._prepared):

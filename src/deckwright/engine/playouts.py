@@ -45,7 +45,7 @@ def play_deals(
     seats swapped. Chunks do not depend on the threads, and only a few are in memory at a time.
     """
     chunk = min(max(deals // 16, 16), LARGEST_CHUNK)
-    linked, stop = game.linked, np.zeros(1, np.bool_)
+    linked, stop = lineup.linked_game, np.zeros(1, np.bool_)
 
     def play(first: int, count: int) -> np.ndarray:
         results = np.zeros((count, 1 + swap_seats), RESULT)

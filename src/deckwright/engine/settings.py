@@ -82,8 +82,8 @@ class Settings(BaseModel):
 
     def packed(self) -> np.ndarray:
         """The record that the rules read, in an array of one."""
-        kinds: dict[str, Any] = {}
-        values = []
+        kinds: dict[str, Any] = {"unused_": int}  # A record cannot be empty.
+        values: list[Any] = [0]
         for name, field in type(self).model_fields.items():
             value = getattr(self, name)
             if words := choices(field):

@@ -22,18 +22,18 @@ from deckwright.engine.player import Lineup, Player, decide
 from deckwright.engine.records import Record
 from deckwright.support.errors import InputError
 
-_START = -1  # In place of an action: the opening deal.
-
 
 class Table:
     """A `script` gives chance's answers in order, such as cards. Then the seed takes over."""
 
     def __init__(self, game: Game, seed: int = 0, script: Sequence[int] = ()) -> None:
+        if not isinstance(game, Game):
+            raise InputError(f"A Table takes a Game, such as load_game({game!r}).")
         self.game = game
         self._states = np.zeros(1, game.state_type)
         self._chances = np.zeros(1, CHANCE)
         _seed(self._chances, derive_seed("table", seed))
-        self._step(_START, script)
+        self._step(moves.OPENING, script)
 
     @classmethod
     def openings(cls, game: Game) -> Iterator[tuple[float, "Table"]]:
@@ -57,6 +57,17 @@ class Table:
     def rewards(self) -> list[float]:
         """Each seat's total so far."""
         return [float(total) for total in self.state.reward[: self.game.seats]]
+
+    @property
+    def first_unscripted(self) -> dict[int, float]:
+        """The odds of each answer to the last step's first question that its script left open."""
+        script = self._scripts[0]
+        weights = script.weights[: script.outcomes]
+        return {int(at): float(weights[at] / weights.sum()) for at in np.flatnonzero(weights)}
+
+    def recall(self, seat: int) -> int:
+        """A key for everything that the seat has seen and done, in order."""
+        return int(self.state.recall[self._seat(seat)])
 
     def copy(self) -> Self:
         return copy.deepcopy(self)
@@ -149,7 +160,7 @@ class Table:
         scripts = np.zeros(1, SCRIPT)
         scripts["length"], scripts["answers"][0, : len(script)] = len(script), script
         chances["script"] = scripts.ctypes.data
-        _advance(self.game.linked, headers(states, STATE_HEADER), chances, action)
+        _advance(self.game.linked_with_recall, headers(states, STATE_HEADER), chances, action)
         chances["script"] = 0
         if (asked := scripts[0].asked) < len(script):
             raise InputError(f"The script has {len(script)} answers; {asked} were needed.")
@@ -160,13 +171,10 @@ def _enumerate(
     replay: Callable[[Sequence[int]], Table], script: tuple[int, ...] = (), odds: float = 1.0
 ) -> Iterator[tuple[float, Table]]:
     table = replay(script)
-    chance = table._scripts[0]
-    if chance.asked == len(script):
+    if not table.first_unscripted:
         yield odds, table
-        return
-    shares = chance.weights / chance.weights.sum()
-    for answer in np.flatnonzero(shares):
-        yield from _enumerate(replay, (*script, int(answer)), odds * float(shares[answer]))
+    for answer, share in table.first_unscripted.items():
+        yield from _enumerate(replay, (*script, answer), odds * share)
 
 
 @Kernel
@@ -176,10 +184,7 @@ def _seed(chances: np.ndarray, seed: int) -> None:
 
 @Kernel
 def _advance(games: np.ndarray, states: np.ndarray, chances: np.ndarray, action: int) -> None:
-    if action == _START:
-        moves.start(games[0], states[0], chances[0])
-    else:
-        moves.play(games[0], states[0], chances[0], action)
+    moves.advance(games[0], states[0], chances[0], action)
 
 
 @Kernel

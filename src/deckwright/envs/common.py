@@ -12,6 +12,7 @@ from gymnasium.error import ResetNeeded
 from deckwright.agents.loading import Opponents, load_opponents
 from deckwright.engine.batch import ANY_SEAT, Batch, Step
 from deckwright.engine.chance import derive_seed
+from deckwright.engine.game import Game
 from deckwright.games.loading import GameLike, load_game
 from deckwright.support.errors import InputError, check_range
 
@@ -32,6 +33,28 @@ class IllegalActionWarning(UserWarning):
     """An action outside the mask forfeited its game."""
 
 
+class _RenderModeError(InputError, TypeError):
+    """Stable-Baselines3 first asks every environment for pictures, and takes a TypeError as no."""
+
+
+def check_render_mode(render_mode: str | None) -> None:
+    if render_mode not in (None, *RENDER_MODES):
+        raise _RenderModeError(f"render_mode is {render_mode!r}. Choose from: ansi, human.")
+
+
+def game_for(game: GameLike, arguments: Mapping[str, Any]) -> Game:
+    """The game under an environment's keywords: `rules`, `settings`, and single settings."""
+    changes = dict(arguments)
+    rules = changes.pop("rules", None)
+    changes = {**(changes.pop("settings", None) or {}), **changes}
+    if rules is None:
+        return load_game(game, changes)
+    wanted, loaded = load_game(game).id, load_game(rules, changes)
+    if loaded.id != wanted:
+        raise InputError(f"{rules} has the rules of {loaded.id}, but this environment is {wanted}.")
+    return loaded
+
+
 class Tables:
     """A batch of games, with the checks that an outside caller's input needs."""
 
@@ -46,9 +69,8 @@ class Tables:
         render_mode: str | None,
     ) -> None:
         check_range("The number of environments", size, 1, MOST_ENVIRONMENTS)
-        if render_mode not in (None, *RENDER_MODES):
-            raise InputError(f"render_mode is {render_mode!r}. Choose from: ansi, human.")
-        self.game = load_game(game, settings)
+        check_render_mode(render_mode)
+        self.game = game_for(game, settings)
         if seat is not None:
             check_range("seat", seat, 0, self.game.seats - 1)
         opponents = load_opponents(self.game, opponent)

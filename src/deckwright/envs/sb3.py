@@ -45,7 +45,7 @@ class CardGameVecEnv(VecEnv):
         elapsed = round(time.monotonic() - self._began, 6)
         results = batch.episodes[["paid", "steps", "forfeited"]][ended].tolist()
         for index, last, (reward, steps, forfeited) in zip(
-            np.flatnonzero(ended).tolist(), self._final(observations[ended]), results, strict=True
+            np.flatnonzero(ended).tolist(), observations[ended], results, strict=True
         ):
             infos[index] = {
                 "terminal_observation": last,
@@ -55,10 +55,6 @@ class CardGameVecEnv(VecEnv):
             }
         batch.restart(ended, observations)
         return observations, rewards.astype(np.float32), ended, infos
-
-    def _final(self, observations: np.ndarray) -> np.ndarray:
-        """The last observations of finished games, in this environment's observation space."""
-        return observations
 
     def action_masks(self) -> np.ndarray:
         return self._tables.batch.masks.astype(np.bool_)

@@ -86,6 +86,14 @@ class CardGameVectorEnv(VectorEnv[np.ndarray, np.ndarray, np.ndarray]):
     def action_masks(self) -> np.ndarray:
         return self._tables.batch.masks.astype(np.bool_)
 
+    def call(self, name: str, *arguments: Any) -> tuple[Any, ...]:
+        """A result for each game, from `action_masks`, `render` or an attribute."""
+        value = getattr(self, name)
+        return tuple(value(*arguments)) if callable(value) else (value,) * self.num_envs
+
+    def get_attr(self, name: str) -> tuple[Any, ...]:
+        return self.call(name)
+
     def render(self) -> tuple[Any, ...]:
         return tuple(self._tables.render(self.render_mode))
 

@@ -13,16 +13,20 @@ from deckwright.engine.player import Player
 from deckwright.engine.provenance import Provenance, Result, provenance
 from deckwright.evaluation.findings.dominance import dominant_strategies
 from deckwright.evaluation.findings.evidence import Evidence, Finding, Verdict
+from deckwright.evaluation.findings.prices import turning_prices
 from deckwright.evaluation.findings.seats import seat_advantage, seat_score
 from deckwright.evaluation.findings.stalemates import stalemate
 from deckwright.evaluation.match import Length, play_match
+from deckwright.evaluation.pictures import PolicyChart, chart_policy
 from deckwright.evaluation.statistics import Estimate
 from deckwright.evaluation.tournament import Standings, interval_count, play_tournament
 from deckwright.support.progress import part_of, progress
-from deckwright.training.plan import Budget, CurvePoint, Training
+from deckwright.training.plan import Budget, CurvePoint, Plan, Training
+from deckwright.training.recipe import BEST_RESPONSE, load_recipe
 
 AGENT = "agent"
 MOST_EXPLOITERS = 2
+DECISIONS_IN_A_GAME = 40  # What an effort's counts of games assume.
 
 
 @dataclass(frozen=True)
@@ -57,11 +61,14 @@ class AuditReport(Standings, Provenance):
     title: str
     changed_settings: list[str]
     effort: str
+    threads: int
     findings: list[Finding]  # Confirmed ones first.
     strongest: str
     entrants: list[Entrant]
+    sides: tuple[str, str] | None  # If they differ, each sat in each seat for `seat_scores`.
     seat_scores: dict[str, Estimate]  # Seat 0's, with this player in both seats.
     length: Length  # With the strongest player in every seat.
+    policy: list[PolicyChart]  # The strongest player's.
     learning_curve: list[CurvePoint]
 
 
@@ -81,11 +88,44 @@ def run_audit(
         target = [bot for bot in bots if bot.name == name]
         pool.append(auditor.train(f"anti-{name}", target, effort.exploiter_steps).agent)
 
+    if suspects:
+        first_look = auditor.gather(pool, effort.games // 4, "Picking the strongest")
+
     games = effort.close_games if open_cases else effort.games
+    if game.seats == 1:  # A lone player's short games are cheap, and their results vary a lot.
+        played = first_look.standings.meeting(AGENT)
+        games *= min(max(DECISIONS_IN_A_GAME * played.games // max(played.decisions, 1), 1), 20)
     evidence = auditor.gather(pool, games, "Playing the tournament")
     evidence = dataclasses.replace(evidence, strongest=first_look.strongest, exploited=suspects)
     evidence = auditor.with_sides_swapped(evidence, pool)
-    return _report(game, effort, seed, pool, evidence, training), training
+    findings = auditor.with_prices(dominant_strategies(evidence), evidence, pool)
+    findings += [seat_advantage(evidence), stalemate(evidence)]
+    findings.sort(key=lambda finding: typing.get_args(Verdict).index(finding.verdict))
+    strongest = next(each for each in pool if each.name == evidence.strongest)
+    standings = evidence.standings
+    report = AuditReport(
+        **dict(standings) | provenance(game, seed),
+        title=game.definition.title,
+        changed_settings=list(game.settings.changes()),
+        effort=effort.name,
+        threads=threads,
+        findings=findings,
+        strongest=evidence.strongest,
+        entrants=[_entrant(each) for each in pool],
+        sides=evidence.sides,
+        seat_scores={
+            name: seat_score(evidence, name) for name in standings.players if standings.duel
+        },
+        length=standings.meeting(evidence.strongest).length,
+        policy=chart_policy(game, strongest, game.definition.pictures, seed).charts,
+        learning_curve=list(training.history.curve),
+    )
+    return report, training
+
+
+def _entrant(player: Player) -> Entrant:
+    rules = player.english() if isinstance(player, RuleBot) else []
+    return Entrant(name=player.name, description=player.description, rules=rules)
 
 
 @dataclass(frozen=True)
@@ -96,17 +136,17 @@ class _Auditor:
     show_progress: bool
 
     def train(self, name: str, opponents: list[Player], steps: int) -> Training:
-        from deckwright.training.ppo import train_agent  # It imports torch, which is slow.
+        from deckwright.training.loop import train_agent  # It imports torch, which is slow.
 
-        return train_agent(
+        plan = Plan(
             self.game,
             opponents if self.game.seats == 2 else [],
-            Budget(steps=steps),
-            name=name,
+            self_play=False,
+            budget=Budget(steps=steps),
+            recipe=load_recipe(self.game.id, BEST_RESPONSE),
             seed=derive_seed(self.seed, name),
-            threads=self.threads,
-            show_progress=self.show_progress,
         )
+        return train_agent(plan, name, threads=self.threads, show_progress=self.show_progress)
 
     def gather(self, pool: list[Player], games: int, stage: str) -> Evidence:
         with progress(stage, self.show_progress) as report:
@@ -148,39 +188,23 @@ class _Auditor:
                 scores[player.name] = score
         return dataclasses.replace(evidence, sides=self.game.side_names(), swapped_sides=scores)
 
+    def with_prices(
+        self, findings: list[Finding], evidence: Evidence, pool: list[Player]
+    ) -> list[Finding]:
+        """The best bot's finding gains the prices at which the next bot would catch up."""
+        best = [
+            rung.player for rung in evidence.standings.ladder if rung.player in evidence.heuristics
+        ]
+        if not self.game.definition.prices or len(best) < 2:
+            return findings
+        bots = [each for name in best[:2] for each in pool if each.name == name]
+        games, seed = evidence.standings.games, derive_seed(self.seed, "prices")
+        note = {"notes": [turning_prices(self.game, bots, games, seed, self.threads)]}
+        return [
+            each.model_copy(update=note) if each.subject == best[0] else each for each in findings
+        ]
+
     def _family(self, pool: list[Player]) -> int:
         """Every interval in the report, so that they hold together."""
         swapped_matches = len(pool) if self.game.definition.sides else 0
         return interval_count(self.game, len(pool)) + swapped_matches
-
-
-def _report(
-    game: Game,
-    effort: Effort,
-    seed: int,
-    pool: list[Player],
-    evidence: Evidence,
-    training: Training,
-) -> AuditReport:
-    findings = [*dominant_strategies(evidence), seat_advantage(evidence), stalemate(evidence)]
-    findings.sort(key=lambda finding: typing.get_args(Verdict).index(finding.verdict))
-    standings, duel = evidence.standings, game.seats == 2
-    return AuditReport(
-        **dict(standings) | provenance(game, seed),
-        title=game.definition.title,
-        changed_settings=list(game.settings.changes()),
-        effort=effort.name,
-        findings=findings,
-        strongest=evidence.strongest,
-        entrants=[
-            Entrant(
-                name=each.name,
-                description=each.description,
-                rules=each.english() if isinstance(each, RuleBot) else [],
-            )
-            for each in pool
-        ],
-        seat_scores={name: seat_score(evidence, name) for name in standings.players if duel},
-        length=standings.meeting(evidence.strongest).length,
-        learning_curve=training.curve,
-    )

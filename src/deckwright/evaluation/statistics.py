@@ -90,7 +90,7 @@ class Tally:
 
 def nash_mixture(payoffs: np.ndarray) -> np.ndarray:
     """The mixture of rows whose worst result against any column is the highest."""
-    from scipy.optimize import linprog  # Slow to import, and a match does not need it.
+    from scipy.optimize import LinearConstraint, linprog, minimize  # Slow, and no match needs it.
 
     rows, columns = payoffs.shape
     # The last variable is the result that the mixture guarantees.
@@ -103,5 +103,17 @@ def nash_mixture(payoffs: np.ndarray) -> np.ndarray:
         bounds=[(0, None)] * rows + [(None, None)],
     )
     assert solution.x is not None  # Every matrix game has a solution.
-    weights = np.abs(solution.x[:rows])
+    value, corner = solution.x[-1], solution.x[:rows]
+    # Where several mixtures are as good, give the most even one, not an arbitrary corner.
+    evenest = minimize(  # type: ignore[call-overload]
+        lambda weights: weights @ weights,
+        corner,
+        method="SLSQP",
+        bounds=[(0, 1)] * rows,
+        constraints=[
+            LinearConstraint(payoffs.T, value - 1e-9),
+            LinearConstraint(np.ones((1, rows)), 1, 1),
+        ],
+    )
+    weights = np.abs(evenest.x if evenest.success else corner).round(6)
     return np.asarray(weights / weights.sum())

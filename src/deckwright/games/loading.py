@@ -11,7 +11,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from deckwright.engine.contract import Definition
 from deckwright.engine.game import Game
 from deckwright.engine.settings import TableFile
-from deckwright.games import builtin_ids
+from deckwright.games import builtin_ids, environment_id
 from deckwright.support.errors import InputError, explain, suggest
 from deckwright.support.files import read_toml
 
@@ -48,7 +48,9 @@ def load_game(game: GameLike, settings: Mapping[str, Any] | None = None) -> Game
     """A built-in id, a name from configs/ or a rules file, with these settings changed."""
     if isinstance(game, Game):
         return game.with_settings(settings) if settings else game
-    name = os.fspath(game)
+    if not isinstance(game, str | os.PathLike):
+        raise InputError(f"A game is a name or a path, not a {type(game).__name__}.")
+    name = {environment_id(each): each for each in builtin_ids()}.get(str(game), os.fspath(game))
     if name in builtin_ids():
         definition = builtin(name)
         return Game(definition, definition.settings.parse(settings or {}))
@@ -73,10 +75,15 @@ def read_rules_file(path: Path) -> RulesFile:
 def _from_file(path: Path, changes: Mapping[str, Any]) -> Game:
     file = read_rules_file(path)
     try:
-        definition = builtin(file.game.strip().casefold())
-        values = dict(file.rules)
+        name, values = file.game.strip().casefold(), dict(file.rules)
+        if name in configs():  # A variant of a variant.
+            variant = read_rules_file(configs()[name])
+            name, values = variant.game, variant.rules | values
+        definition = builtin(name)
         for name, field in definition.settings.model_fields.items():
             if TableFile() in field.metadata and isinstance(values.get(name), str):
+                if not values[name].isprintable():
+                    raise InputError(f"{name} is {values[name]!r}. Write a path with /, not \\.")
                 values[name] = path.parent / Path(values[name].replace("\\", "/")).expanduser()
         return Game(definition, definition.settings.parse(values | dict(changes)))
     except InputError as error:

@@ -2,20 +2,25 @@
 
 import io
 import textwrap
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
 import matplotlib
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter, MaxNLocator, PercentFormatter
 
 from deckwright.evaluation.match import Length
+from deckwright.evaluation.pictures import PolicyChart
 from deckwright.evaluation.statistics import Estimate
 from deckwright.training.plan import CurvePoint
 
 INK, MUTED, ACCENT, FAIR = "#22252a", "#8a919c", "#1f5fa8", "#dcefe0"
+FEWEST_OFFERS = 5  # A cell seen less often stays blank.
+MOST_CELLS = 30  # Along each side; the commonest values are kept.
 
 _STYLE: Any = {
     "font.size": 10,
@@ -102,3 +107,51 @@ def learning_curve(curve: Sequence[CurvePoint]) -> str:
         axes.set_ylabel("Mean reward")
         axes.grid(axis="y")
         return _svg(axes)
+
+
+def policy(pictures: Sequence[PolicyChart]) -> str:
+    """Each picture as a grid, one above the other, darker where the option is taken more."""
+    grids = [_grid(each) for each in pictures]
+    heights = [1.2 + 0.2 * max(len(rows), 2) for rows, _, _ in grids]
+    with matplotlib.rc_context(_STYLE):
+        figure = Figure(figsize=(4.6, sum(heights)), layout="constrained")
+        panels = figure.subplots(len(pictures), squeeze=False, height_ratios=heights)[:, 0]
+        for axes, picture, (rows, columns, shares) in zip(panels, pictures, grids, strict=True):
+            axes.set_title(f"{picture.title}: % taken when offered", loc="left", fontsize=10)
+            axes.set_xlabel(picture.columns.replace("_", " "))
+            axes.set_ylabel(picture.rows.replace("_", " "))
+            axes.set_xticks(np.arange(len(columns)) + 0.5, map(str, columns), fontsize=8)
+            axes.set_yticks(np.arange(len(rows)) + 0.5, map(str, rows), fontsize=8)
+            axes.tick_params(length=0)
+            axes.spines[:].set_visible(False)
+            if not rows:
+                axes.text(0.5, 0.5, "No such option came up.", ha="center")
+                continue
+            axes.pcolormesh(
+                shares, cmap="Blues", vmin=-0.1, vmax=1.1, edgecolors="white", linewidth=0.5
+            )
+            for row, column in np.argwhere(~np.isnan(shares)):
+                share = shares[row, column]
+                axes.text(
+                    *(column + 0.5, row + 0.45, f"{100 * share:.0f}"),
+                    color="white" if share > 0.6 else INK,
+                    fontsize=min(8, 110 / len(columns)),
+                    ha="center",
+                    va="center",
+                )
+        return _svg(panels[0])
+
+
+def _grid(picture: PolicyChart) -> tuple[list[int], list[int], np.ndarray]:
+    cells = [cell for cell in picture.cells if cell.offered >= FEWEST_OFFERS]
+
+    def commonest(side: str) -> list[int]:
+        offers: Counter[int] = Counter()
+        for cell in cells:
+            offers[getattr(cell, side)] += cell.offered
+        return sorted(value for value, _ in offers.most_common(MOST_CELLS))
+
+    rows, columns = commonest("row"), commonest("column")
+    taken = {(cell.row, cell.column): cell.taken for cell in cells}
+    shares = [[taken.get((row, column), np.nan) for column in columns] for row in rows]
+    return rows, columns, np.array(shares)

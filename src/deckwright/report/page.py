@@ -40,6 +40,8 @@ def render_page(report: AuditReport, command: str) -> str:
         "lengths": charts.lengths(report.length),
         "curve": charts.learning_curve(report.learning_curve),
     }
+    if report.policy:
+        drawn["policy"] = charts.policy(report.policy)
     if duel:
         drawn["seats"] = charts.intervals(
             {rung.player: report.seat_scores[rung.player] for rung in report.ladder},

@@ -1,6 +1,7 @@
 """Results in the terminal."""
 
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 
 from rich import box
 from rich.console import Console
@@ -8,7 +9,9 @@ from rich.table import Table
 from rich.text import Text
 
 from deckwright.evaluation.audit import AuditReport
+from deckwright.evaluation.exact import Odds, SolveResult
 from deckwright.evaluation.match import MatchResult
+from deckwright.evaluation.statistics import Estimate
 from deckwright.evaluation.tournament import Standings
 from deckwright.report import wording
 from deckwright.report.catalogue import Catalogue, GameInfo
@@ -86,23 +89,68 @@ def _show_ladder(standings: Standings) -> None:
     )
 
 
+def _payoff(cell: Estimate) -> str:
+    return (
+        f"{cell.mean + 0:+.3f} ±{(cell.high - cell.low) / 2:.3f}" if cell.high > cell.low else "-"
+    )
+
+
 def show_tournament(standings: Standings) -> None:
     _show_ladder(standings)
     if standings.duel:
         rows = [
-            (name, *(f"{cell.mean:+.3f} ±{(cell.high - cell.low) / 2:.3f}" for cell in row))
+            (name, *map(_payoff, row))
             for name, row in zip(standings.players, standings.payoffs, strict=True)
         ]
         _table(["Row's reward", *standings.players], rows)
+        worst = max(standings.meetings, key=lambda meeting: meeting.stalemates.mean)
+        if worst.stalemates.mean >= 0.01:
+            pair = " against ".join(worst.players)
+            say(f"Stalemates reach {worst.stalemates.mean:.1%}, in {pair}.")
     say(f"{standings.games:,} games for each figure. The intervals hold together at 95%.")
 
 
-def show_audit(report: AuditReport) -> None:
+def show_audit(report: AuditReport, page: Path) -> None:
     _show_ladder(report)
     _table(
-        ["Verdict", "Finding"],
+        ["Flaw", "Verdict", "Why"],
         [
-            (Text(each.verdict, _VERDICT_STYLES.get(each.verdict, "dim")), each.summary)
+            (
+                wording.KINDS[each.kind],
+                Text(each.verdict, _VERDICT_STYLES.get(each.verdict, "dim")),
+                " ".join([each.summary, *each.notes]).replace("`", ""),
+            )
             for each in report.findings
         ],
     )
+    say(f"The report is {page}")
+
+
+def show_solution(result: SolveResult) -> None:
+    say(
+        f"Solved {result.game} in {result.seconds:.2f} s: {result.situations:,} situations.",
+        f"  Value for seat 0  {result.value:+.9f}",
+        f"  Exploitability    {result.exploitability:.2g}",
+        "",
+    )
+    if result.players:
+        rows = [
+            (n, f"{s.value:+.6f}", f"{s.exploitability:.6f}") for n, s in result.players.items()
+        ]
+        _table(["Player", "Value for seat 0", "Exploitability"], rows)
+    if result.odds:
+        _show_odds(result.odds)
+    if result.out:
+        say(f"The solution is {result.out}")
+
+
+def _show_odds(odds: Odds) -> None:
+    """The last setting runs across, and the others down."""
+    *down, across = odds.rows[0].settings
+    lines: dict[tuple[str, ...], dict[str, str]] = {}
+    for row in odds.rows:
+        line = lines.setdefault(tuple(str(row.settings[name]) for name in down), {})
+        line[str(row.settings[across])] = f"{100 * row.odds:.1f}"
+    say(f"{odds.meaning} (%), with {across} across:")
+    headings = [*down, *next(iter(lines.values()))]
+    _table(headings, [(*start, *line.values()) for start, line in lines.items()])

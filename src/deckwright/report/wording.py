@@ -15,7 +15,7 @@ def share(estimate: Estimate) -> str:
 
 
 def reward(estimate: Estimate) -> str:
-    return f"{estimate.mean:+.3f} ({estimate.low:+.3f} to {estimate.high:+.3f})"
+    return f"{estimate.mean + 0:+.3f} ({estimate.low:+.3f} to {estimate.high:+.3f})"
 
 
 def counted(count: float, unit: str) -> str:

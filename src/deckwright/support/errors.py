@@ -52,7 +52,8 @@ def explain(
         elif fault["type"] == "value_error":
             lines.append(f"{where}: {message}" if where else message)
         else:
-            advice = message.replace("Input should", "it should")
+            advice = message.replace("Input should", "it should").partition(", unable to parse")[0]
+            advice = advice.replace("a valid integer", "a whole number, in plain digits")
             lines.append(f"{where or 'The content'} is {reprlib.repr(fault['input'])}: {advice}.")
     return "\n".join(lines)
 

@@ -39,7 +39,7 @@ def read_toml(path: Path) -> dict[str, Any]:
     except tomllib.TOMLDecodeError as error:
         raise InputError(
             f"{path} is not valid TOML: {error}. "
-            'Write each line as name = 3, name = true or name = "text".'
+            'Write each line as name = 3, name = true or name = "text", with straight quotes.'
         ) from None
 
 
@@ -57,8 +57,15 @@ def write_atomically(path: Path, content: bytes | str) -> None:
         draft.unlink(missing_ok=True)
 
 
-def claim_folder(folder: Path, names: Iterable[str], overwrite: bool) -> None:
-    """Find out before the work, not after it, whether these files can be written."""
+def claim_folder(
+    folder: Path, names: Iterable[str], overwrite: bool, never: Iterable[str] = ()
+) -> None:
+    """Find out before the work, not after it, whether these files can be written.
+
+    They are `never` written beside those files, which would change what the folder means.
+    """
+    if other := [name for name in never if (folder / name).exists()]:
+        raise InputError(f"{folder} holds other work ({other[0]}). Choose another folder.")
     taken = [name for name in names if (folder / name).exists()]
     if taken and not overwrite:
         raise InputError(

@@ -32,8 +32,9 @@ def tidy(text: str) -> str:
 def whole_number(cell: Any) -> Any:
     """A cell such as 2.0 or 1E+03 as an integer. Anything else is left for validation to refuse."""
     with contextlib.suppress(ValueError):
-        if isinstance(cell, str) and float(cell).is_integer():
-            return int(float(cell))
+        # 4,00 has a decimal comma, but 4,000 might not.
+        if isinstance(cell, str) and (number := float(re.sub(",00?$", "", cell))).is_integer():
+            return int(number)
     return cell
 
 
@@ -51,6 +52,13 @@ def read_table(path: Path, model: type[Row], most_rows: int) -> list[Row]:
                 continue
             if len(rows) == most_rows:
                 raise InputError(f"{path} has more than the limit of {most_rows} rows.")
+            if any(cell.count(delimiter) >= len(columns) - 1 for cell in cells):
+                raise InputError(f"{path}, row {number} has a quote that is not closed. Close it.")
+            if len(cells) <= max(columns.values()):
+                raise InputError(
+                    f"{path}, row {number} has fewer cells than the header, so its numbers may be "
+                    "in the wrong columns. Fill in the rest, or remove the row."
+                )
             if any(cells[len(header) :]):
                 raise InputError(
                     f"{path}, row {number} has more cells than the header. "
@@ -114,5 +122,7 @@ def _validate(place: str, cells: dict[str, str], model: type[Row]) -> Row:
     try:
         return model.model_validate(cells)
     except ValidationError as error:
-        problem = explain(error, place=lambda location: f"column {location[0]!r}")
+        problem = explain(error, place=lambda location: f"column {location[0]!r}").replace(
+            " is missing", " is empty"
+        )
         raise InputError(f"{place}, {problem}") from None

@@ -1,10 +1,17 @@
 """What training is asked for and what it gives back. Nothing here imports torch."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from deckwright.agents.neural import NeuralAgent
+from deckwright.engine.game import Game
+from deckwright.engine.player import Player
 from deckwright.engine.provenance import Result
 from deckwright.support.errors import InputError, check_range
+from deckwright.training.recipe import Recipe
+
+SELF = "self"
+CHECKPOINT_FILE = "checkpoint.safetensors"
 
 
 @dataclass(frozen=True)
@@ -31,7 +38,7 @@ class Budget:
 
 
 class CurvePoint(Result):
-    """The exploring learner's mean reward, over the games that ended since the last point."""
+    """The mean reward in some games against the opponents, or in self-play against the bots."""
 
     steps: int
     games: int
@@ -39,10 +46,31 @@ class CurvePoint(Result):
 
 
 @dataclass(frozen=True)
+class Plan:
+    """With `self_play`, the opponents are only the yardstick of the learning curve."""
+
+    game: Game
+    opponents: Sequence[Player]
+    self_play: bool
+    budget: Budget
+    recipe: Recipe
+    seed: int
+
+    @property
+    def trained_against(self) -> list[str]:
+        return [SELF] if self.self_play else [each.name for each in self.opponents]
+
+
+class History(Result):
+    """How far a run has come."""
+
+    steps: int = 0
+    seconds: float = 0.0
+    curve: tuple[CurvePoint, ...] = ()
+
+
+@dataclass(frozen=True)
 class Training:
     agent: NeuralAgent
-    opponents: list[str]
-    seed: int
-    steps: int
-    seconds: float
-    curve: list[CurvePoint]
+    plan: Plan
+    history: History

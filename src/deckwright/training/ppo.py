@@ -1,130 +1,122 @@
-"""Training an agent with sb3-contrib's MaskablePPO, on the native VecEnv."""
+"""A best response to fixed players: sb3-contrib's MaskablePPO, on the native VecEnv."""
 
-import random
-import time
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import torch
+from gymnasium import spaces
 from sb3_contrib import MaskablePPO
-from stable_baselines3.common.callbacks import BaseCallback
+from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
 from stable_baselines3.common.logger import Logger
+from stable_baselines3.common.type_aliases import Schedule
+from torch import Tensor
 
-from deckwright.agents.neural import Network, NeuralAgent
-from deckwright.engine.chance import derive_seed
 from deckwright.engine.game import Game
 from deckwright.engine.player import Player
-from deckwright.support.progress import Report, progress
-from deckwright.training.option_env import OptionVecEnv, row_width
-from deckwright.training.plan import Budget, CurvePoint, Training
-from deckwright.training.policy import OptionPolicy, Scorer
-
-GAMES_AT_ONCE = 1024
-STEPS_BETWEEN_UPDATES = 32
-BATCHES_IN_AN_EPOCH = 16
-WIDTH = 64
-LEARNING_RATE = 0.004  # It and the entropy bonus fall to 0 as the budget is used.
-ENTROPY_BONUS = 0.01
-LARGEST_ROLLOUT = 40_000_000  # Floats. Wide observations get fewer games at once.
-CURVE_POINTS = 200
+from deckwright.envs.common import Tables
+from deckwright.envs.sb3 import CardGameVecEnv
+from deckwright.training.learner import Learner, Lesson
+from deckwright.training.recipe import Recipe
+from deckwright.training.rows import actions_at, filled_places, make_rows, row_width
+from deckwright.training.scorer import Scorer
 
 
-def train_agent(
-    game: Game,
-    opponents: Sequence[Player],
-    budget: Budget,
-    *,
-    name: str,
-    seed: int,
-    threads: int,
-    show_progress: bool = False,
-) -> Training:
-    names = [each.name for each in opponents]
-    environment = OptionVecEnv(game, _games_at_once(game, budget), opponents)
-    # A lone player loses nothing by always taking its best option; a duellist would be predictable.
-    network = Network.for_game(game, WIDTH, mixed=game.seats == 2)
-    with _own_torch_state(threads), progress(f"Training {name}", show_progress) as report:
-        torch.manual_seed(derive_seed("weights", seed))
-        scorer = Scorer(network, environment.sample_rows(derive_seed("sample", seed)))
-        model = MaskablePPO(
+class BestResponse(Learner):
+    def __init__(
+        self, game: Game, opponents: Sequence[Player], scorer: Scorer, recipe: Recipe, seed: int
+    ) -> None:
+        super().__init__(scorer, recipe)
+        self._environment = OptionVecEnv(game, recipe.games_at_once, opponents)
+        self._model = MaskablePPO(
             OptionPolicy,
-            environment,
-            n_steps=STEPS_BETWEEN_UPDATES,
-            batch_size=environment.num_envs * STEPS_BETWEEN_UPDATES // BATCHES_IN_AN_EPOCH,
-            n_epochs=2,
+            self._environment,
+            n_steps=recipe.steps_between_updates,
+            batch_size=recipe.batch_size,
+            n_epochs=recipe.epochs,
             gamma=1.0,
-            gae_lambda=0.8,
-            policy_kwargs={"scorer": scorer},
-            seed=derive_seed("training", seed) % 2**32,
-            device="cpu",
+            gae_lambda=recipe.gae_lambda,
+            policy_kwargs={"scorer": scorer, "optimizer": self.optimizer},
+            seed=seed % 2**32,
+            device=self.device,
         )
-        environment.seed(derive_seed("training", seed))
-        model.set_logger(Logger(None, []))  # The stock logger leaves a folder behind.
-        coach = _Coach(budget, report)
-        model.learn(2**62, coach)  # The coach stops it.
-    against = f" against {', '.join(names)}" if names else ""
-    description = f"A neural network that learnt from {coach.steps:,} decisions{against}."
-    return Training(
-        agent=NeuralAgent(name, description, network, scorer.weights()),
-        opponents=names,
-        seed=seed,
-        steps=coach.steps,
-        seconds=coach.seconds,
-        curve=coach.curve,
-    )
+        self._environment.seed(seed)
+        self._model.set_logger(Logger(None, []))  # The stock logger leaves a folder behind.
+
+    def update(self, share_used: float) -> Lesson:
+        model, environment = self._model, self._environment
+        learning_rate, model.ent_coef = self.recipe.rates(share_used)
+        model.lr_schedule = lambda _: learning_rate
+        environment.games, environment.reward = 0, 0.0
+        model.learn(self.recipe.rollout, log_interval=2, reset_num_timesteps=False)
+        logged = model.logger.name_to_value
+        figures = {
+            "entropy": -logged["train/entropy_loss"],
+            "value_loss": logged["train/value_loss"],
+        }
+        return Lesson(figures, environment.games, environment.reward)
 
 
-def _games_at_once(game: Game, budget: Budget) -> int:
-    """Fewer for a small budget, so that it still buys several updates."""
-    by_memory = LARGEST_ROLLOUT // (STEPS_BETWEEN_UPDATES * row_width(game))
-    by_budget = -(-budget.steps // (STEPS_BETWEEN_UPDATES * 16)) if budget.steps else GAMES_AT_ONCE
-    return max(min(GAMES_AT_ONCE, by_memory, by_budget), 4)
+class OptionVecEnv(CardGameVecEnv):
+    """The native VecEnv with rows for observations, and places for actions."""
+
+    def __init__(self, game: Game, size: int, opponents: Sequence[Player]) -> None:
+        super().__init__(Tables(game, {}, size, opponents, None, strict=True, render_mode=None))
+        self.observation_space = spaces.Box(-np.inf, np.inf, (row_width(game),), np.float32)
+        self.action_space = spaces.Discrete(game.most_options)
+        self.games, self.reward = 0, 0.0  # Of those finished since the owner last cleared these.
+
+    def reset(self) -> np.ndarray:
+        self._rows = make_rows(self._tables.batch, super().reset())
+        return self._rows
+
+    def step_wait(self) -> tuple[np.ndarray, np.ndarray, np.ndarray, list[dict[str, Any]]]:
+        batch = self._tables.batch
+        observations, rewards, ended = self._tables.step(
+            actions_at(self.game, self._rows, self._actions)
+        )
+        self.games += int(ended.sum())
+        self.reward += float(batch.episodes["paid"][ended].sum())
+        batch.restart(ended, observations)
+        self._rows = make_rows(batch, observations)
+        # No game is truncated, so MaskablePPO needs no infos, and short games would make many.
+        return self._rows, rewards.astype(np.float32), ended, [{}] * self.num_envs
+
+    def action_masks(self) -> np.ndarray:
+        return filled_places(self.game, self._rows)
 
 
-@contextmanager
-def _own_torch_state(threads: int) -> Iterator[None]:
-    """Stable-Baselines3 seeds the global generators, which belong to our caller."""
-    python_state, numpy_state = random.getstate(), np.random.get_state()
-    callers_threads = torch.get_num_threads()
-    torch.set_num_threads(threads)
-    try:
-        with torch.random.fork_rng(devices=[]):
-            yield
-    finally:
-        torch.set_num_threads(callers_threads)
-        random.setstate(python_state)
-        np.random.set_state(numpy_state)
+class OptionPolicy(MaskableActorCriticPolicy):
+    """The rows say which places are empty, so the masks that MaskablePPO passes are not needed."""
 
+    def __init__(
+        self,
+        observation_space: spaces.Space[Any],
+        action_space: spaces.Space[Any],
+        lr_schedule: Schedule,
+        scorer: Scorer,
+        optimizer: torch.optim.Optimizer,
+    ) -> None:
+        super().__init__(observation_space, action_space, lr_schedule)
+        self.scorer, self.optimizer = scorer, optimizer
 
-class _Coach(BaseCallback):
-    """Keeps the budget, lowers the rates as it is used, and draws the learning curve."""
+    def _build(self, lr_schedule: Schedule) -> None:
+        """The scorer takes the place of the stock networks."""
 
-    model: MaskablePPO
+    def forward(
+        self, obs: Tensor, deterministic: bool = False, action_masks: np.ndarray | None = None
+    ) -> tuple[Tensor, Tensor, Tensor]:
+        log_odds, values = self.scorer(obs)
+        places = torch.multinomial(log_odds.exp(), 1)
+        return places.squeeze(1), values, log_odds.gather(1, places).squeeze(1)
 
-    def __init__(self, budget: Budget, report: Report) -> None:
-        super().__init__()
-        self._budget, self._report = budget, report
-        self._began = time.perf_counter()
-        self._share, self._games, self._reward = 0.0, 0, 0.0
-        self.steps, self.seconds = 0, 0.0
-        self.curve: list[CurvePoint] = []
+    def evaluate_actions(
+        self, obs: Tensor, actions: Tensor, action_masks: Tensor | None = None
+    ) -> tuple[Tensor, Tensor, Tensor]:
+        log_odds, values = self.scorer(obs)
+        entropy = -(log_odds.exp() * log_odds).sum(1)
+        return values, log_odds.gather(1, actions[:, None]).squeeze(1), entropy
 
-    def _on_rollout_start(self) -> None:
-        self.steps, self.seconds = self.model.num_timesteps, time.perf_counter() - self._began
-        self._share = self._budget.share_used(self.steps, self.seconds) if self.steps else 0.0
-        self._report(self._share)
-        left = 1 - self._share
-        self.model.lr_schedule = lambda _: LEARNING_RATE * left
-        self.model.ent_coef = ENTROPY_BONUS * left
-        if self._games and (self._share >= len(self.curve) / CURVE_POINTS or self._share == 1):
-            reward = self._reward / self._games
-            self.curve.append(CurvePoint(steps=self.steps, games=self._games, reward=reward))
-            self._games, self._reward = 0, 0.0
-
-    def _on_step(self) -> bool:
-        infos = self.locals["infos"]
-        for index in np.flatnonzero(self.locals["dones"]).tolist():
-            self._games += 1
-            self._reward += infos[index]["episode"]["r"]
-        return self._share < 1
+    def predict_values(self, obs: Any) -> Tensor:
+        values: Tensor = self.scorer(obs)[1]
+        return values

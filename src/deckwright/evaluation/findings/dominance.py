@@ -56,7 +56,7 @@ def _judge(evidence: Evidence, bot: str) -> Finding:
     if shortfall.low > MARGIN:
         verdict, summary = "ruled-out", f"`{bot}` does not dominate: {gap}."
     elif shortfall.high >= MARGIN:
-        summary = f"`{bot}` may dominate: {gap}, too near the 2-point margin to call."
+        summary = f"`{bot}` may dominate: {gap}, but the interval crosses the 2-point margin."
     elif doubt := _doubt(evidence, bot, opponents):
         summary = f"`{bot}` is within 2 points of every alternative tried, but {doubt}."
     else:

@@ -51,5 +51,6 @@ class Evidence:
 
 
 TOO_WEAK_TO_CLEAR = (
-    "No trained player clearly beat every heuristic bot, so better play might show the flaw."
+    "The strongest player is not a trained one that clearly beats every bot, "
+    "so better play might show the flaw."
 )

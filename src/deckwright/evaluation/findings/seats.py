@@ -42,8 +42,8 @@ def seat_advantage(evidence: Evidence) -> Finding:
         **figures(score),
         measure="seat 0's score",
         summary=f"{opening}: with `{player}` in both, seat 0 scores {score.mean:.1%}, "
-        f"where {FAIR_LOW:.0%} to {FAIR_HIGH:.0%} is fair.",
-        notes=notes + _sides(evidence) + _other_answers(evidence, score),
+        f"where {FAIR_LOW:.0%} to {FAIR_HIGH:.0%} is fair{_sides(evidence)}.",
+        notes=notes + _other_answers(evidence, score),
         advice=f"Give seat {1 - favoured} something to make up for it, or swap seats between games."
         if verdict == "confirmed"
         else "",
@@ -66,15 +66,15 @@ def _favoured(score: Estimate) -> int:
     return 0 if score.mean > 0.5 else 1
 
 
-def _sides(evidence: Evidence) -> list[str]:
+def _sides(evidence: Evidence) -> str:
     if not evidence.sides:
-        return []
+        return ""
     player, (first, second) = evidence.strongest, evidence.sides
     side = average([_as_dealt(evidence, player), evidence.swapped_sides[player].complement()])
-    return [
-        f"Each side sat in each seat. Apart from the seat, {first} scores {side.mean:.1%} "
-        f"({side.low:.1%} to {side.high:.1%}) against {second}."
-    ]
+    return (
+        f"; the sides are another matter, and {first} scores {side.mean:.1%} "
+        f"({side.low:.1%} to {side.high:.1%}) against {second} over both seats"
+    )
 
 
 def _other_answers(evidence: Evidence, strongest: Estimate) -> list[str]:

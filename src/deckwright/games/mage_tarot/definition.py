@@ -3,12 +3,14 @@
 from pathlib import Path
 
 from deckwright.engine.cards import listed
-from deckwright.engine.contract import Definition
+from deckwright.engine.contract import Definition, Merging, OddsTable, Picture
 from deckwright.engine.records import Record
-from deckwright.games.mage_tarot import rules, view
+from deckwright.games.mage_tarot import merging, rules, view
 from deckwright.games.mage_tarot.numbers import NUMBERS
 from deckwright.games.mage_tarot.optimal import optimal
 from deckwright.games.mage_tarot.settings import MageTarotSettings
+
+PRICES = "boon", "complication", "extra_success", "extra_failure"
 
 
 def action_names(settings: MageTarotSettings) -> list[str]:
@@ -60,4 +62,12 @@ DEFINITION = Definition(
     cards=every_card,
     bot_folder=Path(__file__).parent / "bots",
     code_bots={"optimal": optimal},
+    prices=PRICES,
+    pictures=[Picture('Declaring "and"', "highest_number", "difficulty", {"is_and": 1})],
+    merging=Merging(merging.position, merging.option, merging.openings),
+    odds_table=OddsTable(
+        "The chance of a net success, playing for nothing else",
+        fixed=dict.fromkeys(PRICES, 0),
+        axes={"attribute": range(1, 6), "ability": range(6), "difficulty": range(3, 10)},
+    ),
 )

@@ -66,10 +66,14 @@ def courts(held: Cards) -> int:
 
 
 @rule
+def successes_from(high: int, court_cards: int, keep: int) -> int:
+    return min(high + court_cards, keep) if high > 0 else 0
+
+
+@rule
 def most_successes(held: Cards, difficulty: int, keep: int) -> int:
     """The most successes that `keep` of these cards can give."""
-    high = high_numbers(held, difficulty)
-    return min(high + courts(held), keep) if high > 0 else 0
+    return successes_from(high_numbers(held, difficulty), courts(held), keep)
 
 
 @rule

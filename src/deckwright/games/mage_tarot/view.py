@@ -35,7 +35,7 @@ def slices(settings: MageTarotSettings) -> list[Slice]:
         Slice("undeclared", "major arcana still to declare", high=pool),
         Slice("ands", 'major arcana declared "and"', high=pool),
         Slice("buts", 'major arcana declared "but"', high=pool),
-        Slice("difficulty", "the difficulty now; under 1 or over 11 changes nothing", high=11),
+        Slice("difficulty", "the difficulty now, shown from 0 to 11", high=11),
         Slice("keeps_left", "cards still to keep", high=settings.attribute),
         Slice("opposing_successes", "the storyteller's successes", high=settings.opposition_keep),
     ]

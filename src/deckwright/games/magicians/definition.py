@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from deckwright.engine.cards import listed
-from deckwright.engine.contract import Definition
+from deckwright.engine.contract import Definition, Picture
 from deckwright.engine.records import Record
 from deckwright.games.magicians import rules, view
 from deckwright.games.magicians.numbers import NUMBERS
@@ -54,4 +54,6 @@ DEFINITION = Definition(
     describe=view.describe,
     cards=every_card,
     bot_folder=Path(__file__).parent / "bots",
+    prices=["taken_out_penalty"],
+    pictures=[Picture("Hit, or Stand", "total", "mc_shown", {"is_hit": 1})],
 )

@@ -134,7 +134,7 @@ def full_worth(s: Record, r: Record, action: int) -> int:
     rank = rank_of(action - FIRST_CARD)
     if rank == ACE:
         return 11
-    return min(int(r.level), 11) if rank >= JACK else rank + 1
+    return min(int(r.level), 11) if rank >= JACK else rank + 2
 
 
 @NUMBERS.option

@@ -16,7 +16,7 @@ from deckwright.engine.records import Record
 from deckwright.games.magicians.settings import TRAITS
 
 DECK_SIZE, MC_DECK_SIZE = 52, 108
-ACE, JACK = 0, 10  # Ranks. The numbers 2 to 10 lie between them.
+JACK, ACE = 9, 12  # Ranks. The numbers 2 to 10 come first, and the MC's joker last.
 NO_CARD = -1
 SPELLS = TRAITS.index("spells")
 
@@ -64,7 +64,7 @@ def off_suit_cap(s: Record, r: Record) -> int:
 
 
 def _playable(suit: int, cap: int) -> cards.Cards:
-    over_the_cap = range(cap, JACK)  # Ranks: the number n has rank n - 1.
+    over_the_cap = range(max(cap - 1, 0), JACK)  # Ranks: the number n has rank n - 2.
     allowed = (c for c in range(DECK_SIZE) if suit_of(c) == suit or rank_of(c) not in over_the_cap)
     return cards.set_of(allowed, DECK_SIZE)
 
@@ -82,7 +82,7 @@ def worth_of(s: Record, r: Record, card: int) -> int:
         return 11 if cap == 11 else 1
     if rank >= JACK:
         return min(int(r.level), cap)
-    return rank + 1 if rank + 1 <= cap else 0
+    return rank + 2 if rank + 2 <= cap else 0
 
 
 @rule
@@ -96,7 +96,7 @@ def mc_worth(r: Record, card: int) -> int:
     rank = mc_rank(card)
     if rank == ACE:
         return 11
-    return int(r.difficulty) if rank >= JACK else rank + 1
+    return int(r.difficulty) if rank >= JACK else rank + 2
 
 
 @rule

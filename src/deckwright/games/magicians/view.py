@@ -21,7 +21,7 @@ from deckwright.games.magicians.rules import (
 )
 from deckwright.games.magicians.settings import SUITS, TRAITS, MagiciansSettings
 
-RANKS = ("ace", *map(str, range(2, 11)), "jack", "queen", "king", "joker")
+RANKS = (*map(str, range(2, 11)), "jack", "queen", "king", "ace", "joker")
 MC_OF_RANK = np.array(
     [
         cards.set_of((card for card in range(MC_DECK_SIZE) if mc_rank(card) == rank), MC_DECK_SIZE)
@@ -42,7 +42,12 @@ def slices(settings: MagiciansSettings) -> list[Slice]:
             DECK_SIZE,
             DECK_SIZE,
         ),
-        Slice("mc_discards", "the MC's discards of each rank, from ace to joker", len(RANKS), 8),
+        Slice(
+            "mc_discards",
+            "the MC's discards of each rank, from 2 to king, ace and joker",
+            len(RANKS),
+            8,
+        ),
         Slice("trait", "1 for the check's trait: tough, cool, quick, charm, spells", len(TRAITS)),
         Slice("total", "my total, up to one more than the MC can reach", high=2 * mc_best + 1),
         Slice("mc_shown", "the worth of the MC's face-up card", high=mc_best),

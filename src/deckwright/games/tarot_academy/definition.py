@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from deckwright.engine.cards import listed
-from deckwright.engine.contract import Definition, win_or_lose
+from deckwright.engine.contract import Definition, Picture, win_or_lose
 from deckwright.engine.records import Record
 from deckwright.games.tarot_academy import rules, view
 from deckwright.games.tarot_academy.numbers import NUMBERS
@@ -45,4 +45,9 @@ DEFINITION = Definition(
     describe=view.describe,
     cards=every_card,
     bot_folder=Path(__file__).parent / "bots",
+    pictures=[
+        Picture("Attacks", "value", "same_element_in_hand", {"attacking": 1}),
+        Picture("Defences that restrain", "value", "attack_value", {"restrains_attack": 1}),
+        Picture("Other defences", "value", "attack_value", {"defending": 1, "restrains_attack": 0}),
+    ],
 )

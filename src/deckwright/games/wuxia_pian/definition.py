@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from deckwright.engine.contract import Definition, win_or_lose
+from deckwright.engine.contract import Definition, Picture, win_or_lose
 from deckwright.engine.records import Record
 from deckwright.games.wuxia_pian import rules, view
 from deckwright.games.wuxia_pian.numbers import NUMBERS
@@ -61,6 +61,10 @@ DEFINITION = Definition(
     describe=view.describe,
     cards=every_card,
     bot_folder=Path(__file__).parent / "bots",
+    pictures=[
+        Picture("Converting", "my_chi", "my_cards", {"is_convert": 1}),
+        Picture("Resting", "my_chi", "my_cards", {"is_rest": 1}),
+    ],
     last_field_length=bag_places,
     sides=[("warrior_0", "warrior_1")],
 )

@@ -1,5 +1,6 @@
 """Wuxia Pian's settings."""
 
+import re
 from pathlib import Path
 from typing import Any, Literal, Self
 
@@ -20,6 +21,7 @@ from deckwright.support.errors import nearest, suggest
 from deckwright.support.tables import read_table, tidy
 
 LARGEST_DECK = 5_000
+MEANT_FOR_ALL = {"all", "both", "common", "general", "generic", "neutral", "shared", "universal"}
 CARD_STATS = ("cost", "attack", "defence", "damage", "actions", "draw", "refresh")
 WARRIOR_STATS = ("life", "chi", "speed", "damage")
 
@@ -57,17 +59,23 @@ class WuxiaPianSettings(Settings):
         return self
 
     def _check_styles(self) -> None:
-        """A misspelt style would silently leave a card out of its deck."""
-        styles = {ANY_STYLE} | {warrior.style for warrior in self.warriors}
+        """A card whose style no warrior has is in no deck. Refuse it if it looks like a slip."""
+        styles = sorted({ANY_STYLE} | {warrior.style for warrior in self.warriors})
+        made = {ANY_STYLE} | {card.style for card in self.cards}
+        unarmed = [each for each in (self.warrior(0), self.warrior(1)) if each.style not in made]
         for card in self.cards:
-            is_numbered = card.style[-1].isdigit()  # "school 4" is no slip for "school 3".
-            if card.style in styles or is_numbered:
+            if card.style in styles or not card.copies:
                 continue
-            if meant := nearest(card.style, sorted(styles), cutoff=0.75):
+            problem = f"The card {card.name!r} has the style {card.style!r}, which no warrior has"
+            if unarmed:
                 raise ValueError(
-                    f"The card {card.name!r} has the style {card.style!r}, which no warrior has. "
-                    f"Did you mean {meant!r}?"
+                    f"{problem}, and {unarmed[0].name} has the style {unarmed[0].style!r}, "
+                    f"which no card has. Make them agree, or use the style {ANY_STYLE!r}."
                 )
+            words = {*re.findall(r"\w+", card.style)}
+            misspelt = not card.style[-1].isdigit() and nearest(card.style, styles, cutoff=0.75)
+            if misspelt or card.style in MEANT_FOR_ALL or words & {*styles}:
+                raise ValueError(f"{problem}. A card has one style. {suggest(card.style, styles)}")
 
     def warrior(self, seat: int) -> Warrior:
         name = tidy((self.warrior_0, self.warrior_1)[seat])

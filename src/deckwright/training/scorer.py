@@ -1,12 +1,7 @@
-"""The network of agents/neural.py in torch, with a value head, as a policy for MaskablePPO."""
-
-from typing import Any
+"""The network of agents/neural.py in torch, with a value head."""
 
 import numpy as np
 import torch
-from gymnasium import spaces
-from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
-from stable_baselines3.common.type_aliases import Schedule
 from torch import Tensor, nn
 from torch.nn.functional import relu
 
@@ -16,9 +11,15 @@ IMPOSSIBLE = -1e9  # The score of an empty place. Unlike -inf, it keeps the entr
 
 
 class Scorer(nn.Module):
-    """It takes the rows of an OptionVecEnv. `sample` is some of them, to centre and scale by."""
+    """It takes the rows of rows.py. `sample` is some of them, to centre and scale by.
 
-    def __init__(self, network: Network, sample: np.ndarray) -> None:
+    With `judges_both_seats` the value head, which only training uses, also reads what the other
+    seat sees. The scores never do.
+    """
+
+    def __init__(
+        self, network: Network, sample: np.ndarray, judges_both_seats: bool = False
+    ) -> None:
         super().__init__()
         width, self.seen = network.width, sum(network.observation.values())
         situations, self.per_option = len(network.situation_numbers), len(network.option_numbers)
@@ -43,6 +44,10 @@ class Scorer(nn.Module):
         self.value_context = nn.Linear(width, width)
         self.value_options = nn.Linear(width, width, bias=False)
         self.value = nn.Linear(width, 1)
+        if judges_both_seats:
+            self.value_both = nn.Sequential(
+                nn.Linear(2 * self.seen, width), nn.ReLU(inplace=True), nn.Linear(width, width)
+            )
         with torch.no_grad():  # Start from the named numbers, and from nearly even odds.
             self.context.weight[:, : self.seen] *= 0.3
             self.context.weight[:, self.seen :].normal_(0, 0.6 / max(situations, 1) ** 0.5)
@@ -52,7 +57,7 @@ class Scorer(nn.Module):
         numbers = rows[:, self.counted : -self.places].unflatten(1, (self.places, self.per_option))
         return rows[:, : self.counted], numbers, rows[:, -self.places :].long()
 
-    def forward(self, rows: Tensor) -> tuple[Tensor, Tensor]:
+    def forward(self, rows: Tensor, other_seat: Tensor | None = None) -> tuple[Tensor, Tensor]:
         """The log of each place's probability, and the value of each row."""
         inputs, numbers, actions = self._split(rows)
         offered = actions >= 0
@@ -70,8 +75,10 @@ class Scorer(nn.Module):
         logits = rows.new_full(offered.shape, IMPOSSIBLE).index_put((row, place), scores)
 
         pooled = torch.zeros_like(context).index_add(0, row, option) / offered.sum(1, keepdim=True)
-        value = self.value(relu(self.value_context(context) + self.value_options(pooled)))
-        return logits.log_softmax(1), value
+        judged = self.value_context(context) + self.value_options(pooled)
+        if other_seat is not None:
+            judged += self.value_both(torch.cat([rows[:, : self.seen], other_seat], dim=1))
+        return logits.log_softmax(1), self.value(relu(judged))
 
     @torch.no_grad()
     def weights(self) -> dict[str, np.ndarray]:
@@ -94,39 +101,3 @@ class Scorer(nn.Module):
             "action_in": self.action_in,
         }
         return {name: each.detach().cpu().numpy().copy() for name, each in matrices.items()}
-
-
-class OptionPolicy(MaskableActorCriticPolicy):
-    """The rows say which places are empty, so the masks that MaskablePPO passes are not needed."""
-
-    def __init__(
-        self,
-        observation_space: spaces.Space[Any],
-        action_space: spaces.Space[Any],
-        lr_schedule: Schedule,
-        scorer: Scorer,
-    ) -> None:
-        super().__init__(observation_space, action_space, lr_schedule)
-        self.scorer = scorer
-        self.optimizer = torch.optim.Adam(self.parameters(), lr_schedule(1), eps=1e-5, fused=True)
-
-    def _build(self, lr_schedule: Schedule) -> None:
-        """The scorer takes the place of the stock networks."""
-
-    def forward(
-        self, obs: Tensor, deterministic: bool = False, action_masks: np.ndarray | None = None
-    ) -> tuple[Tensor, Tensor, Tensor]:
-        log_odds, values = self.scorer(obs)
-        places = torch.multinomial(log_odds.exp(), 1)
-        return places.squeeze(1), values, log_odds.gather(1, places).squeeze(1)
-
-    def evaluate_actions(
-        self, obs: Tensor, actions: Tensor, action_masks: Tensor | None = None
-    ) -> tuple[Tensor, Tensor, Tensor]:
-        log_odds, values = self.scorer(obs)
-        entropy = -(log_odds.exp() * log_odds).sum(1)
-        return values, log_odds.gather(1, actions[:, None]).squeeze(1), entropy
-
-    def predict_values(self, obs: Any) -> Tensor:
-        values: Tensor = self.scorer(obs)[1]
-        return values

@@ -1,0 +1,131 @@
+"""Solving a game, and measuring any player against the exact best."""
+
+import functools
+
+import numpy as np
+
+from deckwright.agents.exact import lone, size
+from deckwright.agents.exact.cfr import find_equilibrium
+from deckwright.agents.exact.graph import Graph, TooLargeError, needs_recall, write_out
+from deckwright.agents.exact.sequences import SequenceForm, sequence_form
+from deckwright.agents.exact.solution import Solution, make_table
+from deckwright.engine.game import Game
+from deckwright.engine.player import Lineup, Player
+from deckwright.engine.provenance import Result
+from deckwright.engine.survey import player_odds
+from deckwright.support.errors import InputError
+from deckwright.support.progress import Report, ignore
+
+DEFAULT_EXPLOITABILITY = 1e-5
+# Past 10 to this power, not even merging the orders of draws will bring a game within the limits.
+MOST_DIGITS = 8
+
+
+class Strength(Result):
+    """`value` is seat 0's mean reward with this player in every seat.
+
+    `exploitability` is a best response's mean reward over both seats, or for a lone player, how far
+    it is below the best.
+    """
+
+    value: float
+    exploitability: float
+
+
+class Solver:
+    """It writes the game out once, on first need, and refuses one that is too large."""
+
+    def __init__(self, game: Game) -> None:
+        self.game = game
+
+    def solve(
+        self, target: float = DEFAULT_EXPLOITABILITY, report: Report = ignore
+    ) -> tuple[Solution, Strength]:
+        if needs_recall(self.game):
+            strength, table = self._solve_sequences(target, report)
+        else:
+            graph = self._merged_graph
+            value, odds = lone.best_play(graph)
+            options = graph.options[1:-1]
+            table = make_table(graph.nodes["key"][options["node"]], options["kind"], odds[1:])
+            strength = Strength(value=value, exploitability=0)
+        description = f"A solution, with exploitability {strength.exploitability:.2g}."
+        settings = self.game.settings.model_dump(mode="json")
+        return Solution("solution", description, settings, needs_recall(self.game), table), strength
+
+    def measure(self, player: Player) -> Strength:
+        if player.samples:
+            raise InputError(f"{player.name} has no fixed odds to measure. Use match instead.")
+        graph = self._graph
+        if not needs_recall(self.game):
+            odds = self._odds(player, np.arange(1, len(graph.states)))
+            value = lone.value_of(graph, odds)
+            return Strength(value=value, exploitability=max(lone.best_play(graph)[0] - value, 0))
+        return self._strength([self._odds(player, seat.node) for seat in self._form.seats])
+
+    @property
+    def situations(self) -> int:
+        """How many different decisions the solution has to make."""
+        if needs_recall(self.game):
+            return sum(len(seat.node) for seat in self._form.seats)
+        return len(self._merged_graph.states) - 1
+
+    def _write_out(self, merge: bool) -> Graph:
+        try:
+            could_merge = not needs_recall(self.game) and (
+                merge or not self.game.definition.merging
+            )
+            if not could_merge and size.digits(self.game) > MOST_DIGITS:
+                raise TooLargeError
+            return write_out(self.game, merge)
+        except TooLargeError:
+            raise size.refusal(self.game) from None
+
+    @functools.cached_property
+    def _graph(self) -> Graph:
+        """A player may tell apart positions that the game calls alike, so this merges none."""
+        return self._write_out(merge=False)
+
+    @functools.cached_property
+    def _merged_graph(self) -> Graph:
+        return self._write_out(merge=True) if self.game.definition.merging else self._graph
+
+    @functools.cached_property
+    def _form(self) -> SequenceForm:
+        return sequence_form(self._graph)
+
+    def _options_of(self, nodes: np.ndarray) -> np.ndarray:
+        """Which places are filled, by node."""
+        counts = np.diff(self._graph.nodes["first_option"])[nodes]
+        return np.asarray(np.arange(self.game.most_options) < counts[:, None])
+
+    def _odds(self, player: Player, nodes: np.ndarray) -> np.ndarray:
+        """The player's odds for each option of these nodes, after a 1 for the opening."""
+        odds = player_odds(self.game, Lineup(self.game, [player]), self._graph.states[nodes])
+        return np.concatenate([[1.0], odds[self._options_of(nodes)]])
+
+    def _strength(self, odds: list[np.ndarray]) -> Strength:
+        form = self._form
+        plans = [form.plan(seat, odds[seat]) for seat in (0, 1)]
+        value = form.value(plans)
+        if self.game.seats == 2:
+            return Strength(value=value, exploitability=form.exploitability(plans))
+        return Strength(
+            value=value, exploitability=max(form.best_response(0, plans[1])[0] - value, 0)
+        )
+
+    def _solve_sequences(
+        self, target: float, report: Report
+    ) -> tuple[Strength, dict[str, np.ndarray]]:
+        form, graph = self._form, self._graph
+        if self.game.seats == 2:
+            odds = find_equilibrium(form, target, report)
+        else:
+            odds = [form.best_response(0, np.ones(1))[1], np.ones(1)]
+        nodes = np.concatenate([seat.node for seat in form.seats])
+        rows, places = np.nonzero(self._options_of(nodes))
+        states = graph.states[nodes]
+        recall = states["recall"][np.arange(len(nodes)), states["mover"]]
+        kinds = graph.options["kind"][graph.nodes["first_option"][nodes[rows]] + places]
+        table = make_table(recall[rows], kinds, np.concatenate([each[1:] for each in odds]))
+        return self._strength(odds), table

@@ -1,0 +1,128 @@
+"""Information-set Monte Carlo tree search (Cowling, Powley and Whitehouse, 2012), for any game.
+
+Every simulation starts from a redeal of what the searcher cannot see, with chance of its own. A
+node is the moves since the root together with what its mover sees, so the imagined opponent cannot
+peek either.
+"""
+
+import math
+
+import numpy as np
+
+from deckwright.engine import keys, moves
+from deckwright.engine.chance import CHANCE, SEAT_STREAM, begin_deal, mix, roll
+from deckwright.engine.contract import NOBODY, OPTIONS
+from deckwright.engine.game import Game
+from deckwright.engine.jit import rule
+from deckwright.engine.native import array_at, keep_alive, record_at
+from deckwright.engine.player import Player, Policy, settle_on
+from deckwright.engine.records import Record, record
+
+DEFAULT_SIMULATIONS = 1_000
+MOST_SIMULATIONS = 100_000
+EXPLORATION = 0.5  # Times the spread of the results seen so far.
+DEEPEST = 64
+
+NODE = record(key=int, first_arm=int, arms=int, visits=int)
+ARM = record(visits=float, total=float)
+STEP = record(arm=int, mover=int)
+
+
+class Search(Player):
+    samples = True
+
+    def __init__(self, name: str, simulations: int) -> None:
+        super().__init__(name, f"Tries {simulations:,} random continuations before each decision.")
+        self.simulations = simulations
+
+    def prepare(self, game: Game) -> tuple[Policy, np.ndarray]:
+        return _search, np.array([self.simulations, game.most_options], np.int64)
+
+
+@rule
+def _find(nodes: np.ndarray, key: int) -> int:
+    """The key's place in the table, or the empty place where it belongs."""
+    slot = key & (len(nodes) - 1)
+    while nodes[slot].arms and nodes[slot].key != key:
+        slot = (slot + 1) & (len(nodes) - 1)
+    return slot
+
+
+@rule
+def _select(node: Record, arms: np.ndarray, spread: float, chance: Record) -> int:
+    """An untried option if there is one, or else the one with the highest upper bound."""
+    node.visits += 1
+    if node.visits <= node.arms:
+        place = roll(chance, SEAT_STREAM, node.arms)
+        while arms[node.first_arm + place].visits:
+            place = (place + 1) % node.arms
+        return place
+    reach, best, highest = EXPLORATION * spread * math.sqrt(math.log(node.visits)), 0, -math.inf
+    for place in range(node.arms):
+        arm = arms[node.first_arm + place]
+        bound = (arm.total + reach * math.sqrt(arm.visits)) / arm.visits
+        if bound > highest:
+            best, highest = place, bound
+    return best
+
+
+@rule
+def _roll_out(game: Record, state: Record, chance: Record, options: Record) -> None:
+    decisions = 0
+    while state.mover != NOBODY:
+        moves.list_options(game, state, options)
+        moves.simulate(
+            game, state, chance, options.actions[roll(chance, SEAT_STREAM, options.count)]
+        )
+        decisions += 1
+        moves.check_length(decisions)
+
+
+def _search(memory: int, game: Record, real: Record, stream: Record, choices: Record) -> None:
+    simulations, most_options = array_at(memory, 2, np.int64)
+    slots = 2
+    while slots < 2 * simulations:
+        slots *= 2
+    nodes, arms = np.zeros(slots, NODE), np.empty(simulations * most_options, ARM)
+    words, sight = np.empty(game.state_words, np.int64), np.empty(game.observation_size, np.float32)
+    chances, scratch, path = np.zeros(1, CHANCE), np.empty(1, OPTIONS), np.empty(DEEPEST, STEP)
+    state, chance, options = record_at(words.ctypes.data, real), chances[0], scratch[0]
+    seed = mix(roll(stream, SEAT_STREAM + real.mover, 1 << 30), real.turn)
+    used, lowest, highest = 0, math.inf, -math.inf
+
+    for simulation in range(simulations):
+        begin_deal(chance, seed, simulation)
+        moves.copy_state(game, real, state)
+        moves.redeal(game, state, chance, real.mover)
+        trail, depth, grown = 0, 0, False
+        while state.mover != NOBODY and not grown and depth < DEEPEST:
+            moves.list_options(game, state, options)
+            place = 0
+            if options.count > 1:
+                key = mix(trail, options.count)
+                if depth > 0:  # The root looks the same in every redeal.
+                    key = mix(key, keys.sight_key(game, state, state.mover, sight))
+                node = nodes[_find(nodes, key)]
+                if not node.arms:
+                    moves.check_room(options, most_options)
+                    node.key, node.first_arm, node.arms, grown = key, used, options.count, True
+                    for arm in range(used, used + options.count):
+                        arms[arm].visits = arms[arm].total = 0.0
+                    used += options.count
+                place = _select(node, arms, max(highest - lowest, 1e-9), chance)
+                path[depth].arm, path[depth].mover = node.first_arm + place, state.mover
+                depth += 1
+            trail = mix(trail, options.actions[place])
+            moves.simulate(game, state, chance, options.actions[place])
+        _roll_out(game, state, chance, options)
+        lowest, highest = min(lowest, state.reward[0]), max(highest, state.reward[0])
+        for step in range(depth):
+            arms[path[step].arm].visits += 1
+            arms[path[step].arm].total += state.reward[path[step].mover]
+
+    best = 0  # The root was the first node, so its arms are the first.
+    for place in range(choices.count):
+        if (arms[place].visits, arms[place].total) > (arms[best].visits, arms[best].total):
+            best = place
+    settle_on(choices, choices.actions[best])
+    keep_alive((nodes, arms, words, chances, scratch, path))

@@ -1,0 +1,35 @@
+"""What the commands' functions share."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from deckwright.engine.game import Game
+from deckwright.engine.player import Player
+from deckwright.engine.playouts import available_threads
+from deckwright.evaluation.pictures import chart_policy
+from deckwright.support.errors import check_range
+from deckwright.support.files import write_atomically
+
+MOST_THREADS = 256
+POLICY_FILE = "policy.svg"
+
+Changes = Mapping[str, Any] | None
+PathLike = str | os.PathLike[str]
+
+
+def ready(game: Game, threads: int | None) -> int:
+    """The threads to use. It also compiles the game, before another progress bar starts."""
+    threads = min(available_threads(), MOST_THREADS) if threads is None else threads
+    check_range("threads", threads, 1, MOST_THREADS)
+    _ = game.linked
+    return threads
+
+
+def save_pictures(folder: Path, game: Game, player: Player) -> None:
+    from deckwright.report import charts  # It imports matplotlib, which is slow.
+
+    if game.definition.pictures:
+        drawn = chart_policy(game, player, game.definition.pictures, seed=0)
+        write_atomically(folder / POLICY_FILE, charts.policy(drawn.charts))

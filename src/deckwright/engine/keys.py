@@ -1,0 +1,52 @@
+"""Keys that tell situations apart, derived from the contract. Stored solutions depend on them."""
+
+import numpy as np
+
+from deckwright.engine import moves
+from deckwright.engine.chance import mix
+from deckwright.engine.contract import STATE_HEADER
+from deckwright.engine.jit import rule
+from deckwright.engine.native import call
+from deckwright.engine.records import Record
+
+_HEADER_WORDS = STATE_HEADER.itemsize // 8
+
+
+@rule
+def sight_key(game: Record, state: Record, seat: int, scratch: np.ndarray) -> int:
+    """What the seat sees now. `scratch` has room for an observation."""
+    moves.observe(game, state, seat, scratch)
+    key = mix(seat, state.mover)
+    for index in range(len(scratch)):
+        if scratch[index] != 0:
+            key ^= mix(index, int(scratch[index] * np.float32(1 << 24)))
+    return key
+
+
+def remember(game: Record, state: Record, mover: int, action: int) -> None:
+    """Add the latest step to each seat's `recall`: what it now sees, and its own action."""
+    scratch = np.empty(game.observation_size, np.float32)
+    for seat in range(game.seats):
+        past = mix(state.recall[seat], action if seat == mover else -1)
+        state.recall[seat] = mix(past, sight_key(game, state, seat, scratch))
+
+
+@rule
+def state_key(game: Record, state: Record) -> int:
+    """The whole state, hidden cards too, but for the rewards so far and the recall."""
+    key, words = mix(state.turn, state.mover), moves.state_words(game, state)
+    for index in range(_HEADER_WORDS, len(words)):
+        key = mix(key, words[index])
+    return key
+
+
+@rule
+def position_key(game: Record, state: Record) -> int:
+    """Equal for positions that the game says are alike."""
+    return call(game.position, (state, game.rules)) if game.position else state_key(game, state)
+
+
+@rule
+def option_kind(game: Record, state: Record, action: int) -> int:
+    """Equal for options that the game says are alike."""
+    return call(game.option, (state, game.rules, action)) if game.option else action

@@ -1,0 +1,82 @@
+"""Questions about many states at once: their named numbers, and what a player would do in them."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from deckwright.engine import moves
+from deckwright.engine.chance import CHANCE, begin_deal
+from deckwright.engine.contract import OPTIONS, STATE_HEADER
+from deckwright.engine.game import Game
+from deckwright.engine.jit import Kernel, headers
+from deckwright.engine.player import Lineup, weigh
+
+
+class Counted(NamedTuple):
+    """Each state's options fill its first places, in order."""
+
+    situations: np.ndarray  # By state and number.
+    options: np.ndarray  # By state, place and number.
+    actions: np.ndarray  # By state and place; -1 where empty.
+
+
+def count_numbers(game: Game, states: np.ndarray) -> Counted:
+    numbers, places = game.numbers, (len(states), game.most_options)
+    counted = Counted(
+        np.zeros((len(states), len(numbers.of_situation)), np.float32),
+        np.zeros((*places, len(numbers.of_option)), np.float32),
+        np.full(places, -1),
+    )
+    _count(game.linked, headers(states, STATE_HEADER), np.zeros(1, OPTIONS), *counted)
+    return counted
+
+
+def player_odds(game: Game, lineup: Lineup, states: np.ndarray, seed: int = 0) -> np.ndarray:
+    """The chance that the lineup's first player takes each option, by state and place."""
+    odds = np.zeros((len(states), game.most_options))
+    scratch = np.zeros(1, CHANCE), np.zeros(2, OPTIONS)
+    _weigh(lineup.linked_game, lineup.records, headers(states, STATE_HEADER), *scratch, seed, odds)
+    return odds
+
+
+@Kernel
+def _count(
+    games: np.ndarray,
+    states: np.ndarray,
+    scratch: np.ndarray,
+    situations: np.ndarray,
+    numbers: np.ndarray,
+    actions: np.ndarray,
+) -> None:
+    game, options = games[0], scratch[0]
+    for index in range(len(states)):
+        state = states[index]
+        moves.list_options(game, state, options)
+        moves.check_room(options, actions.shape[1])
+        if options.count > 0:
+            moves.count_situation(game, state, situations[index])
+        for place in range(options.count):
+            actions[index, place] = options.actions[place]
+            moves.count_option(game, state, options.actions[place], numbers[index, place])
+
+
+@Kernel
+def _weigh(
+    games: np.ndarray,
+    players: np.ndarray,
+    states: np.ndarray,
+    chances: np.ndarray,
+    scratch: np.ndarray,
+    seed: int,
+    odds: np.ndarray,
+) -> None:
+    game, legal, taken = games[0], scratch[0], scratch[1]
+    for index in range(len(states)):
+        begin_deal(chances[0], seed, index)
+        moves.list_options(game, states[index], legal)
+        moves.check_room(legal, odds.shape[1])
+        weigh(players[0], game, states[index], chances[0], taken)
+        for place in range(legal.count):
+            for at in range(taken.count):
+                if taken.actions[at] == legal.actions[place]:
+                    odds[index, place] = taken.odds[at] if taken.weighted else 1 / taken.count

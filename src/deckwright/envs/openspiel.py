@@ -1,0 +1,168 @@
+"""Any game as an OpenSpiel game, with explicit chance nodes. It needs the `openspiel` extra."""
+
+import json
+from typing import Any, NamedTuple
+
+import numpy as np
+import pyspiel
+from open_spiel.python.policy import Policy
+
+from deckwright.agents.loading import PlayerLike, load_player
+from deckwright.engine.chance import LONGEST_SCRIPT, MOST_OUTCOMES
+from deckwright.engine.moves import MOST_DECISIONS
+from deckwright.engine.table import Table
+from deckwright.envs.common import game_for
+from deckwright.games.loading import GameLike, load_game
+
+# OpenSpiel copies a game by its text, in which JSON's punctuation means other things: hence hex.
+_PARAMETERS = {"game": "", "settings": f"x{b'{}'.hex()}"}
+
+
+def _game_type(seats: int, hidden: bool) -> Any:
+    kinds = pyspiel.GameType
+    return kinds(
+        short_name="deckwright",
+        long_name="Deckwright",
+        dynamics=kinds.Dynamics.SEQUENTIAL,
+        chance_mode=kinds.ChanceMode.EXPLICIT_STOCHASTIC,
+        information=kinds.Information.IMPERFECT_INFORMATION
+        if hidden
+        else kinds.Information.PERFECT_INFORMATION,
+        utility=kinds.Utility.ZERO_SUM if seats == 2 else kinds.Utility.GENERAL_SUM,
+        reward_model=kinds.RewardModel.TERMINAL,
+        max_num_players=2,
+        min_num_players=1,
+        provides_information_state_string=True,
+        provides_information_state_tensor=False,
+        provides_observation_string=True,
+        provides_observation_tensor=True,
+        parameter_specification=_PARAMETERS,
+    )
+
+
+class OpenSpielGame(pyspiel.Game):  # type: ignore[misc]
+    def __init__(self, params: dict[str, str]) -> None:
+        settings = json.loads(bytes.fromhex(params["settings"].removeprefix("x")))
+        self.game = game = load_game(params["game"], settings)
+        info = pyspiel.GameInfo(
+            num_distinct_actions=len(game.action_names),
+            max_chance_outcomes=MOST_OUTCOMES,
+            num_players=game.seats,
+            min_utility=game.reward_range[0],
+            max_utility=game.reward_range[1],
+            utility_sum=0.0 if game.seats == 2 else None,
+            max_game_length=MOST_DECISIONS,
+        )
+        super().__init__(_game_type(game.seats, game.definition.redeal is not None), info, params)
+
+    def max_chance_nodes_in_history(self) -> int:
+        return MOST_DECISIONS + LONGEST_SCRIPT
+
+    def new_initial_state(self) -> "OpenSpielState":
+        return OpenSpielState(self)
+
+    def make_py_observer(self, iig_obs_type: Any = None, params: Any = None) -> "_Observer":
+        recalls = iig_obs_type is not None and iig_obs_type.perfect_recall
+        return _Observer(self.game.observation_size, recalls)
+
+
+class _Step(NamedTuple):
+    """A step that chance has not finished answering."""
+
+    action: int | None  # None for the opening deal.
+    script: tuple[int, ...]
+    question: dict[int, float]
+
+
+class OpenSpielState(pyspiel.State):  # type: ignore[misc]
+    def __init__(self, game: OpenSpielGame) -> None:
+        super().__init__(game)
+        self.table: Table | None = None  # At the last decision; None until the deal is over.
+        self._step: _Step | None = None
+        self._try(game.game, None, ())
+
+    def current_player(self) -> int:
+        if self._step or self.table is None:
+            return int(pyspiel.PlayerId.CHANCE)
+        return int(pyspiel.PlayerId.TERMINAL) if self.table.over else self.table.mover
+
+    def is_terminal(self) -> bool:
+        return self.current_player() == int(pyspiel.PlayerId.TERMINAL)
+
+    def chance_outcomes(self) -> list[tuple[int, float]]:
+        return list(self._step.question.items()) if self._step else []
+
+    def returns(self) -> list[float]:
+        return (
+            self.table.rewards if self.table and self.is_terminal() else [0.0] * self.num_players()
+        )
+
+    def _legal_actions(self, player: int) -> list[int]:
+        return self.table.legal() if self.table else []
+
+    def _apply_action(self, action: int) -> None:
+        if self._step:
+            self._try(self.get_game().game, self._step.action, (*self._step.script, action))
+        else:
+            self._try(self.get_game().game, action, ())
+
+    def _action_to_string(self, player: int, action: int) -> str:
+        return f"outcome {action}" if player < 0 else str(self.get_game().game.action_names[action])
+
+    def __str__(self) -> str:
+        return str(self.history_str())
+
+    def _try(self, game: Any, action: int | None, script: tuple[int, ...]) -> None:
+        if self.table is None or action is None:
+            table = Table(game, script=script)
+        else:
+            table = self.table.copy()
+            table.play(action, script)
+        if question := table.first_unscripted:
+            self._step = _Step(action, script, question)
+        else:
+            self.table, self._step = table, None
+
+
+class _Observer:
+    """Between decisions, a player sees what they saw at the last one."""
+
+    def __init__(self, size: int, recalls: bool) -> None:
+        self._recalls = recalls
+        self.tensor = None if recalls else np.zeros(size, np.float32)
+        self.dict = {} if recalls else {"observation": self.tensor}
+
+    def set_from(self, state: OpenSpielState, player: int) -> None:
+        if self.tensor is not None:
+            self.tensor[:] = state.table.observe(player) if state.table else 0
+
+    def string_from(self, state: OpenSpielState, player: int) -> str:
+        if state.table is None:
+            return ""
+        return (
+            f"{state.table.recall(player):016x}" if self._recalls else state.table.describe(player)
+        )
+
+
+class _PlayerPolicy(Policy):  # type: ignore[misc]
+    def __init__(self, game: OpenSpielGame, player: PlayerLike) -> None:
+        super().__init__(game, list(range(game.num_players())))
+        self._player = load_player(game.game, player)
+
+    def action_probabilities(self, state: Any, player_id: int | None = None) -> dict[int, float]:
+        return dict.fromkeys(state.legal_actions(), 0.0) | dict(state.table.odds(self._player))
+
+
+def make_openspiel_game(game: GameLike, **settings: Any) -> OpenSpielGame:
+    """Further keyword arguments are the game's settings."""
+    loaded = game_for(game, settings)
+    changes = json.dumps(loaded.settings.changes()).encode()
+    return OpenSpielGame({"game": loaded.id, "settings": f"x{changes.hex()}"})
+
+
+def make_openspiel_policy(game: OpenSpielGame, player: PlayerLike) -> Any:
+    """Any of our players as an OpenSpiel policy for that game."""
+    return _PlayerPolicy(game, player)
+
+
+pyspiel.register_game(_game_type(seats=2, hidden=True), OpenSpielGame)

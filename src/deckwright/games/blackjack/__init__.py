@@ -1,0 +1,1 @@
+"""Blackjack as in Gymnasium, whose environment tests our solvers."""

@@ -1,0 +1,1 @@
+"""Kuhn poker, whose known value tests our solvers."""

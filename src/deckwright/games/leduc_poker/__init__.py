@@ -1,0 +1,1 @@
+"""Leduc poker, whose known value tests our solvers."""

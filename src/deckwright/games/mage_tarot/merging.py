@@ -1,0 +1,118 @@
+"""Which Mage positions are alike. Ten cards make 10^12 hands, but only thousands that differ.
+
+Suits never matter, and a number matters only by the difficulties still possible that it reaches.
+"""
+
+import functools
+import itertools
+import math
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from deckwright.engine import cards
+from deckwright.engine.chance import mix
+from deckwright.engine.records import Record
+from deckwright.games.mage_tarot import rules
+from deckwright.games.mage_tarot.rules import DECK_SIZE, FIRST_CARD, MINOR_ARCANA, NUMBER_CARDS
+from deckwright.games.mage_tarot.settings import MageTarotSettings
+from deckwright.support.errors import InputError
+
+LARGEST_DRAW = 10
+COURTS, MAJORS = range(NUMBER_CARDS, MINOR_ARCANA), range(MINOR_ARCANA, DECK_SIZE)
+
+
+def position(s: Record, r: Record) -> int:
+    key = mix(mix(mix(s.undeclared, s.ands), s.buts), s.opposing_successes)
+    now = rules.difficulty_now(s, r)
+    for held in (s.hand, s.kept):
+        key = mix(mix(key, cards.count(held)), rules.courts(held))
+        for difficulty in range(now - s.undeclared, now + s.undeclared + 1, 2):
+            key = mix(key, rules.high_numbers(held, difficulty))
+    return key
+
+
+def option(s: Record, r: Record, action: int) -> int:
+    if action < FIRST_CARD:
+        return action
+    if rules.is_court(action - FIRST_CARD):
+        return FIRST_CARD
+    return FIRST_CARD + 1 + int(rules.number_of(action - FIRST_CARD) >= rules.difficulty_now(s, r))
+
+
+def openings(settings: MageTarotSettings) -> Iterator[tuple[float, Sequence[int]]]:
+    """The order of draws cannot change their odds, so the player's hand is counted first."""
+    pool, against = settings.attribute + settings.ability, settings.opposition_draw
+    if max(pool, against) > LARGEST_DRAW:
+        raise InputError(
+            f"mage-tarot is too large to solve: it draws {pool} cards against {against}. Lower "
+            f"attribute + ability, and opposition_draw, to {LARGEST_DRAW} or fewer."
+        )
+    deals = math.comb(DECK_SIZE, pool) * math.comb(DECK_SIZE - pool, against)
+    for mine in range(pool + 1):
+        odds: dict[tuple[int, ...], float] = defaultdict(float)
+        scripts: dict[tuple[int, ...], list[int]] = {}
+        reachable = [_first_card(settings.difficulty - mine + 2 * ands) for ands in range(mine + 1)]
+        for theirs in range(against + 1):
+            majors = math.comb(len(MAJORS), mine) * math.comb(len(MAJORS) - mine, theirs)
+            cut = _first_card(settings.difficulty - theirs)
+            edges = sorted({0, cut, *reachable, NUMBER_CARDS, MINOR_ARCANA})
+            for hand, ways in _hands(edges, pool - mine):
+                low, numbers = bisect_left(hand, cut), bisect_left(hand, NUMBER_CARDS)
+                left = (
+                    cut - low,
+                    NUMBER_CARDS - cut - numbers + low,
+                    len(COURTS) - len(hand) + numbers,
+                )
+                kinds = tuple(bisect_left(hand, edge) for edge in (*reachable, NUMBER_CARDS))
+                for successes, (their_ways, counts) in _storytellers(
+                    left, against - theirs, settings.opposition_keep
+                ).items():
+                    key = successes, *kinds
+                    odds[key] += majors * ways * their_ways / deals
+                    if key not in scripts:
+                        ends = cut, NUMBER_CARDS, MINOR_ARCANA
+                        opposition = _highest_free(hand, ends, counts)
+                        opposition += MAJORS[mine : mine + theirs]
+                        scripts[key] = [*opposition, *hand, *MAJORS[:mine]]
+        yield from ((odds[key], script) for key, script in scripts.items())
+
+
+def _first_card(difficulty: int) -> int:
+    """The lowest card that reaches this difficulty."""
+    return 4 * (min(max(difficulty, 1), 11) - 1)
+
+
+def _hands(edges: Sequence[int], size: int) -> Iterator[tuple[list[int], int]]:
+    """A sorted hand for each way to share cards among the runs between edges, and its count."""
+    if len(edges) == 1:
+        yield from [([], 1)] if size == 0 else []
+        return
+    start, run = edges[0], edges[1] - edges[0]
+    for taken in range(min(size, run) + 1) if len(edges) > 2 else [size] * (size <= run):
+        for rest, ways in _hands(edges[1:], size - taken):
+            yield [*range(start, start + taken), *rest], ways * math.comb(run, taken)
+
+
+@functools.lru_cache(maxsize=100_000)
+def _storytellers(
+    left: tuple[int, int, int], size: int, keep: int
+) -> dict[int, tuple[int, tuple[int, int, int]]]:
+    """By successes: the ways to draw from the low, high and court cards left, and one such draw."""
+    results: dict[int, tuple[int, tuple[int, int, int]]] = {}
+    for high, courts in itertools.product(range(size + 1), repeat=2):
+        counts = size - high - courts, high, courts
+        if counts[0] >= 0 and (ways := math.prod(map(math.comb, left, counts))):
+            successes = rules.successes_from(high, courts, keep)
+            results[successes] = ways + results.get(successes, (0,))[0], counts
+    return results
+
+
+def _highest_free(hand: list[int], ends: Sequence[int], counts: Sequence[int]) -> list[int]:
+    """So many cards from just below each end, that are not in the hand."""
+    chosen: list[int] = []
+    for end, count in zip(ends, counts, strict=True):
+        chosen += itertools.islice(
+            (card for card in reversed(range(end)) if card not in hand), count
+        )
+    return chosen

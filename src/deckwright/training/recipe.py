@@ -1,0 +1,72 @@
+"""The settings of a training run, from configs/training/ and the user's own file."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from deckwright.agents.neural import WIDEST
+from deckwright.games.loading import CONFIGS
+from deckwright.support.errors import InputError, explain, suggest
+from deckwright.support.files import read_toml
+
+FOLDER = CONFIGS / "training"
+BEST_RESPONSE, SELF_PLAY = SECTIONS = "best_response", "self_play"
+
+
+class Recipe(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, strict=True)
+
+    games_at_once: int = Field(ge=4, le=16_384)
+    steps_between_updates: int = Field(ge=2, le=1024)
+    epochs: int = Field(ge=1, le=100)
+    batches: int = Field(ge=1, le=1024)
+    width: int = Field(ge=1, le=WIDEST)
+    learning_rate: float = Field(gt=0, le=1)
+    momentum: float = Field(ge=0, lt=1)
+    gae_lambda: float = Field(ge=0, le=1)
+    first_entropy_bonus: float = Field(ge=0, le=100)
+    last_entropy_bonus: float = Field(ge=0, le=100)
+    magnet_pull: float = Field(0, ge=0, le=100)
+    magnet_rate: float = Field(1, gt=0, le=1)
+
+    @property
+    def rollout(self) -> int:
+        """The decisions between two updates."""
+        return self.games_at_once * self.steps_between_updates
+
+    @property
+    def batch_size(self) -> int:
+        """About a rollout over `batches`. It divides the rollout, so that no batch is a remnant."""
+        sizes = range(max(self.rollout // self.batches, 2), self.rollout + 1)
+        return next(size for size in sizes if self.rollout % size == 0)
+
+    def rates(self, share_used: float) -> tuple[float, float]:
+        """The learning rate, which falls to 0, and the entropy bonus."""
+        left = 1 - share_used
+        entropy_bonus = self.first_entropy_bonus * left + self.last_entropy_bonus * share_used
+        return self.learning_rate * left, entropy_bonus
+
+
+def load_recipe(game_id: str, section: str, config: str | os.PathLike[str] | None = None) -> Recipe:
+    """`config` is a file, or the name of one in configs/training/."""
+    named = {path.stem: path for path in FOLDER.glob("*.toml")}
+    paths = [named[name] for name in ("default", game_id) if name in named]
+    if config is not None:
+        paths.append(named.get(os.fspath(config), Path(config).expanduser()))
+    values: dict[str, Any] = {}
+    for path in paths:
+        content = read_toml(path)
+        for name, table in content.items():
+            if name not in SECTIONS or not isinstance(table, dict):
+                raise InputError(f"{path}: {name!r} is not a [section]. {suggest(name, SECTIONS)}")
+        values |= content.get(section, {})
+    if config is not None and section not in content:
+        raise InputError(
+            f"{paths[-1]} has no [{section}] section, so it would change nothing here."
+        )
+    try:
+        return Recipe.model_validate(values)
+    except ValidationError as error:
+        raise InputError(f"{paths[-1]}: {explain(error, Recipe.model_fields)}") from None
