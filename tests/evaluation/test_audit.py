@@ -39,7 +39,7 @@ def test_tarot_academy(audit, tmp_path):
 
 
 def test_playing_the_whole_hand_dominates_the_first_draft_of_magicians(audit):
-    report = audit("magicians-first-draft", 200_000, games=8000)
+    report = audit("magicians-first-draft", 500_000, games=8000)
     assert verdicts(report, "dominant-strategy") == {
         "dump": "confirmed",
         "dealer": "ruled-out",

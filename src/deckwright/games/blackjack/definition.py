@@ -154,7 +154,7 @@ DEFINITION = Definition(
     cards=lambda s, r: [],
     bot_folder=Path(__file__).parent / "bots",
     pictures=[
-        Picture("Hit, or Stand: hard totals", "total", "dealer_shown", {"is_hit": 1, "soft": 0}),
-        Picture("Hit, or Stand: soft totals", "total", "dealer_shown", {"is_hit": 1, "soft": 1}),
+        Picture("Hits on a hard total", "total", "dealer_shown", {"is_hit": 1, "soft": 0}),
+        Picture("Hits on a soft total", "total", "dealer_shown", {"is_hit": 1, "soft": 1}),
     ],
 )

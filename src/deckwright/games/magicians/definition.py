@@ -55,5 +55,5 @@ DEFINITION = Definition(
     cards=every_card,
     bot_folder=Path(__file__).parent / "bots",
     prices=["taken_out_penalty"],
-    pictures=[Picture("Hit, or Stand", "total", "mc_shown", {"is_hit": 1})],
+    pictures=[Picture("Hits, rather than Stand", "total", "mc_shown", {"is_hit": 1})],
 )
