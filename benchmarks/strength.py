@@ -20,17 +20,17 @@ SEEDS = 0, 1, 2
 # Seconds of training.
 BEST_RESPONSE = {
     "tarot-academy": 110,
-    "magicians": 60,
-    "blackjack": 40,
+    "magicians": 110,
+    "blackjack": 30,
     "mage-tarot": 20,
     "wuxia-pian": 20,
 }
 SELF_PLAY = {
-    "wuxia-pian": 580,
-    "tarot-academy": 420,
-    "leduc-poker": 360,
-    "tarot-academy-small": 90,
-    "kuhn-poker": 90,
+    "tarot-academy": 480,
+    "leduc-poker": 480,
+    "wuxia-pian": 240,
+    "tarot-academy-small": 120,
+    "kuhn-poker": 120,
 }
 EXPLOITER_SECONDS = 120
 MOST_EXPLOITABLE = {"kuhn-poker": 0.02, "leduc-poker": 0.10, "tarot-academy-small": 0.05}

@@ -69,6 +69,7 @@ def test_train_then_a_tournament_with_a_name_that_looks_like_markup(command, tmp
         ("train magicians --out unused --device abacus", "'abacus' cannot be used"),
         ("match kuhn-poker search:0 random", "simulations in 'search:0'"),
         ("solve tarot-academy", "too large to solve"),
+        ("solve mage-tarot --player optimal", "too large to measure optimal"),
         ("solve blackjack --odds", "no table of odds"),
         ("solve kuhn-poker --player search", "no fixed odds"),
         ("picture blackjack dealer --out x.svg --rows totl --columns soft", "Did you mean 'total'"),

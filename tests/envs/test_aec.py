@@ -45,8 +45,9 @@ def test_an_illegal_action_forfeits_unless_strict():
     with pytest.warns(IllegalActionWarning):
         lenient.step(0)
     assert (lenient.rewards, lenient.last()[2]) == ({"player_0": -13, "player_1": 13}, True)
-    with pytest.raises(IllegalActionError):
-        strict.step(0)
+    for action in (0, 1.9, None):
+        with pytest.raises(IllegalActionError):
+            strict.step(action)
 
 
 def test_a_game_for_one_is_refused():

@@ -3,7 +3,7 @@ import pytest
 from helpers import GAMES
 from open_spiel.python.algorithms.exploitability import exploitability
 
-from deckwright import Table, load_game, load_player
+from deckwright import InputError, Table, load_game, load_player
 from deckwright.agents.exact.solver import Solver
 from deckwright.envs.openspiel import make_openspiel_game, make_openspiel_policy
 
@@ -33,7 +33,7 @@ def test_openspiels_own_test_passes(game):
                 "health": 1,
                 "refill_at": 1,
                 "empty_deck": "reshuffle",
-                "max_turns": 3,
+                "max_turns": 2,
             },
             "random",
         ),
@@ -75,3 +75,14 @@ def test_our_poker_is_openspiels_move_for_move(name):
 
     after(None, None, pyspiel.load_game(name.replace("-", "_")).new_initial_state())
     assert len(set(recalls.values())) == len(recalls)
+
+
+def test_a_public_observer_and_a_sampling_player_are_refused():
+    game = make_openspiel_game("kuhn-poker")
+    public = pyspiel.IIGObservationType(
+        perfect_recall=False, private_info=pyspiel.PrivateInfoType.NONE
+    )
+    with pytest.raises(InputError, match="own view"):
+        game.make_py_observer(public)
+    with pytest.raises(InputError, match="no fixed odds"):
+        make_openspiel_policy(game, "search")

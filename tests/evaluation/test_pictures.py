@@ -36,3 +36,11 @@ def test_a_chart_of_your_own(tmp_path):
 def test_a_chart_of_options_that_never_come_up_says_so(tmp_path):
     deckwright.picture("wuxia-pian", "aggro", tmp_path / "none.svg", settings={"convert": "off"})
     assert "No such option came up" in (tmp_path / "none.svg").read_text()
+
+
+def test_a_long_game_is_charted_to_its_end():
+    rules = {"checks": 100, "life_force": False}
+    drawn = deckwright.picture(
+        "magicians", "dealer", rows="checks_left", columns="is_hit", settings=rules
+    )
+    assert {left for left, _ in cells(drawn.charts[0])} == set(range(1, 101))

@@ -38,7 +38,14 @@ def test_redeals_change_the_hidden_cards(game):
     loaded = load_game(game)
     seen = check_game(loaded, range(5))
     share = seen.redeals_that_changed_cards / seen.redeals
-    assert share > 0.5 if loaded.definition.redeal else share == 0
+    # With one unseen card, as in Kuhn poker, half of all redeals give the same hand.
+    assert share > 0.3 if loaded.definition.redeal else share == 0
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_a_state_has_no_padding_that_a_copy_could_fill_with_rubbish(game):
+    kind = load_game(game).state_type
+    assert sum(kind[name].itemsize for name in kind.names) == kind.itemsize
 
 
 @pytest.fixture(scope="module")

@@ -1,5 +1,6 @@
 """Checkpoints, logs and training settings."""
 
+import json
 import subprocess
 import sys
 import time
@@ -10,6 +11,8 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 
 import deckwright
 from deckwright import InputError
+from deckwright.training import loop
+from deckwright.training.checkpoint import save_checkpoint
 from deckwright.training.recipe import FOLDER, SECTIONS, load_recipe
 
 KILLABLE = """
@@ -43,14 +46,34 @@ def test_a_killed_run_resumes_from_its_weights(tmp_path, opponent):
         train(resume=True)
 
     checkpoint.write_bytes(whole)
-    done = train(resume=True).steps  # The budget is spent already, so this only saves the agent.
-    kept = "magnet" if opponent == "self" else "scorer"
+    with pytest.raises(InputError, match="already past that budget"):
+        train(resume=True)
+    with pytest.raises(InputError, match="holds other work"):
+        deckwright.solve("kuhn-poker", tmp_path)
+
+    with safetensors.safe_open(checkpoint, "np") as file:
+        done = json.loads(file.metadata()["deckwright"])["history"]["steps"]
+    assert done < train(resume=True, steps=done + 1).steps < 2 * done
+    # One last update, at a rate near 0, leaves the weights where they were.
+    kept = saved[f"{'magnet' if opponent == 'self' else 'scorer'}.hidden.weight"].T
     agent = deckwright.load_player("tarot-academy-small", tmp_path)
-    assert (agent.weights["score"] == saved[f"{kept}.score.weight"]).all()
+    assert agent.weights["hidden"] == pytest.approx(kept, abs=0.01)
     assert not checkpoint.exists()
 
-    checkpoint.write_bytes(whole)
-    assert done < train(resume=True, steps=done + 1000).steps < 2 * done + 1000
+
+def test_a_resumed_run_keeps_its_first_budget(tmp_path, monkeypatch):
+    def interrupt(*arguments):
+        save_checkpoint(*arguments)
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch:
+        patch.setattr(loop, "SECONDS_BETWEEN_CHECKPOINTS", 0)
+        patch.setattr(loop, "save_checkpoint", interrupt)
+        with pytest.raises(KeyboardInterrupt):
+            deckwright.train("blackjack", tmp_path, steps=4096)
+    assert deckwright.train("blackjack", tmp_path, resume=True).steps == 4096
+    deckwright.train("blackjack", tmp_path, steps=100, overwrite=True)
+    assert len(list((tmp_path / "tensorboard").iterdir())) == 1
 
 
 def test_tensorboard_gets_the_curve(trained):

@@ -104,8 +104,9 @@ def _keyed_on(game: Game, needs_recall: bool) -> dict[str, int]:
         return {part.name: part.size for part in game.slices if part.size}
     if game.definition.merging:
         return {}
-    own = [name for name in game.state_type.names or () if name not in (STATE_HEADER.names or ())]
-    return {name: game.state_type[name].itemsize for name in own}
+    state = game.definition.state
+    own = (state.names or ())[len(STATE_HEADER.names or ()) :]
+    return {name: state[name].itemsize for name in own}
 
 
 def _weights_name(content: bytes) -> str:

@@ -14,13 +14,14 @@ from deckwright.games.loading import GameLike, load_game
 from deckwright.support.errors import InputError
 from deckwright.support.files import claim_folder
 from deckwright.support.progress import progress
+from deckwright.training.plan import CHECKPOINT_FILE
 
 
 def solve(
     game: GameLike,
     out: PathLike | None = None,
     *,
-    players: Sequence[PlayerLike] = (),
+    players: PlayerLike | Sequence[PlayerLike] = (),
     odds: bool = False,
     exploitability: float = DEFAULT_EXPLOITABILITY,
     settings: Changes = None,
@@ -37,13 +38,16 @@ def solve(
     measured = load_players(loaded, players)
     ready(loaded, threads=1)
     if folder:
-        claim_folder(folder, [SOLUTION_FILE, POLICY_FILE], overwrite, never=[AGENT_FILE])
+        claim_folder(
+            folder, [SOLUTION_FILE, POLICY_FILE], overwrite, never=[AGENT_FILE, CHECKPOINT_FILE]
+        )
     with progress("Working out the odds", show_progress and odds) as report:
         table = odds_table(loaded, report) if odds else None
     solver, began = Solver(loaded), time.perf_counter()
     with progress("Solving", show_progress) as report:
         solution, strength = solver.solve(exploitability, report)
     seconds = time.perf_counter() - began
+    strengths = {each.name: solver.measure(each) for each in measured}
     if folder:
         save_solution(folder, solution, loaded)
         save_pictures(folder, loaded, solution)
@@ -53,6 +57,6 @@ def solve(
         situations=solver.situations,
         seconds=seconds,
         out=folder,
-        players={each.name: solver.measure(each) for each in measured},
+        players=strengths,
         odds=table,
     )

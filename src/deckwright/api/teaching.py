@@ -44,8 +44,10 @@ def train(
     opponents, self_play = _opponents(loaded, opponent)
     section = SELF_PLAY if self_play else BEST_RESPONSE
     if steps is None and seconds is None:
-        steps = DEFAULT_STEPS[section]
-    budget, recipe = Budget.checked(steps, seconds), load_recipe(loaded.id, section, config)
+        budget = Budget() if resume else Budget(DEFAULT_STEPS[section])
+    else:
+        budget = Budget.checked(steps, seconds)
+    recipe = load_recipe(loaded.id, section, config)
     threads = ready(loaded, threads)
     _claim(folder, resume, overwrite)
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from deckwright.engine import moves
-from deckwright.engine.chance import CHANCE, TABLE_STREAM, begin_deal, derive_seed, roll
+from deckwright.engine.chance import CHANCE, TABLE_STREAM, begin_deal, choose, derive_seed, roll
 from deckwright.engine.contract import NOBODY, OPTIONS, STATE_HEADER
 from deckwright.engine.game import Game
 from deckwright.engine.jit import Kernel, headers, rule
@@ -82,6 +82,10 @@ class Batch:
             self.seed(index, derive_seed(seed, index))
         self.restart(np.ones(self.size, np.bool_), self.new_observations())
 
+    def weigh_opponents(self, weights: np.ndarray) -> None:
+        """Whole, positive odds for the opponents of the episodes to come."""
+        self._opponents.records["weight"] = weights
+
     def new_observations(self) -> np.ndarray:
         return np.empty((self.size, self.game.observation_size), np.float32)
 
@@ -137,13 +141,15 @@ def _wait_for_learner(
 
 
 @rule
-def _begin(game: Record, opponents: int, state: Record, chance: Record, episode: Record) -> None:
+def _begin(
+    game: Record, opponents: np.ndarray, state: Record, chance: Record, episode: Record
+) -> None:
     begin_deal(chance, episode.seed, episode.next_deal)
     episode.next_deal += 1
     episode.seat = episode.fixed_seat
     if episode.seat == ANY_SEAT:
         episode.seat = roll(chance, TABLE_STREAM, game.seats)
-    episode.opponent = roll(chance, TABLE_STREAM, opponents)
+    episode.opponent = choose(chance, TABLE_STREAM, opponents["weight"])
     episode.paid, episode.steps, episode.ended, episode.forfeited = 0.0, 0, False, False
     moves.start(game, state, chance)
 
@@ -195,7 +201,7 @@ def _restart(
     for index in range(len(states)):
         if chosen[index]:
             state, chance, episode = states[index], chances[index], episodes[index]
-            _begin(game, len(opponents), state, chance, episode)
+            _begin(game, opponents, state, chance, episode)
             _wait_for_learner(game, opponents, state, chance, episode, options)
             _show(game, state, episode, options, observations[index], masks[index])
 
@@ -236,7 +242,7 @@ def _step(
         state, chance, episode = states[index], chances[index], episodes[index]
         restarting = episode.ended
         if restarting:
-            _begin(game, len(opponents), state, chance, episode)
+            _begin(game, opponents, state, chance, episode)
         elif not _allows(masks, index, actions[index]):
             episode.forfeited, forfeit = True, index
         elif state.mover != NOBODY:

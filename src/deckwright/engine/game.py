@@ -12,7 +12,7 @@ from deckwright.engine.chance import CHANCE
 from deckwright.engine.contract import OPTIONS, STATE_HEADER, Definition
 from deckwright.engine.jit import Callback, callback, headers
 from deckwright.engine.keys import remember
-from deckwright.engine.records import extend, record, shortened
+from deckwright.engine.records import extend, record, shortened, without_gaps
 from deckwright.engine.settings import Settings
 from deckwright.support.errors import InputError, suggest
 from deckwright.support.progress import progress
@@ -54,9 +54,10 @@ class Game:
             for part, end in zip(self.slices, ends, strict=True)
         }
         self.observation_size = ends[-1]
-        self.state_type = definition.state
+        state = definition.state
         if definition.last_field_length:
-            self.state_type = shortened(definition.state, definition.last_field_length(settings))
+            state = shortened(state, definition.last_field_length(settings))
+        self.state_type = without_gaps(state)
         self._rules = settings.packed()
         self.rules = self._rules[0]
         scales = np.array([1 / (part.high or 1) for part in self.slices], np.float32)

@@ -13,8 +13,9 @@ from deckwright.engine.game import GAME_HEADER, Game
 from deckwright.engine.jit import callback, rule
 from deckwright.engine.native import call
 from deckwright.engine.records import Record, record
+from deckwright.support.errors import InputError
 
-PLAYER = record(policy=int, memory=int)
+PLAYER = record(policy=int, memory=int, weight=int)  # Its odds of being drawn as an opponent.
 
 _TICKETS = 1 << 30
 
@@ -38,6 +39,11 @@ class Player(ABC):
         """The policy, and the memory whose address it is given."""
 
 
+def check_fixed_odds(player: Player) -> None:
+    if player.samples:
+        raise InputError(f"{player.name} has no fixed odds to read. Measure it with match instead.")
+
+
 class Lineup:
     """Players made ready for a game. `records` is valid while this object lives."""
 
@@ -49,7 +55,7 @@ class Lineup:
         self.records = np.zeros(len(players), PLAYER)
         for index, (function, memory) in enumerate(self._prepared):
             compiled = callback(function, int, GAME_HEADER, STATE_HEADER, CHANCE, OPTIONS)
-            self.records[index] = compiled.address, memory.ctypes.data
+            self.records[index] = compiled.address, memory.ctypes.data, 1
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Lineup, (self._game, self.players)  # Addresses mean nothing in another process.

@@ -38,6 +38,18 @@ def shortened(kind: np.dtype[Any], length: int) -> np.dtype[Any]:
     return record(**{name: kind[name] for name in names}, **{last: (kind[last].base, length)})
 
 
+def without_gaps(kind: np.dtype[Any]) -> np.dtype[Any]:
+    """The same layout, with fields for its padding: keys read it, but NumPy does not copy it."""
+    fields: dict[str, Any] = {}
+    places = [(name, field[1]) for name, field in (kind.fields or {}).items()]
+    ends = [offset for _, offset in places[1:]] + [kind.itemsize]
+    for (name, offset), end in zip(places, ends, strict=True):
+        fields[name] = kind[name]
+        if gap := end - offset - kind[name].itemsize:
+            fields[f"after_{name}_"] = (np.uint8, gap)
+    return record(**fields)
+
+
 def extend(header: np.dtype[Any], **fields: Any) -> np.dtype[Any]:
     """A record type that starts with the header's fields."""
     inherited = {name: header[name] for name in header.names or ()}

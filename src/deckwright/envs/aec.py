@@ -79,7 +79,7 @@ class CardGameAECEnv(AECEnv):  # type: ignore[misc]
         if self._ended:
             self._was_dead_step(action)
             return
-        legal = action is not None and int(action) in table.legal()
+        legal = np.asarray(action).dtype.kind in "iu" and action in table.legal()
         fault = (
             f'Action {action} is not legal. Choose among the ones in observation["action_mask"].'
         )

@@ -9,10 +9,13 @@ from open_spiel.python.policy import Policy
 
 from deckwright.agents.loading import PlayerLike, load_player
 from deckwright.engine.chance import LONGEST_SCRIPT, MOST_OUTCOMES
+from deckwright.engine.game import Game
 from deckwright.engine.moves import MOST_DECISIONS
+from deckwright.engine.player import check_fixed_odds
 from deckwright.engine.table import Table
 from deckwright.envs.common import game_for
 from deckwright.games.loading import GameLike, load_game
+from deckwright.support.errors import InputError
 
 # OpenSpiel copies a game by its text, in which JSON's punctuation means other things: hence hex.
 _PARAMETERS = {"game": "", "settings": f"x{b'{}'.hex()}"}
@@ -41,9 +44,9 @@ def _game_type(seats: int, hidden: bool) -> Any:
 
 
 class OpenSpielGame(pyspiel.Game):  # type: ignore[misc]
-    def __init__(self, params: dict[str, str]) -> None:
+    def __init__(self, params: dict[str, str], game: Game | None = None) -> None:
         settings = json.loads(bytes.fromhex(params["settings"].removeprefix("x")))
-        self.game = game = load_game(params["game"], settings)
+        self.game = game = game or load_game(params["game"], settings)
         info = pyspiel.GameInfo(
             num_distinct_actions=len(game.action_names),
             max_chance_outcomes=MOST_OUTCOMES,
@@ -62,6 +65,9 @@ class OpenSpielGame(pyspiel.Game):  # type: ignore[misc]
         return OpenSpielState(self)
 
     def make_py_observer(self, iig_obs_type: Any = None, params: Any = None) -> "_Observer":
+        own = pyspiel.PrivateInfoType.SINGLE_PLAYER
+        if iig_obs_type and not (iig_obs_type.public_info and iig_obs_type.private_info == own):
+            raise InputError("Only a player's own view, public and private together, is offered.")
         recalls = iig_obs_type is not None and iig_obs_type.perfect_recall
         return _Observer(self.game.observation_size, recalls)
 
@@ -148,6 +154,7 @@ class _PlayerPolicy(Policy):  # type: ignore[misc]
     def __init__(self, game: OpenSpielGame, player: PlayerLike) -> None:
         super().__init__(game, list(range(game.num_players())))
         self._player = load_player(game.game, player)
+        check_fixed_odds(self._player)
 
     def action_probabilities(self, state: Any, player_id: int | None = None) -> dict[int, float]:
         return dict.fromkeys(state.legal_actions(), 0.0) | dict(state.table.odds(self._player))
@@ -157,11 +164,11 @@ def make_openspiel_game(game: GameLike, **settings: Any) -> OpenSpielGame:
     """Further keyword arguments are the game's settings."""
     loaded = game_for(game, settings)
     changes = json.dumps(loaded.settings.changes()).encode()
-    return OpenSpielGame({"game": loaded.id, "settings": f"x{changes.hex()}"})
+    return OpenSpielGame({"game": loaded.id, "settings": f"x{changes.hex()}"}, loaded)
 
 
 def make_openspiel_policy(game: OpenSpielGame, player: PlayerLike) -> Any:
-    """Any of our players as an OpenSpiel policy for that game."""
+    """Any player but `search` as an OpenSpiel policy for that game."""
     return _PlayerPolicy(game, player)
 
 

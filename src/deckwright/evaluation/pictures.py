@@ -12,11 +12,12 @@ from deckwright.engine.game import Game
 from deckwright.engine.player import Player
 from deckwright.engine.provenance import Provenance, Result, provenance
 from deckwright.engine.survey import Counted, count_numbers
+from deckwright.evaluation.match import play_match
 from deckwright.support.errors import InputError, suggest
 
 DECISIONS = 100_000
 DECISIONS_BY_SEARCH = 5_000
-STEPS = 100
+FEWEST_STEPS = 100
 STRAYING = 0.15  # Random moves, which show positions that the player itself would avoid.
 
 
@@ -50,14 +51,18 @@ def chart_policy(
                 raise InputError(
                     f"{name!r} is not a named number. {suggest(name, game.numbers.names)}"
                 )
-    size = (DECISIONS_BY_SEARCH if player.samples else DECISIONS) // STEPS
+    # Few enough games at once that each can be played to its end, twice over.
+    trial = play_match(game, [player] * game.seats, games=4, seed=seed, threads=1, swap_seats=False)
+    decisions = DECISIONS_BY_SEARCH if player.samples else DECISIONS
+    steps = min(max(FEWEST_STEPS, 2 * trial.decisions // trial.games), decisions)
+    size = decisions // steps
     batch = Batch(game, size, [player], EVERY_SEAT)
     batch.begin(derive_seed("pictures", seed))
     generator = np.random.default_rng(derive_seed("straying", seed))
     totals: list[dict[tuple[int, int], np.ndarray]] = [
         defaultdict(lambda: np.zeros(2)) for _ in pictures
     ]
-    for step in range(STEPS):
+    for step in range(steps):
         counted, odds = count_numbers(game, batch.states), batch.odds(derive_seed(seed, step))
         for picture, cells in zip(pictures, totals, strict=True):
             _add(game, picture, counted, odds, cells)

@@ -1,5 +1,6 @@
 """A run in progress, as one safetensors file: its networks, its optimizer, and its plan as JSON."""
 
+import dataclasses
 from pathlib import Path
 from typing import Any, Literal
 
@@ -11,20 +12,32 @@ from deckwright.engine.provenance import Provenance, provenance
 from deckwright.support.errors import InputError
 from deckwright.support.files import write_atomically
 from deckwright.training.learner import Learner
-from deckwright.training.plan import History, Plan
+from deckwright.training.plan import Budget, History, Plan
 from deckwright.training.recipe import Recipe
 
 
 class _Notes(Provenance):
     format: Literal[1] = 1
-    opponents: list[str]
+    opponents: list[tuple[str, str]]  # Names and descriptions.
+    self_play: bool
+    budget: Budget
     recipe: Recipe
     history: History
 
 
 def _notes(plan: Plan, history: History) -> _Notes:
-    origin = provenance(plan.game, plan.seed)
-    return _Notes(**origin, opponents=plan.trained_against, recipe=plan.recipe, history=history)
+    return _Notes(
+        **provenance(plan.game, plan.seed),
+        opponents=[(each.name, each.description) for each in plan.opponents],
+        self_play=plan.self_play,
+        budget=plan.budget,
+        recipe=plan.recipe,
+        history=history,
+    )
+
+
+def _damaged(path: Path) -> InputError:
+    return InputError(f"{path} is damaged. Start again with --overwrite.")
 
 
 def save_checkpoint(path: Path, learner: Learner, plan: Plan, history: History) -> None:
@@ -36,20 +49,30 @@ def save_checkpoint(path: Path, learner: Learner, plan: Plan, history: History) 
     write_atomically(path, safetensors.torch.save(content, notes))
 
 
-def restore_checkpoint(path: Path, learner: Learner, plan: Plan) -> History:
-    damaged = InputError(f"{path} is damaged. Start again with --overwrite.")
+def resumed(path: Path, plan: Plan) -> tuple[Plan, History]:
+    """The plan to go on with. Without a budget, it takes the one that the run began with."""
     try:
         with safetensors.safe_open(path, "pt") as file:
             notes = _Notes.model_validate_json((file.metadata() or {}).get("deckwright", ""))
-        tensors = safetensors.torch.load(path.read_bytes())
     except (safetensors.SafetensorError, ValidationError):
-        raise damaged from None
-    wanted = dict(_notes(plan, notes.history))
+        raise _damaged(path) from None
+    history, budget = notes.history, notes.budget if plan.budget == Budget() else plan.budget
+    wanted = dict(_notes(plan, history)) | {"budget": notes.budget}
     if changed := [name for name, value in notes if wanted[name] != value]:
         raise InputError(
             f"{path} is from a run with other {', '.join(changed)}. "
             "Repeat that run's command, with --resume added."
         )
+    if budget != notes.budget and budget.share_used(history.steps, history.seconds) == 1:
+        raise InputError(
+            f"{path} is already past that budget, at {history.steps:,} steps and "
+            f"{history.seconds:.0f} s. Give a larger one, or none."
+        )
+    return dataclasses.replace(plan, budget=budget), history
+
+
+def restore_checkpoint(path: Path, learner: Learner) -> None:
+    tensors = safetensors.torch.load(path.read_bytes())
     moments: dict[int, dict[str, Any]] = {}
     try:
         for key in [key for key in tensors if key.startswith("optimizer.")]:
@@ -58,5 +81,4 @@ def restore_checkpoint(path: Path, learner: Learner, plan: Plan) -> History:
         learner.networks.load_state_dict(tensors)
         learner.optimizer.load_state_dict(learner.optimizer.state_dict() | {"state": moments})
     except (RuntimeError, ValueError):
-        raise damaged from None
-    return notes.history
+        raise _damaged(path) from None

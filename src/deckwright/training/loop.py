@@ -16,7 +16,7 @@ from deckwright.engine.player import Lineup
 from deckwright.engine.playouts import play_deals
 from deckwright.support.errors import InputError
 from deckwright.support.progress import progress
-from deckwright.training.checkpoint import restore_checkpoint, save_checkpoint
+from deckwright.training.checkpoint import restore_checkpoint, resumed, save_checkpoint
 from deckwright.training.learner import Learner
 from deckwright.training.plan import CHECKPOINT_FILE, CurvePoint, History, Plan, Training
 from deckwright.training.ppo import BestResponse
@@ -43,11 +43,15 @@ def train_agent(
     show_progress: bool = False,
 ) -> Training:
     """Checkpoints and logs go in the folder, if one is given."""
-    with _own_torch_state(threads), _logs(folder) as log:
-        run = _Run(
-            plan, name, _device(device), threads, folder and folder / CHECKPOINT_FILE, resume
-        )
-        with progress(f"Training {name}", show_progress) as report:
+    checkpoint, history = folder and folder / CHECKPOINT_FILE, History()
+    if checkpoint and resume:
+        plan, history = resumed(checkpoint, plan)
+    with _own_torch_state(threads):
+        run = _Run(plan, name, _device(device), threads, checkpoint, history)
+        with (
+            _logs(folder, history.steps) as log,
+            progress(f"Training {name}", show_progress) as report,
+        ):
             while run.share_used < 1:
                 log(run.update(), run.history.steps)
                 report(run.share_used)
@@ -62,19 +66,15 @@ class _Run:
         device: torch.device,
         threads: int,
         checkpoint: Path | None,
-        resume: bool,
+        history: History,
     ) -> None:
         self._plan, self._name, self._threads, self._checkpoint = plan, name, threads, checkpoint
         # A lone player loses nothing by always taking its best option; a duellist is predictable.
         self._network = Network.for_game(plan.game, plan.recipe.width, mixed=plan.game.seats == 2)
-        self.history = History()
+        self.history = history
         self._learner = self._new_learner(device)
-        if checkpoint and resume:
-            self.history = restore_checkpoint(checkpoint, self._learner, plan)
-            self._learner = self._new_learner(
-                device
-            )  # With deals that the first part did not have.
-            restore_checkpoint(checkpoint, self._learner, plan)
+        if checkpoint and history.steps:
+            restore_checkpoint(checkpoint, self._learner)
         self._games, self._reward = 0, 0.0
         self._began = time.perf_counter() - self.history.seconds
         self._saved_at = self.history.seconds
@@ -118,6 +118,7 @@ class _Run:
         return figures
 
     def _new_learner(self, device: torch.device) -> Learner:
+        # A resumed run gets deals that its first part did not have.
         plan, seed = self._plan, derive_seed("training", self._plan.seed, self.history.steps)
         torch.manual_seed(seed)
         sample = sample_rows(plan.game, plan.opponents, derive_seed("sample", seed))
@@ -160,13 +161,19 @@ def _device(name: str) -> torch.device:
 
 
 @contextmanager
-def _logs(folder: Path | None) -> Iterator[Callable[[dict[str, float], int], None]]:
+def _logs(
+    folder: Path | None, first_step: int
+) -> Iterator[Callable[[dict[str, float], int], None]]:
     if folder is None or importlib.util.find_spec("tensorboard") is None:
         yield lambda figures, steps: None
         return
     from torch.utils.tensorboard.writer import SummaryWriter
 
-    with SummaryWriter(str(folder / "tensorboard"), flush_secs=5) as writer:
+    logs = folder / "tensorboard"
+    if first_step == 0:  # The events of a run that this one replaces would join its curves.
+        for events in logs.glob("events.out.tfevents.*"):
+            events.unlink()
+    with SummaryWriter(str(logs), purge_step=first_step + 1, flush_secs=5) as writer:
 
         def log(figures: dict[str, float], steps: int) -> None:
             for name, value in figures.items():

@@ -21,6 +21,9 @@ from deckwright.training.recipe import Recipe
 from deckwright.training.rows import actions_at, filled_places, make_rows, row_width
 from deckwright.training.scorer import Scorer
 
+LEAST_WEIGHT = 4  # An opponent's, where the hardest has about 100.
+FADING = 0.5
+
 
 class BestResponse(Learner):
     def __init__(
@@ -47,14 +50,14 @@ class BestResponse(Learner):
         model, environment = self._model, self._environment
         learning_rate, model.ent_coef = self.recipe.rates(share_used)
         model.lr_schedule = lambda _: learning_rate
-        environment.games, environment.reward = 0, 0.0
         model.learn(self.recipe.rollout, log_interval=2, reset_num_timesteps=False)
         logged = model.logger.name_to_value
         figures = {
             "entropy": -logged["train/entropy_loss"],
             "value_loss": logged["train/value_loss"],
         }
-        return Lesson(figures, environment.games, environment.reward)
+        games, reward = environment.take_stock()
+        return Lesson(figures, games, games * reward)
 
 
 class OptionVecEnv(CardGameVecEnv):
@@ -64,7 +67,24 @@ class OptionVecEnv(CardGameVecEnv):
         super().__init__(Tables(game, {}, size, opponents, None, strict=True, render_mode=None))
         self.observation_space = spaces.Box(-np.inf, np.inf, (row_width(game),), np.float32)
         self.action_space = spaces.Discrete(game.most_options)
-        self.games, self.reward = 0, 0.0  # Of those finished since the owner last cleared these.
+        # By opponent: games finished, and the learner's total in them. The older count for less.
+        self._games, self._rewards = np.zeros((2, max(len(opponents), 1)))
+        self._new_games = 0
+
+    def take_stock(self) -> tuple[int, float]:
+        """Turn to the opponents that the learner does worst against.
+
+        It gives the games since the last call, and the recent mean reward over all opponents alike.
+        """
+        met, (low, high) = self._games > 0, self.game.reward_range
+        means = np.where(met, self._rewards / np.where(met, self._games, 1), low)
+        if self.game.seats == 2:
+            shortfalls = np.square(high - means) + 1e-9
+            self._tables.batch.weigh_opponents(LEAST_WEIGHT + 100 * shortfalls / shortfalls.max())
+        games, self._new_games = self._new_games, 0
+        self._games *= FADING
+        self._rewards *= FADING
+        return games, float(means[met].mean()) if games else 0.0
 
     def reset(self) -> np.ndarray:
         self._rows = make_rows(self._tables.batch, super().reset())
@@ -75,8 +95,10 @@ class OptionVecEnv(CardGameVecEnv):
         observations, rewards, ended = self._tables.step(
             actions_at(self.game, self._rows, self._actions)
         )
-        self.games += int(ended.sum())
-        self.reward += float(batch.episodes["paid"][ended].sum())
+        opponents, totals = batch.episodes["opponent"][ended], batch.episodes["paid"][ended]
+        self._new_games += len(totals)
+        self._games += np.bincount(opponents, minlength=len(self._games))
+        self._rewards += np.bincount(opponents, totals, minlength=len(self._games))
         batch.restart(ended, observations)
         self._rows = make_rows(batch, observations)
         # No game is truncated, so MaskablePPO needs no infos, and short games would make many.

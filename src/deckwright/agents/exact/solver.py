@@ -10,7 +10,7 @@ from deckwright.agents.exact.graph import Graph, TooLargeError, needs_recall, wr
 from deckwright.agents.exact.sequences import SequenceForm, sequence_form
 from deckwright.agents.exact.solution import Solution, make_table
 from deckwright.engine.game import Game
-from deckwright.engine.player import Lineup, Player
+from deckwright.engine.player import Lineup, Player, check_fixed_odds
 from deckwright.engine.provenance import Result
 from deckwright.engine.survey import player_odds
 from deckwright.support.errors import InputError
@@ -54,9 +54,13 @@ class Solver:
         return Solution("solution", description, settings, needs_recall(self.game), table), strength
 
     def measure(self, player: Player) -> Strength:
-        if player.samples:
-            raise InputError(f"{player.name} has no fixed odds to measure. Use match instead.")
-        graph = self._graph
+        check_fixed_odds(player)
+        try:
+            graph = self._graph
+        except InputError:
+            raise InputError(
+                f"{self.game.id} is too large to measure {player.name} exactly. Use match instead."
+            ) from None
         if not needs_recall(self.game):
             odds = self._odds(player, np.arange(1, len(graph.states)))
             value = lone.value_of(graph, odds)

@@ -67,15 +67,15 @@ class WuxiaPianSettings(Settings):
             if card.style in styles or not card.copies:
                 continue
             problem = f"The card {card.name!r} has the style {card.style!r}, which no warrior has"
+            words = {*re.findall(r"\w+", card.style)}
+            misspelt = not card.style[-1].isdigit() and nearest(card.style, styles, cutoff=0.75)
+            if misspelt or card.style in MEANT_FOR_ALL or words & {*styles}:
+                raise ValueError(f"{problem}. A card has one style. {suggest(card.style, styles)}")
             if unarmed:
                 raise ValueError(
                     f"{problem}, and {unarmed[0].name} has the style {unarmed[0].style!r}, "
                     f"which no card has. Make them agree, or use the style {ANY_STYLE!r}."
                 )
-            words = {*re.findall(r"\w+", card.style)}
-            misspelt = not card.style[-1].isdigit() and nearest(card.style, styles, cutoff=0.75)
-            if misspelt or card.style in MEANT_FOR_ALL or words & {*styles}:
-                raise ValueError(f"{problem}. A card has one style. {suggest(card.style, styles)}")
 
     def warrior(self, seat: int) -> Warrior:
         name = tidy((self.warrior_0, self.warrior_1)[seat])
