@@ -33,6 +33,7 @@ def test_stable_baselines_checker_passes(name):
     ],
     ids=["plain", "dummy", "subprocess", "native"],
 )
+@pytest.mark.filterwarnings("ignore:.*rgb_array")
 @pytest.mark.filterwarnings("ignore:Evaluation environment is not wrapped")
 def test_a_plain_maskable_ppo_plays_only_legal_moves(build):
     model = MaskablePPO("MlpPolicy", build(), n_steps=64, n_epochs=1, seed=0).learn(128)

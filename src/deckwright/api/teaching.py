@@ -14,7 +14,6 @@ from deckwright.support.files import claim_folder, write_atomically
 from deckwright.training.plan import CHECKPOINT_FILE, SELF, Budget, History, Plan, Training
 from deckwright.training.recipe import BEST_RESPONSE, SELF_PLAY, load_recipe
 
-DEFAULT_STEPS = {BEST_RESPONSE: 2_000_000, SELF_PLAY: 10_000_000}
 CURVE_FILES = "curve.csv", "curve.svg"
 
 
@@ -42,12 +41,11 @@ def train(
     """Train an agent and save it in `out`. The opponent is "self", any players, or every bot."""
     loaded, folder = load_game(game, settings), Path(out).expanduser()
     opponents, self_play = _opponents(loaded, opponent)
-    section = SELF_PLAY if self_play else BEST_RESPONSE
+    recipe = load_recipe(loaded.id, SELF_PLAY if self_play else BEST_RESPONSE, config)
     if steps is None and seconds is None:
-        budget = Budget() if resume else Budget(DEFAULT_STEPS[section])
+        budget = Budget() if resume else Budget(recipe.steps)
     else:
         budget = Budget.checked(steps, seconds)
-    recipe = load_recipe(loaded.id, section, config)
     threads = ready(loaded, threads)
     _claim(folder, resume, overwrite)
 

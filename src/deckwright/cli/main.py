@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import typer
-from pydantic import BaseModel
 
 import deckwright
 from deckwright.cli import options
@@ -113,7 +112,7 @@ def train(
     ] = None,
     steps: Annotated[
         int | None,
-        typer.Option(help="Decisions to learn from.", show_default="2 million; 10 in self-play"),
+        typer.Option(help="Decisions to learn from.", show_default="the game's own"),
     ] = None,
     seconds: Annotated[float | None, typer.Option(help="Train for this long instead.")] = None,
     resume: Annotated[bool, typer.Option("--resume", help="Go on from DIR's checkpoint.")] = False,
@@ -162,7 +161,8 @@ def solve(
     odds: Annotated[bool, typer.Option("--odds", help="Add the game's table of odds.")] = False,
     exploitability: Annotated[float, typer.Option(help="When to stop, for two players.")] = 1e-5,
     set_: options.Set = None,
-    seed: Annotated[int, typer.Option(hidden=True)] = 0,  # Accepted, though solving needs neither.
+    # Accepted as by every command, though solving has no chance and uses one core.
+    seed: Annotated[int, typer.Option(hidden=True)] = 0,
     threads: Annotated[int, typer.Option(hidden=True)] = 1,
     overwrite: options.Overwrite = False,
     json: options.Json = False,
@@ -211,7 +211,7 @@ def picture(
     _show(result, json, lambda terminal: terminal.say(f"The charts are in {out}"))
 
 
-def _show(result: BaseModel, as_json: bool, for_people: Callable[[Any], None]) -> None:
+def _show(result: Any, as_json: bool, for_people: Callable[[Any], None]) -> None:
     if as_json:
         print(result.model_dump_json(ensure_ascii=True))
     else:

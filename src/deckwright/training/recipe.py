@@ -18,6 +18,7 @@ BEST_RESPONSE, SELF_PLAY = SECTIONS = "best_response", "self_play"
 class Recipe(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, strict=True)
 
+    steps: int = Field(ge=1, le=10**12)
     games_at_once: int = Field(ge=4, le=16_384)
     steps_between_updates: int = Field(ge=2, le=1024)
     epochs: int = Field(ge=1, le=100)

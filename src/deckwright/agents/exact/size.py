@@ -41,11 +41,7 @@ def refusal(game: Game) -> InputError:
     ways = f"about 10^{size:.0f}" if math.isfinite(size) else "countless"
     return InputError(
         f"{game.id} is too large to solve: it can go {ways} ways."
-        + (
-            f" Lowering these settings shrinks it most, each alone as far as: {advice}."
-            if advice
-            else ""
-        )
+        + (f" These settings shrink it most, each on its own: {advice}." if advice else "")
         + " For a game of this size, use search or train."
     )
 
