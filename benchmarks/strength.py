@@ -1,4 +1,6 @@
-"""How strong `train` makes an agent: python benchmarks/strength.py [best-response|self-play]
+"""How strong `train` makes an agent: python benchmarks/strength.py [PART [GAME...]]
+
+A part is best-response or self-play.
 
 Agents train two at a time, on one core each. An exploiter has both cores to itself. Results are
 exact where the game can be solved, and otherwise on fresh deals with 95% intervals.
@@ -83,11 +85,12 @@ def judge_best_response(game, agent):
     return text, "+0.30", worst.low >= 0.3
 
 
-def best_responses(results, folder):
+def best_responses(results, folder, games):
     jobs = [
         (game, folder / f"{game}-{seed}", {"seconds": seconds, "seed": seed})
         for game, seconds in BEST_RESPONSE.items()
         for seed in SEEDS
+        if game in games
     ]
     for (game, agent, _), run in zip(jobs, train_in_pairs(jobs), strict=True):
         text, target, holds = judge_best_response(game, agent)
@@ -95,10 +98,15 @@ def best_responses(results, folder):
         results.row(*cells, target=target, holds=holds)
 
 
-def self_play(results, folder):
+def self_play(results, folder, games):
     jobs = [
-        (game, folder / game, {"seconds": seconds, "opponent": "self"})
+        (
+            game,
+            folder / f"{game}-self",
+            {"seconds": seconds, "opponent": "self"},
+        )
         for game, seconds in SELF_PLAY.items()
+        if game in games
     ]
     for (game, agent, _), run in zip(jobs, train_in_pairs(jobs), strict=True):
         cells = f"{game}, self-play", f"{run.seconds:.0f}", f"{run.steps:,}"
@@ -121,6 +129,6 @@ if __name__ == "__main__":
     parts = {"best-response": best_responses, "self-play": self_play}
     table = Results("Training", "Seconds", "Steps", "Result")
     with tempfile.TemporaryDirectory() as temporary:
-        for name in sys.argv[1:] or parts:
-            parts[name](table, Path(temporary))
+        for name in sys.argv[1:2] or parts:
+            parts[name](table, Path(temporary), sys.argv[2:] or BEST_RESPONSE | SELF_PLAY)
     table.finish()

@@ -39,6 +39,7 @@ class BestResponse(Learner):
             n_epochs=recipe.epochs,
             gamma=1.0,
             gae_lambda=recipe.gae_lambda,
+            vf_coef=recipe.value_weight,
             policy_kwargs={"scorer": scorer, "optimizer": self.optimizer},
             seed=seed % 2**32,
             device=self.device,

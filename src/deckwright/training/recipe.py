@@ -27,6 +27,7 @@ class Recipe(BaseModel):
     learning_rate: float = Field(gt=0, le=1)
     momentum: float = Field(ge=0, lt=1)
     gae_lambda: float = Field(ge=0, le=1)
+    value_weight: float = Field(gt=0, le=100)
     first_entropy_bonus: float = Field(ge=0, le=100)
     last_entropy_bonus: float = Field(ge=0, le=100)
     magnet_pull: float = Field(0, ge=0, le=100)

@@ -21,7 +21,6 @@ from deckwright.training.rows import actions_at, make_rows, row_width
 from deckwright.training.scorer import Scorer
 
 CLIP = 0.2
-VALUE_WEIGHT = 0.25
 LARGEST_GRADIENT = 0.5
 LONGEST_MEMORY = 0.08  # The magnet's, as a share of the run.
 
@@ -135,7 +134,7 @@ class SelfPlay(Learner):
         entropy = -(odds * log_odds).sum() / len(odds)
         distance = (odds * (log_odds - magnet)).sum() / len(odds)
         value_loss = (values - batch.returns).square().mean()
-        loss = VALUE_WEIGHT * value_loss + self.recipe.magnet_pull * distance
+        loss = self.recipe.value_weight * value_loss + self.recipe.magnet_pull * distance
         self.optimizer.zero_grad()
         (loss - gain - bonus * entropy).backward()
         torch.nn.utils.clip_grad_norm_(self.scorer.parameters(), LARGEST_GRADIENT, foreach=True)
