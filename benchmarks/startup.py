@@ -24,12 +24,12 @@ def run(game, cache, games=10_000):
 
 
 def main():
-    results = Results("Game", "First run, s", "Later runs, s", "MB, 10^6 games", "MB, 10^7 games")
+    results = Results("Game", "First run, s", "Later runs, s", "MB, 600,000 games", "MB, ten times")
     for game in GAMES:
         with tempfile.TemporaryDirectory() as cache:
             first = run(game, cache)[0]
             later = statistics.median(run(game, cache)[0] for _ in range(5))
-            small, large = (run(game, cache, games)[1] for games in (10**6, 10**7))
+            small, large = (run(game, cache, games)[1] for games in (600_000, 6_000_000))
         results.row(
             *(game, f"{first:.1f}", f"{later:.2f}", f"{small:.0f}", f"{large:.0f}"),
             target="30 s, 2 s, level",
