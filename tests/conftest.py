@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 
 import deckwright
 
@@ -10,6 +10,7 @@ settings.register_profile(
     deadline=None,
     database=None,
     max_examples=25,
+    phases=[Phase.explicit, Phase.generate],  # Shrinking would replay whole games for minutes.
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("quick")

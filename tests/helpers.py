@@ -10,12 +10,55 @@ from deckwright import InputError, load_game
 from deckwright.engine.settings import bounds, choices
 from deckwright.games import builtin_ids, environment_id
 from deckwright.games.loading import builtin
+from deckwright.games.magicians.settings import TRAITS
+from deckwright.games.tarot_academy.settings import HEROES
 
 GAMES = builtin_ids()
 ENVIRONMENTS = [environment_id(game) for game in GAMES]
 
 # Limits on a game's length are kept low, so that each example is quick.
-SHORT = {"checks": 12, "max_turns": 30, "max_rounds": 12}
+SHORT = {"checks": 12, "max_turns": 30, "max_rounds": 12, "missions": 3}
+
+
+# Each of the further rules, alone and in the combinations most likely to clash.
+FURTHER_RULES = [
+    *(
+        ("tarot-academy", {"hero_0": hero, "hero_1": "thief", "power_uses": 3})
+        for hero in HEROES[2:]
+    ),
+    ("tarot-academy", {"hero_0": "magician", "hero_1": "hierophant", "power_uses": 9}),
+    (
+        "tarot-academy",
+        {"hero_0": "high-priestess", "hero_1": "death", "top_value": 3, "power_uses": 9},
+    ),
+    (
+        "tarot-academy",
+        {"hero_0": "high-priestess", "hero_1": "diviner", "open_hands": True, "power_uses": 9},
+    ),
+    ("tarot-academy", {"hero_0": "draft", "hero_1": "random", "hero_health": "printed"}),
+    ("tarot-academy", {"refill": "choice", "hero_0": "hanged-man", "hanged_man": "refill"}),
+    ("tarot-academy", {"refill": "choice", "scoring": "elements", "empty_deck": "end"}),
+    ("wuxia-pian", {"warrior_0": "draft", "warrior_1": "random", "max_rounds": 8}),
+    ("wuxia-pian", {"winner_keeps_cards": True, "blocks_wear_out": True, "max_rounds": 12}),
+    ("wuxia-pian", {"deck_0": {"Jab": 2, "Draw Cut": 1}, "max_rounds": 8}),
+    ("mage-tarot", {"arete": 6, "replace_majors": True, "arcana": "orientation"}),
+    ("mage-tarot", {"checks": 12, "opposition_draw": 4, "opposition_first": False}),
+    ("mage-tarot", {"pool": "spread", "checks": 90}),
+    ("mage-tarot", {"pool": "keep-all"}),
+    ("mage-tarot", {"pool": "attribute"}),
+    *(
+        ("magicians", {"checks": 6, "skills": "spells,cool", **rules})
+        for rules in (
+            {"bust_at": 21, "jokers": 2, "lethal_damage": True, "fail_damage": 20, "mc": "bluff"},
+            {"mc": "highest", "opposed": 0.5, "hand_limit": 50, "life_force": False},
+            {"mc": "player", "class": "augur", "opposed": 0.5, "allies": 1},
+            {"mc": "player", "class": "wizard", "missions": 2},
+            {"duel": True, "class": "elementalist", "bust_at": 15},
+            {"duel": True, "class": "augur", "hand_limit": 1},
+            {"allies": 3, "missions": 3, "class": "wizard", "fail_damage": 52, "recovery": 4},
+        )
+    ),
+]
 
 
 def card(name, style="any", copies=1, **stats):
@@ -51,7 +94,14 @@ def _wuxia_tables(draw):
         warrior(name, draw(style), 1 + draw(st.integers(0, 5)), draw(stat), draw(stat), draw(stat))
         for name in ("Monk", "Samurai")
     ]
-    return {"cards": cards, "warriors": warriors}
+    listed = st.dictionaries(st.sampled_from([each["name"] for each in cards]), stat, max_size=3)
+    sides = st.sampled_from(["Monk", "Samurai", "draft", "random"])
+    return {
+        "cards": cards,
+        "warriors": warriors,
+        **{f"deck_{seat}": draw(listed) for seat in range(2)},
+        **{f"warrior_{seat}": draw(sides) for seat in range(2)},
+    }
 
 
 @st.composite
@@ -74,6 +124,14 @@ def varied_settings(draw, game):
     if game == "tarot-academy":  # These three limit each other.
         values["hand_size"] = min(values.get("hand_size", 5), 2 * values.get("top_value", 10))
         values["refill_at"] = min(values.get("refill_at", 3), values["hand_size"] - 1)
+    if game == "magicians":
+        values["skills"] = draw(st.lists(st.sampled_from(TRAITS), max_size=5))
+        for name in ("allies", "missions", "opposed", "mc") if values.get("duel") else ():
+            values.pop(name, None)
+    if game == "mage-tarot" and values.get("pool", "draw-keep") != "draw-keep":
+        spread = ("opposition_draw", "replace_majors") if values["pool"] == "spread" else ()
+        for name in ("arete", *spread):
+            values.pop(name, None)
     try:
         load_game(game, values)
     except InputError:

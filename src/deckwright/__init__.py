@@ -9,7 +9,19 @@ from deckwright.games import builtin_ids, environment_id
 
 if TYPE_CHECKING:
     from deckwright.agents.loading import load_player
-    from deckwright.api import audit, list_games, match, picture, solve, tournament, train
+    from deckwright.api import (
+        audit,
+        check,
+        init,
+        list_games,
+        match,
+        new,
+        picture,
+        play,
+        solve,
+        tournament,
+        train,
+    )
     from deckwright.engine.table import Table
     from deckwright.envs.aec import make_aec_env
     from deckwright.envs.sb3 import make_sb3_vec_env
@@ -20,13 +32,17 @@ __all__ = [
     "InputError",
     "Table",
     "audit",
+    "check",
+    "init",
     "list_games",
     "load_game",
     "load_player",
     "make_aec_env",
     "make_sb3_vec_env",
     "match",
+    "new",
     "picture",
+    "play",
     "solve",
     "tournament",
     "train",
@@ -60,5 +76,6 @@ def _register(name: str, **arguments: str) -> None:
     )
 
 
+_register("deckwright/CardGame-v0")  # For any game: pass `game`.
 for _game in builtin_ids():
     _register(environment_id(_game), game=_game)

@@ -75,7 +75,7 @@ def test_the_interpreter_agrees_with_its_slow_twin(game_id, data, seed):
 
 
 def test_a_bot_reads_as_english():
-    assert load_player(TAROT, "greedy").english() == [
+    assert load_player(TAROT, "greedy").english(TAROT) == [
         "When attacking, prefer the highest value.",
         "When defending, prefer the highest swing, then the lowest value.",
     ]
@@ -90,7 +90,7 @@ def test_formulas_as_people_type_them(tmp_path):
         ties = "random"
         """,
     )
-    assert mine.english() == [
+    assert mine.english(TAROT) == [
         "When not attacking and 2 is under my health and my health is at most their health - 1 "
         "and my cards is at most 2, "
         "prefer the highest 2 x swing + value; break ties at random."

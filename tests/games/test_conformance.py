@@ -8,7 +8,7 @@ import sys
 
 import fingerprints
 import pytest
-from helpers import GAMES, varied_settings
+from helpers import FURTHER_RULES, GAMES, varied_settings
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -31,6 +31,13 @@ seeds = st.integers(0, 2**32)
 def test_conforms_under_varied_settings(game, data, seed):
     seen = check_game(load_game(game, data.draw(varied_settings(game))), range(seed, seed + 2))
     assert seen.redeals >= 2
+
+
+@pytest.mark.parametrize(("game", "rules"), FURTHER_RULES, ids=str)
+def test_each_further_rule_conforms(game, rules):
+    loaded = load_game(game, rules)
+    seen = check_game(loaded, range(3))
+    assert (seen.redeals_that_changed_cards > 0) == (game != "mage-tarot")
 
 
 @pytest.mark.parametrize("game", GAMES)

@@ -46,7 +46,7 @@ def test_paths_are_relative_to_the_rules_file(tmp_path):
         (RULES + "top_value = 31", "top_value is 31.*30"),
         (RULES + "top_value = 4.5", "top_value is 4.5"),
         (RULES + "top_value = true", "top_value.*not true"),
-        (RULES + "empty_deck = 'stop'", "'reshuffle' or 'end'"),
+        (RULES + "empty_deck = 'stop'", "Choose from: reshuffle, end"),
         ('game = "mage-tarot"\n[rules]\nboon = nan', "boon is nan"),
         ('game = "wuxia-pian"\n[rules]\ncards = "gone.csv"', "gone.csv cannot be read"),
     ],

@@ -2,9 +2,9 @@ import pytest
 
 from deckwright import Table, load_game, load_player
 from deckwright.engine.cards import listed
-from deckwright.games.magicians.rules import FIRST_CARD, deck_size
-from deckwright.games.magicians.settings import TRAITS
-from deckwright.games.magicians.view import RANKS, card_name
+from deckwright.games.magicians.character import deck_size
+from deckwright.games.magicians.settings import FIRST_CARD, TRAITS
+from deckwright.games.magicians.text import RANKS, card_name
 
 
 def check(hand, trait="tough", mc=("5", "5"), **settings):
@@ -46,17 +46,17 @@ def test_spells_take_the_spell_suit_and_cost_a_card():
     table.play("10 of hearts")
     table.play("stand")
     assert table.rewards == [1]
-    assert len(names(table.state.discards)) == 1
+    assert len(names(table.state.party[0].discards)) == 1
 
 
 def test_a_success_goes_under_the_deck_and_comes_back_in_order():
     table = check(["9 of clubs", "2 of clubs"], fail_damage=49, spell_cost=0)
     for option in ("9 of clubs", "2 of clubs", "stand"):
         table.play(option)
-    assert "Deck: 50 cards, ending with 9 of clubs, 2 of clubs" in table.describe(0)
-    table.state.total = 0
+    assert "deck: 50 cards, ending with 9 of clubs, 2 of clubs" in table.describe(0)
+    table.state.party[0].total = 0
     table.play("stand")  # The failure burns all but the last card.
-    assert "Deck: 1 cards, ending with 2 of clubs" in table.describe(0)
+    assert "deck: 1 cards, ending with 2 of clubs" in table.describe(0)
 
 
 def test_a_failure_discards_the_cards_played_and_the_damage():
@@ -64,8 +64,8 @@ def test_a_failure_discards_the_cards_played_and_the_damage():
     table.play("2 of clubs")
     table.play("stand")
     assert table.rewards == [0]
-    assert "2 of clubs" in names(table.state.discards)
-    assert (len(names(table.state.discards)), deck_size(table.state)) == (3, 48)
+    assert "2 of clubs" in names(table.state.party[0].discards)
+    assert (len(names(table.state.party[0].discards)), deck_size(table.state.party[0])) == (3, 48)
 
 
 @pytest.mark.parametrize(
@@ -79,7 +79,7 @@ def test_a_tie_is_a_push(answer, reward, discards):
     assert "joker (6)" in table.describe(0)
     assert table.legal_names() == ["accept the push", "decline the push"]
     table.play(answer)
-    assert (table.rewards, len(names(table.state.discards))) == ([reward], discards)
+    assert (table.rewards, len(names(table.state.party[0].discards))) == ([reward], discards)
 
 
 @pytest.mark.parametrize(("played", "reward"), [([], 0), (["2 of clubs"], -5)])
@@ -94,7 +94,7 @@ def test_without_life_force_the_discards_rebuild_the_deck():
     game = load_game("magicians", {"life_force": False, "checks": 300, "difficulty": 20})
     table, dump = Table(game), load_player(game, "dump")
     while not table.over:
-        assert len(listed(table.state.hand)) + table.state.played_size == 5
+        assert len(listed(table.state.party[0].hand)) + table.state.party[0].under.in_play == 5
         table.play(table.ask(dump))
     assert table.state.turn == 300
 

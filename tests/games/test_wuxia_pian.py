@@ -1,8 +1,16 @@
 import pytest
 from helpers import card, warrior
 
-from deckwright import InputError, Table, load_game, match
-from deckwright.games.wuxia_pian.rules import DISCARDS, FACE_DOWN, FACE_UP, FIRST_CARD, HAND, bag
+from deckwright import InputError, Table, load_game, load_player, match
+from deckwright.games.wuxia_pian.rules import (
+    DECK,
+    DISCARDS,
+    FACE_DOWN,
+    FACE_UP,
+    FIRST_CARD,
+    HAND,
+    bag,
+)
 
 
 def deal(first, second, **settings):
@@ -165,3 +173,70 @@ def test_the_largest_table_plays():
 def test_tables_that_cannot_be_played(settings, message):
     with pytest.raises(InputError, match=message):
         load_game("wuxia-pian", settings)
+
+
+def test_a_draft_is_open_and_in_seat_order():
+    table = Table(load_game("wuxia-pian", {"warrior_0": "draft", "warrior_1": "Draft"}))
+    assert (table.mover, table.legal_names()) == (0, ["Monk", "Samurai", "Guardian"])
+    assert table.ask(load_player(table.game, "turtle")) == table.game.action("Monk")
+    table.play("Guardian")
+    assert "Guardian: life 11, chi 6, speed 2, damage 1 (theirs)" in table.describe(1)
+    table.play("Guardian")
+    assert table.state.life.tolist() == [11, 11]
+    assert (place(table, 1, HAND) + place(table, 1, DECK)).count("Iron Shirt") == 4
+
+
+def test_a_warrior_may_be_named_draft():
+    rules = {
+        "warriors": [warrior("Draft", "monk", life=3)],
+        "warrior_0": "draft",
+        "warrior_1": "draft",
+    }
+    assert Table(load_game("wuxia-pian", rules)).state.life.tolist() == [3, 3]
+
+
+@pytest.mark.parametrize(("keeps", "table_after"), [(True, (["Jab"], ["Blow"])), (False, ([], []))])
+def test_the_winner_can_keep_the_table_exactly(keeps, table_after):
+    cards = [card("Jab", attack=1, actions=1), card("Blow", damage=1)]
+    table = play(duel(cards, life=2, winner_keeps_cards=keeps), "Jab", "Blow", "Blow")
+    assert (place(table, 0, FACE_UP), place(table, 0, FACE_DOWN)) == table_after
+    assert place(table, 1, DISCARDS) == ["Blow"]
+
+
+@pytest.mark.parametrize(("first", "worn"), [("Jab", ["Wall"]), ("pass", [])])
+def test_the_best_block_wears_out_when_it_stops_a_strike(first, worn):
+    blocks = [
+        card(name, defence=n, actions=1) for name, n in (("Arm", 1), ("Wall", 2), ("Gate", 2))
+    ]
+    table = duel([card("Jab", attack=1), *blocks], blocks_wear_out=True)
+    play(table, first, "Gate", "Wall", "Arm", "pass")
+    assert place(table, 1, FACE_DOWN) == worn
+
+
+def test_a_deck_list_takes_any_style_and_a_short_one_deals_what_it_has(tmp_path):
+    (tmp_path / "deck.csv").write_text("Card;Qty\njab;1\nIron Shirt;2\nJab;1\n")
+    for listed in (tmp_path / "deck.csv", {"Jab": 2, "Iron Shirt": 2}):
+        table = Table(load_game("wuxia-pian", {"deck_0": listed}))
+        assert place(table, 0, HAND) == ["Jab", "Jab", "Iron Shirt", "Iron Shirt"]
+        assert len(place(table, 1, HAND)) == 5
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"deck_1": {"Jabb": 2}}, "deck_1 has 'Jabb'.*Did you mean 'Jab'"),
+        ({"deck_1": {"Jab": 0}}, "deck_1 has 0 cards"),
+        ({"cards.Jabb.cost": 1}, "no row 'Jabb'. Did you mean 'Jab'"),
+        ({"cards.Jab.cots": 1}, "Did you mean 'cost'"),
+        ({"card.Jab.cost": 1}, "Did you mean 'cards'"),
+        ({"cards.Jab.cost": -1}, "cost is -1"),
+    ],
+)
+def test_a_slip_in_a_deck_list_or_a_cell(settings, message):
+    with pytest.raises(InputError, match=message):
+        load_game("wuxia-pian", settings)
+
+
+def test_cells_can_be_set_by_name():
+    settings = load_game("wuxia-pian", {"cards.jab.cost": "3", "cards.Block.defence": 9}).settings
+    assert (settings.cards[3].cost, settings.cards[4].defence, settings.cards[4].cost) == (3, 9, 1)

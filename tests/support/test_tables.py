@@ -1,3 +1,6 @@
+import datetime
+
+import openpyxl
 import pytest
 
 from deckwright import InputError
@@ -78,3 +81,51 @@ def test_names_in_any_script_are_kept(tmp_path, name):
 def test_a_bad_table_is_explained(tmp_path, content, message):
     with pytest.raises(InputError, match=message):
         read(tmp_path, content)
+
+
+def workbook(tmp_path, **sheets):
+    book = openpyxl.Workbook()
+    for title, text in sheets.items():
+        sheet = book.create_sheet(title)
+        for line in text.splitlines():
+            sheet.append([float(c) if c.isdigit() else c or None for c in line.split(",")])
+    book.save(tmp_path / "Cards.XLSX")
+    return book, tmp_path / "Cards.XLSX"
+
+
+def test_a_workbook_gives_the_sheet_that_fits(tmp_path):
+    titled = "My cards\n\n" + CLEAN.replace(",0", ",").replace("defence", " Defense ")
+    book, path = workbook(tmp_path, Warriors="name,style,life\nMonk,monk,3", Cards=titled)
+    book["Cards"].merge_cells("A1:J1")
+    book["Cards"]["XFD1048576"] = "a stray note"
+    book.save(path)
+    assert read_table(path, Card, 500) == ROWS
+
+
+def test_a_merged_cell_counts_in_each_of_its_rows(tmp_path):
+    book, path = workbook(tmp_path, Cards=CLEAN)
+    book["Cards"].merge_cells("D2:D3")
+    book.save(path)
+    assert read_table(path, Card, 500) == ROWS
+
+
+def test_sheets_that_both_fit_must_be_named(tmp_path):
+    _, path = workbook(tmp_path, Old=CLEAN.replace("Block", "Parry"), New=CLEAN)
+    with pytest.raises(InputError, match=r"Name one: .*#New or .*#Old"):
+        read_table(path, Card, 500)
+    assert read_table(path.with_name("Cards.XLSX#new"), Card, 500) == ROWS
+
+
+@pytest.mark.parametrize("cell", ["=1+1", "#REF!", datetime.date(2026, 1, 2)], ids=str)
+def test_a_workbooks_cell_that_is_no_number_is_named(tmp_path, cell):
+    book, path = workbook(tmp_path, Cards=CLEAN)
+    book["Cards"]["D3"] = cell
+    book.save(path)
+    with pytest.raises(InputError, match="#Cards, row 3, column 'cost'"):
+        read_table(path, Card, 500)
+
+
+def test_a_damaged_workbook_is_refused(tmp_path):
+    (tmp_path / "cards.xlsx").write_text(CLEAN)
+    with pytest.raises(InputError, match="not a workbook that opens"):
+        read_table(tmp_path / "cards.xlsx", Card, 500)

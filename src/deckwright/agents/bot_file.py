@@ -1,6 +1,7 @@
-"""Reading a bot file. docs/bots.md has the format. Its formulas are parsed, never run."""
+"""Bot files, whose format is in docs/bots.md. Their formulas are parsed, never run."""
 
 import ast
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -49,12 +50,16 @@ class _BotFile(BaseModel):
 
 
 def read_bot(path: Path, numbers: Numbers) -> RuleBot:
+    return parse_bot(path.stem, read_toml(path), numbers, place=str(path))
+
+
+def parse_bot(name: str, content: Mapping[str, Any], numbers: Numbers, place: str) -> RuleBot:
     try:
-        file = _BotFile.model_validate(read_toml(path))
+        file = _BotFile.model_validate(content)
     except ValidationError as error:
         keys = [*_BotFile.model_fields, *_RuleTable.model_fields]
         raise InputError(
-            f"{path}: {explain(error, keys)}\n"
+            f"{place}: {explain(error, keys)}\n"
             "A bot file has a line [[rule]] for each rule, with when, prefer and ties under it."
         ) from None
     rules = []
@@ -62,8 +67,25 @@ def read_bot(path: Path, numbers: Numbers) -> RuleBot:
         try:
             rules.append(_rule(table, numbers))
         except InputError as error:
-            raise InputError(f"{path}, rule {position}: {error}") from None
-    return RuleBot(path.stem, file.description, rules)
+            raise InputError(f"{place}, rule {position}: {error}") from None
+    return RuleBot(name, file.description, rules)
+
+
+def bot_content(description: str, rules: Sequence[Rule]) -> dict[str, Any]:
+    """What `parse_bot` would read as these rules."""
+    tables = [
+        {
+            "when": [each.formula() for each in (*rule.situation, *rule.filters)],
+            "prefer": [
+                f"{'highest' if each.highest else 'lowest'} {each.measure.formula()}"
+                for each in rule.preferences
+            ],
+            "ties": "random" * rule.random_ties,
+        }
+        for rule in rules
+    ]
+    written = [{key: value for key, value in table.items() if value} for table in tables]
+    return {"format": 1, "description": description, "rule": written}
 
 
 def _rule(table: _RuleTable, numbers: Numbers) -> Rule:

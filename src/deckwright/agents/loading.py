@@ -7,8 +7,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import cast
 
-from deckwright.agents.bot_file import read_bot
+from deckwright.agents.bot_file import parse_bot, read_bot
 from deckwright.agents.code_bot import CodeBot
+from deckwright.agents.outside_bot import CALLABLE, OutsideBot, Policy, load_outside_bot
 from deckwright.agents.search import DEFAULT_SIMULATIONS, MOST_SIMULATIONS, Search
 from deckwright.agents.stored import load_stored
 from deckwright.engine.contract import Definition
@@ -18,29 +19,26 @@ from deckwright.games.loading import GameLike, load_game
 from deckwright.support.errors import InputError, check_range, suggest
 from deckwright.support.tables import whole_number
 
-PlayerLike = Player | str | os.PathLike[str]
+PlayerLike = Player | str | os.PathLike[str] | Policy
 Opponents = PlayerLike | Sequence[PlayerLike] | None
 
 RANDOM, SEARCH = "random", "search"
 
 
-def _bot_files(definition: Definition) -> dict[str, Path]:
-    paths = (
-        Path(__file__).with_name(f"{RANDOM}.toml"),
-        *sorted(definition.bot_folder.glob("*.toml")),
-    )
-    return {path.stem: path for path in paths}
+_RANDOM_BOT = {"description": "Picks uniformly among its options.", "rule": [{"ties": "random"}]}
 
 
 def bot_names(definition: Definition) -> list[str]:
     """The game's own bots, with `random` first."""
-    return [*_bot_files(definition), *definition.code_bots]
+    return [RANDOM, *definition.bots, *definition.code_bots]
 
 
 def load_player(game: GameLike, player: PlayerLike) -> Player:
-    """One of the game's bots, `search[:SIMULATIONS]`, a bot file, or a stored player's folder."""
+    """One of the game's bots, `search[:SIMULATIONS]`, a bot file, a folder or `module:callable`."""
     if isinstance(player, Player):
         return player
+    if callable(player):
+        return OutsideBot(getattr(player, "__name__", type(player).__name__), player)
     if not isinstance(player, str | os.PathLike):
         raise InputError(f"A player is a name or a path, not a {type(player).__name__}.")
     game = load_game(game)
@@ -53,13 +51,19 @@ def load_player(game: GameLike, player: PlayerLike) -> Player:
         simulations = whole_number(searching[1] or DEFAULT_SIMULATIONS)
         check_range(f"The number of simulations in {name!r}", simulations, 1, MOST_SIMULATIONS)
         return Search(name, simulations)
-    path = _bot_files(definition).get(name, Path(name).expanduser())
+    if content := {RANDOM: _RANDOM_BOT, **definition.bots}.get(name):
+        return parse_bot(name, content, definition.numbers, place=f"The bot {name!r} of {game.id}")
+    path = Path(name).expanduser()
+    if not path.exists() and CALLABLE.fullmatch(name):
+        return load_outside_bot(name)
     if path.is_file() and path.suffix in (".zip", ".pt", ".pth", ".pkl"):
         raise InputError(f"{path} is a pickle, which could run code. Use an agent from train.")
+    if path.is_file() and path.suffix == ".py":
+        raise InputError(f"Name the function too, as in {name}:policy")
     if path.is_file() and path.suffix in (".json", ".safetensors"):
         return load_stored(path.parent, game)
     if path.is_file():
-        return read_bot(path, game.numbers)
+        return read_bot(path, definition.numbers)
     if name and path.is_dir():
         return load_stored(path, game)
     raise InputError(
@@ -89,6 +93,6 @@ def load_players(game: Game, players: PlayerLike | Sequence[PlayerLike]) -> list
     loaded = [load_player(game, each) for each in players]
     uses = Counter(each.name for each in loaded)
     for given, player in zip(players, loaded, strict=True):
-        if uses[player.name] > 1 and not isinstance(given, Player):
+        if uses[player.name] > 1 and isinstance(given, str | os.PathLike):
             player.name = os.fspath(given)
     return loaded

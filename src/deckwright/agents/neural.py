@@ -64,7 +64,7 @@ class Network(Result):
             "action_in": self.actions,
         }
 
-    def mismatch(self, offered: "Network") -> str:
+    def mismatch(self, offered: "Network", dormant: frozenset[str]) -> str:
         """Why a game that offers those inputs cannot feed this network, if there is a reason."""
         if self.actions != offered.actions[: len(self.actions)]:
             return "its options (such as the cards) are different, or in another order"
@@ -73,6 +73,7 @@ class Network(Result):
                 return f"its observation's {name!r} has another size"
         lost = {*self.situation_numbers} - {*offered.situation_numbers}
         lost |= {*self.option_numbers} - {*offered.option_numbers}
+        lost -= dormant
         return f"it has no number {min(lost)!r}" if lost else ""
 
 
@@ -86,8 +87,11 @@ class NeuralAgent(Player):
     def prepare(self, game: Game) -> tuple[Policy, np.ndarray]:
         network = self.network
         offered = Network.for_game(game, network.width, network.mixed)
-        if reason := network.mismatch(offered):
-            raise InputError(f"{self.name} was trained for other rules than this game's: {reason}.")
+        if reason := network.mismatch(offered, game.numbers.dormant):
+            raise InputError(
+                f"{self.name} cannot play {game.id} under these settings, because {reason}. "
+                "Use the settings that it was trained with, or train it again."
+            )
         blocks = [np.array([network.width, network.mixed], np.float32)]
         unknown, learnt = np.zeros(network.width, np.float32), network.rows()
         for matrix, rows in offered.rows().items():

@@ -39,13 +39,17 @@ class RuleBot(Player):
         super().__init__(name, description)
         self.rules = tuple(rules)
 
-    def english(self) -> list[str]:
-        return [each.english() for each in self.rules]
+    def rules_in(self, game: Game) -> list[Rule]:
+        """Its rules without what the game's settings leave out."""
+        return [live for each in self.rules if (live := each.without(game.numbers.dormant))]
+
+    def english(self, game: Game) -> list[str]:
+        return [each.english() for each in self.rules_in(game)]
 
     def prepare(self, game: Game) -> tuple[Policy, np.ndarray]:
         steps = np.zeros(_MOST_STEPS, STEP)
         used = 0
-        for each in (*self.rules, Rule(random_ties=True)):
+        for each in (*self.rules_in(game), Rule(random_ties=True)):
             plan = _plan(each)
             if unknown := {n for _, measure, _ in plan for n in measure.weights} - {
                 *game.numbers.names

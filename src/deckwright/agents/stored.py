@@ -72,16 +72,13 @@ def load_stored(folder: Path, game: Game) -> Player:
 def _load_agent(folder: Path, game: Game) -> NeuralAgent:
     file = _read_for(game, folder / AGENT_FILE, _AgentFile)
     network = file.network
-    if reason := network.mismatch(Network.for_game(game, network.width, network.mixed)):
-        raise InputError(
-            f"{folder} cannot play {game.id} under these settings, because {reason}. "
-            f"Use the settings in its {AGENT_FILE}, or train it again."
-        )
     weights = _read_weights(folder / file.weights)
     shapes = {name: (len(rows), network.width) for name, rows in network.rows().items()}
     if {name: each.shape for name, each in weights.items()} != shapes:
         raise _damaged(folder / file.weights)
-    return NeuralAgent(folder.resolve().name, file.description, network, weights)
+    agent = NeuralAgent(folder.resolve().name, file.description, network, weights)
+    agent.prepare(game)
+    return agent
 
 
 def _load_solution(folder: Path, game: Game) -> Solution:
@@ -102,7 +99,7 @@ def _load_solution(folder: Path, game: Game) -> Solution:
 def _keyed_on(game: Game, needs_recall: bool) -> dict[str, int]:
     if needs_recall:
         return {part.name: part.size for part in game.slices if part.size}
-    if game.definition.merging:
+    if game.merging:
         return {}
     state = game.definition.state
     own = (state.names or ())[len(STATE_HEADER.names or ()) :]

@@ -1,6 +1,7 @@
 """A readable strategy: ordered rules over a game's named numbers, and how it reads in English."""
 
-from collections.abc import Mapping
+import operator
+from collections.abc import Mapping, Set
 from dataclasses import dataclass
 
 MOST_RULES = 64
@@ -16,6 +17,14 @@ COMPARISONS = {
     "!=": "is not",
     ">=": "is at least",
     ">": "is over",
+}
+TESTS = {
+    "<": operator.lt,
+    "<=": operator.le,
+    "==": operator.eq,
+    "!=": operator.ne,
+    ">=": operator.ge,
+    ">": operator.gt,
 }
 
 
@@ -37,6 +46,14 @@ class Sum:
         weights = {name: weight * factor for name, weight in self.weights.items()}
         return Sum(weights, self.constant * factor)
 
+    def of(self, numbers: Mapping[str, int]) -> int:
+        return self.constant + sum(weight * numbers[name] for name, weight in self.weights.items())
+
+    def without(self, names: Set[str]) -> "Sum":
+        return Sum(
+            {n: weight for n, weight in self.weights.items() if n not in names}, self.constant
+        )
+
     @property
     def flag(self) -> str:
         """How it reads as a yes or no, if it is one named number alone."""
@@ -46,8 +63,11 @@ class Sum:
         return f'"{_spoken(name[3:])}"' if name.startswith("is_") else _spoken(name)
 
     def english(self) -> str:
+        return self.formula(times="x").replace("_", " ")
+
+    def formula(self, times: str = "*") -> str:
         terms = [
-            (weight, _spoken(name) if abs(weight) == 1 else f"{abs(weight)} x {_spoken(name)}")
+            (weight, name if abs(weight) == 1 else f"{abs(weight)} {times} {name}")
             for name, weight in self.weights.items()
         ]
         if self.constant or not terms:
@@ -65,6 +85,11 @@ class Condition:
     @property
     def difference(self) -> Sum:
         return self.left + self.right * -1
+
+    def formula(self) -> str:
+        if self.left.flag and self.right == Sum({}) and self.comparison in ("==", "!="):
+            return f"{'not ' * (self.comparison == '==')}{self.left.formula()}"
+        return f"{self.left.formula()} {self.comparison} {self.right.formula()}"
 
     def english(self) -> str:
         if self.left.flag and self.right == Sum({}) and self.comparison in ("==", "!="):
@@ -91,6 +116,27 @@ class Rule:
     filters: tuple[Condition, ...] = ()
     preferences: tuple[Preference, ...] = ()
     random_ties: bool = False
+
+    def applies(self, numbers: Mapping[str, int]) -> bool:
+        """Whether an option with these named numbers passes its conditions."""
+        tests = (*self.situation, *self.filters)
+        return all(TESTS[each.comparison](each.difference.of(numbers), 0) for each in tests)
+
+    def without(self, zeros: Set[str]) -> "Rule | None":
+        """The rule where these numbers are always 0, or None if it can then never apply."""
+        kept: tuple[list[Condition], list[Condition]] = [], []
+        for tests, live in zip((self.situation, self.filters), kept, strict=True):
+            for each in tests:
+                test = Condition(
+                    each.left.without(zeros), each.comparison, each.right.without(zeros)
+                )
+                if test.difference.weights:
+                    live.append(test)
+                elif not TESTS[test.comparison](test.difference.constant, 0):
+                    return None
+        keys = [Preference(each.measure.without(zeros), each.highest) for each in self.preferences]
+        preferences = tuple(each for each in keys if each.measure.weights)
+        return Rule(tuple(kept[0]), tuple(kept[1]), preferences, self.random_ties)
 
     def english(self) -> str:
         parts = []

@@ -1,12 +1,26 @@
 """One function for each command.
 
-A game is a built-in id, a name from configs/, a rules file or a `Game`. A player is a bot's name,
-`search`, a bot file, a stored player's folder or a `Player`. Bad input raises `InputError`.
+A game is a built-in id, a name from configs/, a rules file, a Python file or a `Game`. A player
+is a bot's name, `search`, a bot file, a stored player's folder, `module:callable`, the callable
+itself or a `Player`. Bad input raises `InputError`.
 """
 
 from deckwright.api.auditing import audit
-from deckwright.api.playing import list_games, match, picture, tournament
+from deckwright.api.authoring import check, init, new
+from deckwright.api.playing import list_games, match, picture, play, tournament
 from deckwright.api.solving import solve
 from deckwright.api.teaching import train
 
-__all__ = ["audit", "list_games", "match", "picture", "solve", "tournament", "train"]
+__all__ = [
+    "audit",
+    "check",
+    "init",
+    "list_games",
+    "match",
+    "new",
+    "picture",
+    "play",
+    "solve",
+    "tournament",
+    "train",
+]

@@ -9,6 +9,7 @@ from deckwright.api.teaching import save_training
 from deckwright.engine.game import Game
 from deckwright.evaluation.audit import AGENT, EFFORTS, AuditReport, run_audit
 from deckwright.games.loading import GameLike, load_game
+from deckwright.report.wording import as_typed
 from deckwright.support.errors import InputError, suggest
 from deckwright.support.files import claim_folder, write_atomically
 
@@ -49,8 +50,13 @@ def audit(
 
 def _command(game: GameLike, settings: Changes, *options: str) -> str:
     """The command line that does what this call of `audit` did."""
-    name, changes = (game.id, game.settings.changes()) if isinstance(game, Game) else (game, {})
+    name, changes = (
+        (game.reference, game.settings.changes()) if isinstance(game, Game) else (game, {})
+    )
     words = ["deckwright", "audit", os.fspath(name)]
     for setting, value in {**changes, **(settings or {})}.items():
-        words += ["--set", f"{setting}={'TABLE.csv' if isinstance(value, list | tuple) else value}"]
+        is_table = isinstance(value, list | tuple | dict) and not all(
+            isinstance(v, str) for v in value
+        )
+        words += ["--set", f"{setting}={'TABLE.csv' if is_table else as_typed(value)}"]
     return shlex.join([*words, *options])

@@ -27,6 +27,13 @@ def ready(game: Game, threads: int | None) -> int:
     return threads
 
 
+def reference_from(folder: Path, game: Game) -> str:
+    """What a rules file in this folder calls the game."""
+    if game.definition.source is None:
+        return game.id
+    return Path(os.path.relpath(game.definition.source[1], folder.resolve())).as_posix()
+
+
 def save_pictures(folder: Path, game: Game, player: Player) -> None:
     from deckwright.report import charts  # It imports matplotlib, which is slow.
 

@@ -1,16 +1,27 @@
 """The commands that look at games and players as they are."""
 
+import secrets
 from collections.abc import Mapping
 from pathlib import Path
 
-from deckwright.agents.loading import PlayerLike, bot_names, load_player, load_players
+from deckwright.agents.loading import (
+    SEARCH,
+    PlayerLike,
+    bot_names,
+    load_opponents,
+    load_player,
+    load_players,
+)
 from deckwright.api.common import Changes, PathLike, ready
 from deckwright.engine.contract import Picture
+from deckwright.engine.table import Table
+from deckwright.evaluation.coaching import Coach
 from deckwright.evaluation.match import MatchResult, play_match
 from deckwright.evaluation.pictures import PolicyCharts, chart_policy
 from deckwright.evaluation.tournament import TournamentResult, play_tournament
 from deckwright.games.loading import GameLike, load_game
 from deckwright.report.catalogue import Catalogue, catalogue
+from deckwright.report.seat import PlayResult, Seat
 from deckwright.support.errors import InputError, check_range
 from deckwright.support.files import claim_folder, write_atomically
 from deckwright.support.progress import progress
@@ -79,6 +90,25 @@ def tournament(
     threads = ready(loaded, threads)
     with progress("Playing", show_progress) as report:
         return play_tournament(loaded, pool, games=games, seed=seed, threads=threads, report=report)
+
+
+def play(
+    game: GameLike,
+    against: PlayerLike | None = None,
+    *,
+    seat: int | None = None,
+    hints: PlayerLike | None = None,
+    settings: Changes = None,
+    seed: int | None = None,
+) -> PlayResult:
+    """Play one game in the terminal: by default a fresh deal, in either seat, against `search`."""
+    loaded, seed = load_game(game, settings), secrets.randbelow(10**6) if seed is None else seed
+    seat = seed % loaded.seats if seat is None else seat
+    check_range("seat", seat, 0, loaded.seats - 1)
+    opponents = load_opponents(loaded, against or (SEARCH if loaded.seats == 2 else None))
+    check_range("The number of opponents", len(opponents), 0, 1)
+    coach = Coach(loaded, None if hints is None else load_player(loaded, hints))
+    return Seat(Table(loaded, seed), seat, next(iter(opponents), None), coach).play(seed)
 
 
 def picture(

@@ -4,6 +4,7 @@ import atexit
 import gc
 import importlib
 import io
+import shlex
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -163,7 +164,7 @@ def solve(
     set_: options.Set = None,
     # Accepted as by every command, though solving has no chance and uses one core.
     seed: Annotated[int, typer.Option(hidden=True)] = 0,
-    threads: Annotated[int, typer.Option(hidden=True)] = 1,
+    threads: options.UnusedThreads = 1,
     overwrite: options.Overwrite = False,
     json: options.Json = False,
 ) -> None:
@@ -209,6 +210,68 @@ def picture(
         overwrite=overwrite,
     )
     _show(result, json, lambda terminal: terminal.say(f"The charts are in {out}"))
+
+
+@app.command()
+def play(
+    game: options.Game,
+    against: Annotated[
+        str | None, typer.Option(metavar="PLAYER", help=options.PLAYER_HELP, show_default="search")
+    ] = None,
+    seat: Annotated[int | None, typer.Option(help="Yours, 0 or 1.", show_default="either")] = None,
+    hints: Annotated[
+        str | None,
+        typer.Option(metavar="PLAYER", help="Who gives hints.", show_default="trial games"),
+    ] = None,
+    set_: options.Set = None,
+    seed: Annotated[int | None, typer.Option(help="The deal.", show_default="a fresh one")] = None,
+    threads: options.UnusedThreads = 1,
+) -> None:
+    """Take a seat at the table, in the terminal."""
+    deckwright.play(game, against, seat=seat, hints=hints, settings=options.pairs(set_), seed=seed)
+
+
+@app.command()
+def init(
+    game: options.Game,
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="The folder to write to.")],
+    set_: options.Set = None,
+    overwrite: options.Overwrite = False,
+    json: options.Json = False,
+) -> None:
+    """Write a game's rules file, tables and a bot, ready to edit."""
+    result = deckwright.init(game, folder, settings=options.pairs(set_), overwrite=overwrite)
+    lines = [f"Wrote {path}" for path in result.files]
+    lines += [f"Edit them, then try: deckwright tournament {shlex.quote(str(result.files[0]))}"]
+    _show(result, json, lambda terminal: terminal.say(*lines))
+
+
+@app.command()
+def new(
+    name: Annotated[str, typer.Argument(metavar="NAME", help="The game is written to NAME.py.")],
+    overwrite: options.Overwrite = False,
+    json: options.Json = False,
+) -> None:
+    """Start a game of your own, as one working Python file."""
+    result = deckwright.new(name, overwrite=overwrite)
+    path = shlex.quote(str(result.files[0]))
+    line = f"Wrote {path}. Edit it, then try: deckwright check {path}"
+    _show(result, json, lambda terminal: terminal.say(line))
+
+
+@app.command()
+def check(
+    game: options.Game,
+    set_: options.Set = None,
+    seed: options.Seed = 0,
+    threads: options.UnusedThreads = 1,
+    json: options.Json = False,
+) -> None:
+    """Look for leaks, dead ends, endless games and code that cannot compile."""
+    result = deckwright.check(game, settings=options.pairs(set_), seed=seed)
+    _show(result, json, lambda terminal: terminal.show_check(result))
+    if result.fault:
+        raise InputError(result.fault)
 
 
 def _show(result: Any, as_json: bool, for_people: Callable[[Any], None]) -> None:

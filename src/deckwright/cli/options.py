@@ -7,10 +7,11 @@ import typer
 
 from deckwright.support.errors import InputError
 
-PLAYER_HELP = "A bot's name, search[:SIMULATIONS], a bot file, or a folder from train or solve."
+PLAYER_HELP = "A bot's name, search[:SIMULATIONS], a bot file, a stored player, or module:callable."
 
 Game = Annotated[
-    str, typer.Argument(metavar="GAME", help="A built-in game, a variant's name, or a rules file.")
+    str,
+    typer.Argument(metavar="GAME", help="A built-in game, a variant, a rules file or a .py file."),
 ]
 Out = Annotated[Path, typer.Option(metavar="DIR", help="The folder to write to.")]
 Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace earlier results in DIR.")]
@@ -20,6 +21,7 @@ Set = Annotated[
 ]
 Seed = Annotated[int, typer.Option(help="The same seed gives the same deals.")]
 Threads = Annotated[int | None, typer.Option(help="Cores to use.", show_default="all")]
+UnusedThreads = Annotated[int, typer.Option("--threads", hidden=True)]  # For work on one core.
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 
 

@@ -10,12 +10,14 @@ from deckwright.engine.chance import CHANCE, TABLE_STREAM, begin_deal, choose, d
 from deckwright.engine.contract import NOBODY, OPTIONS, STATE_HEADER
 from deckwright.engine.game import Game
 from deckwright.engine.jit import Kernel, headers, rule
+from deckwright.engine.outside import NO_PLAYER, play_on
 from deckwright.engine.player import Lineup, Player, decide
 from deckwright.engine.records import Record, record
 from deckwright.engine.survey import player_odds
 
 ANY_SEAT = -1
 EVERY_SEAT = -2  # The learner plays whoever is to move, and is paid seat 0's rewards.
+_BEGIN, _WAIT, _SHOW = 1, 2, 4  # The stages of a step.
 
 EPISODE = record(
     seed=int,
@@ -25,6 +27,7 @@ EPISODE = record(
     opponent=int,
     paid=float,  # The rewards handed out so far.
     steps=int,
+    restarting=bool,
     ended=bool,
     forfeited=bool,
 )
@@ -44,7 +47,7 @@ class Batch:
     """
 
     def __init__(self, game: Game, size: int, opponents: Sequence[Player], seat: int) -> None:
-        self.game, self.size = game, size
+        self.game, self.size, self._seat = game, size, seat
         self._opponents = Lineup(game, opponents)
         self.states = np.zeros(size, game.state_type)
         self._chances = np.zeros(size, CHANCE)
@@ -64,6 +67,19 @@ class Batch:
             self._options,
             self.masks,
         )
+        self._has_outside = self._opponents.outside.any() and self._seat != EVERY_SEAT
+
+    def _in_stages(self, kernel: Kernel, *arguments: np.ndarray) -> Any:
+        """All at once, unless an outside opponent has to move in the middle."""
+        if not self._has_outside:
+            return kernel(*self._shared, _BEGIN | _WAIT | _SHOW, *arguments)
+        result, episodes = kernel(*self._shared, _BEGIN, *arguments), self.episodes
+        seating = np.where(
+            np.arange(2) == episodes["seat"][:, None], NO_PLAYER, episodes["opponent"][:, None]
+        )
+        play_on(self.game, self._opponents, self.states, self._chances, seating)
+        kernel(*self._shared, _SHOW, *arguments)
+        return result
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name != "_shared"}
@@ -91,11 +107,11 @@ class Batch:
 
     def restart(self, chosen: np.ndarray, observations: np.ndarray) -> None:
         """Start the next episode of the chosen games, and write their rows of `observations`."""
-        _restart(*self._shared, chosen, observations)
+        self._in_stages(_restart, chosen, observations)
 
     def observe(self, other_seat: bool = False) -> np.ndarray:
         observations = self.new_observations()
-        _observe(*self._shared, int(other_seat), observations)
+        _observe(self.game.linked, self._shared[2], self.episodes, int(other_seat), observations)
         return observations
 
     def first_illegal(self, actions: np.ndarray) -> int | None:
@@ -109,7 +125,7 @@ class Batch:
         An illegal action forfeits its game, and the index of one such game is given too.
         """
         step = Step(self.new_observations(), np.empty(self.size), np.empty(self.size, np.bool_))
-        forfeit = _step(*self._shared, actions, *step)
+        forfeit = self._in_stages(_step, actions, *step)
         return step, None if forfeit < 0 else forfeit
 
     def odds(self, seed: int) -> np.ndarray:
@@ -194,6 +210,7 @@ def _restart(
     episodes: np.ndarray,
     scratch: np.ndarray,
     masks: np.ndarray,
+    stages: int,
     chosen: np.ndarray,
     observations: np.ndarray,
 ) -> None:
@@ -201,20 +218,19 @@ def _restart(
     for index in range(len(states)):
         if chosen[index]:
             state, chance, episode = states[index], chances[index], episodes[index]
-            _begin(game, opponents, state, chance, episode)
-            _wait_for_learner(game, opponents, state, chance, episode, options)
-            _show(game, state, episode, options, observations[index], masks[index])
+            if stages & _BEGIN:
+                _begin(game, opponents, state, chance, episode)
+            if stages & _WAIT:
+                _wait_for_learner(game, opponents, state, chance, episode, options)
+            if stages & _SHOW:
+                _show(game, state, episode, options, observations[index], masks[index])
 
 
 @Kernel
 def _observe(
     games: np.ndarray,
-    opponents: np.ndarray,
     states: np.ndarray,
-    chances: np.ndarray,
     episodes: np.ndarray,
-    scratch: np.ndarray,
-    masks: np.ndarray,
     other_seat: int,
     observations: np.ndarray,
 ) -> None:
@@ -232,6 +248,7 @@ def _step(
     episodes: np.ndarray,
     scratch: np.ndarray,
     masks: np.ndarray,
+    stages: int,
     actions: np.ndarray,
     observations: np.ndarray,
     rewards: np.ndarray,
@@ -240,16 +257,20 @@ def _step(
     game, options, forfeit = games[0], scratch[0], -1
     for index in range(len(states)):
         state, chance, episode = states[index], chances[index], episodes[index]
-        restarting = episode.ended
-        if restarting:
-            _begin(game, opponents, state, chance, episode)
-        elif not _allows(masks, index, actions[index]):
-            episode.forfeited, forfeit = True, index
-        elif state.mover != NOBODY:
-            moves.play(game, state, chance, actions[index])
-        _wait_for_learner(game, opponents, state, chance, episode, options)
+        if stages & _BEGIN:
+            episode.restarting = episode.ended
+            if episode.restarting:
+                _begin(game, opponents, state, chance, episode)
+            elif not _allows(masks, index, actions[index]):
+                episode.forfeited, forfeit = True, index
+            elif state.mover != NOBODY:
+                moves.play(game, state, chance, actions[index])
+        if stages & _WAIT:
+            _wait_for_learner(game, opponents, state, chance, episode, options)
+        if not stages & _SHOW:
+            continue
         rewards[index] = 0.0
-        if not restarting:
+        if not episode.restarting:
             earned = (
                 state.reward[0 if episode.fixed_seat == EVERY_SEAT else episode.seat] - episode.paid
             )

@@ -66,6 +66,12 @@ def remove(cards: Cards, card: int) -> None:
 
 
 @rule
+def move(card: int, source: Cards, target: Cards) -> None:
+    remove(source, card)
+    add(target, card)
+
+
+@rule
 def fill(cards: Cards, size: int) -> None:
     """Make it the cards from 0 to size - 1."""
     for word in range(len(cards)):
@@ -159,6 +165,22 @@ def offer(options: Record, action: int, legal: bool = True) -> None:
     """Put an action among the mover's options. Offer them in rising order."""
     options.actions[options.count] = action
     options.count += 1 if legal else 0
+
+
+@rule
+def sort_options(options: Record) -> None:
+    """Put what was offered in any order into rising order, once each."""
+    kept = 0
+    for index in range(options.count):
+        action, place = options.actions[index], kept
+        while place > 0 and options.actions[place - 1] > action:
+            place -= 1
+        if place == 0 or options.actions[place - 1] != action:
+            for later in range(kept, place, -1):
+                options.actions[later] = options.actions[later - 1]
+            options.actions[place] = action
+            kept += 1
+    options.count = kept
 
 
 @rule

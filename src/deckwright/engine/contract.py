@@ -8,7 +8,7 @@ import pickle
 import pkgutil
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +17,7 @@ import numpy as np
 from deckwright.engine.jit import Function, rule
 from deckwright.engine.records import Record, extend, record
 from deckwright.engine.settings import Settings
+from deckwright.support.files import read_toml
 
 NOBODY = -1  # The mover once the game is over.
 
@@ -71,6 +72,10 @@ class Slice:
     size: int = 1
     high: float = 1
 
+    def only_if(self, needed: object) -> "Slice":
+        """A slice that the settings do not need takes no room, so stored players still fit."""
+        return self if needed else replace(self, size=0)
+
 
 class Numbers:
     """A game's named numbers: whole numbers that the mover could count at the table.
@@ -81,6 +86,8 @@ class Numbers:
     def __init__(self) -> None:
         self.of_situation: dict[str, Callable[..., Any]] = {}
         self.of_option: dict[str, Callable[..., Any]] = {}
+        self.dormant: frozenset[str] = frozenset()  # Always 0 under the settings, and left out.
+        self._needs: dict[str, Callable[[Any], object]] = {}
 
     def situation(self, function: Function) -> Function:
         """Register `function(s, r)`."""
@@ -91,6 +98,22 @@ class Numbers:
         """Register `function(s, r, action)`, which is asked only about legal actions."""
         self.of_option[function.__name__] = rule(function)
         return function
+
+    def only_if(self, applies: Callable[[Any], object]) -> Callable[[Function], Function]:
+        """Mark a number that is 0 unless `applies(settings)`. Players then spend nothing on it."""
+
+        def mark(function: Function) -> Function:
+            self._needs[function.__name__] = applies
+            return function
+
+        return mark
+
+    def under(self, settings: Settings) -> "Numbers":
+        live = Numbers()
+        live.dormant = frozenset(name for name, need in self._needs.items() if not need(settings))
+        live.of_situation = {n: f for n, f in self.of_situation.items() if n not in live.dormant}
+        live.of_option = {n: f for n, f in self.of_option.items() if n not in live.dormant}
+        return live
 
     @property
     def names(self) -> list[str]:
@@ -121,6 +144,8 @@ class Merging:
     option: Callable[[Record, Record, int], int]
     # (settings): a script for each opening position, with the odds of all the deals that give it.
     openings: Callable[[Any], Iterable[tuple[float, Sequence[int]]]]
+    # (settings): whether all of that holds.
+    applies: Callable[[Any], bool]
 
 
 @dataclass(frozen=True)
@@ -132,6 +157,27 @@ class OddsTable:
     axes: Mapping[str, Sequence[int]]
 
 
+DRAFT, BY_LOT = "draft", "random"
+
+
+@dataclass(frozen=True)
+class Sides:
+    """What each seat plays as, such as a hero.
+
+    Each setting takes a side's name, DRAFT or BY_LOT. Those two have the same observation and
+    actions, and a side is drafted by the action of its name. An observation must describe the
+    side, not name the seat, so that an agent still plays well when they are swapped.
+    """
+
+    noun: str
+    settings: tuple[str, str]
+    names: Callable[[Any], Sequence[str]]
+
+
+def bots_in(folder: Path) -> dict[str, dict[str, Any]]:
+    return {path.stem: read_toml(path) for path in sorted(folder.glob("*.toml"))}
+
+
 @dataclass(frozen=True, eq=False)
 class Definition:
     """One game. The functions that take `s` and `r` are compiled, except `describe` and `cards`."""
@@ -140,7 +186,7 @@ class Definition:
     title: str
     summary: str
     rules_version: int  # Raised when the same settings come to mean another game.
-    seats: int  # 1, or 2 with opposite rewards.
+    seats: int | Callable[[Any], int]  # 1, or 2 with opposite rewards; or that from the settings.
     turn_name: str  # What `s.turn` counts.
     settings: type[Settings]
     state: np.dtype[Any]
@@ -168,7 +214,7 @@ class Definition:
     # (s, r): every card in every place, to check that none is lost or copied.
     cards: Callable[[Record, Record], list[Any]]
 
-    bot_folder: Path
+    bots: Mapping[str, Mapping[str, Any]]  # The content of each one's bot file.
     # Bots that no bot file can express: (s, r, options) gives an action.
     code_bots: Mapping[str, Callable[[Record, Record, Record], int]] = field(default_factory=dict)
     # Settings that price a lone player's reward, where the designer's text does not.
@@ -178,12 +224,17 @@ class Definition:
     odds_table: OddsTable | None = None
     # How much of the state's last field, an array, the settings use. Only that much is stored.
     last_field_length: Callable[[Any], int] | None = None
-    # Pairs of settings that give each seat its side, such as its hero. The observation must then
-    # describe the side, not name the seat, so that an agent still plays well when they are swapped.
-    sides: Sequence[tuple[str, str]] = ()
+    sides: Sides | None = None
+    # (settings): each card's name, as the text has it, and its suit or other family.
+    card_faces: Callable[[Any], Mapping[str, str]] = lambda settings: {}
+    # (settings): what is printed on each card, where its name does not say it.
+    card_notes: Callable[[Any], Mapping[str, str]] = lambda settings: {}
+    source: tuple[bytes, str] | None = None  # A user's file: its content and path.
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """It is pickled as a reference to its module, as a function would be."""
+        """It is pickled as a reference to its module, as a function would be, or as its file."""
+        if self.source:
+            return pkgutil.resolve_name("deckwright.games.own:from_source"), self.source
         return pkgutil.resolve_name, (f"{self._home()}:DEFINITION",)
 
     def _home(self) -> str:

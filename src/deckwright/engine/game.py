@@ -12,7 +12,7 @@ from deckwright.engine.chance import CHANCE
 from deckwright.engine.contract import OPTIONS, STATE_HEADER, Definition
 from deckwright.engine.jit import Callback, callback, headers
 from deckwright.engine.keys import remember
-from deckwright.engine.records import extend, record, shortened, without_gaps
+from deckwright.engine.records import Record, extend, record, shortened, without_gaps
 from deckwright.engine.settings import Settings
 from deckwright.support.errors import InputError, suggest
 from deckwright.support.progress import progress
@@ -43,7 +43,11 @@ class Game:
     def __init__(self, definition: Definition, settings: Settings | None = None) -> None:
         self.definition = definition
         self.settings = settings = settings or definition.settings()
-        self.id, self.seats, self.numbers = definition.id, definition.seats, definition.numbers
+        self.id, self.numbers = definition.id, definition.numbers.under(settings)
+        self.seats = definition.seats(settings) if callable(definition.seats) else definition.seats
+        self.reference = definition.source[1] if definition.source else definition.id  # To load it.
+        merging = definition.merging
+        self.merging = merging if merging and merging.applies(settings) else None
         self.action_names = list(definition.action_names(settings))
         self.most_options = definition.most_options(settings)
         self.reward_range = definition.reward_range(settings)
@@ -64,7 +68,8 @@ class Game:
         self._scaling = np.repeat(scales, [part.size for part in self.slices])
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Game, (self.definition, self.settings)  # Addresses mean nothing in another process.
+        # Addresses mean nothing in another process.
+        return _rebuilt, (self.definition, self.settings.model_dump())
 
     def __deepcopy__(self, memo: dict[int, Any]) -> "Game":
         return self
@@ -74,19 +79,20 @@ class Game:
             self.definition, self.definition.settings.parse({**dict(self.settings), **changes})
         )
 
-    def with_sides_swapped(self) -> "Game | None":
-        """The game with each seat given the other's side, or None if the sides are alike."""
-        values = dict(self.settings)
-        swaps = {a: values[b] for pair in self.definition.sides for a, b in (pair, pair[::-1])}
-        return self.with_settings(swaps) if any(values[a] != swaps[a] for a in swaps) else None
-
-    def side_names(self) -> tuple[str, str]:
-        values = dict(self.settings)
-        differing = [(a, b) for a, b in self.definition.sides if values[a] != values[b]]
+    @property
+    def side_names(self) -> tuple[str, str] | None:
+        """Each seat's side, if they differ."""
+        if self.definition.sides is None:
+            return None
         first, second = (
-            ", ".join(str(values[pair[seat]]) for pair in differing) for seat in (0, 1)
+            str(getattr(self.settings, each)) for each in self.definition.sides.settings
         )
-        return first, second
+        return None if first.casefold() == second.casefold() else (first, second)
+
+    def with_sides(self, first: str, second: str) -> "Game":
+        assert self.definition.sides is not None
+        names = self.definition.sides.settings
+        return self.with_settings(dict(zip(names, (first, second), strict=True)))
 
     def action(self, name: str) -> int:
         if name not in self.action_names:
@@ -100,22 +106,38 @@ class Game:
         return callback(function, self.definition.state, self._rules.dtype, *more, returns=returns)
 
     @functools.cached_property
+    def card_faces(self) -> Mapping[str, str]:
+        return self.definition.card_faces(self.settings)
+
+    @functools.cached_property
+    def card_notes(self) -> Mapping[str, str]:
+        return self.definition.card_notes(self.settings)
+
+    @functools.cached_property
+    def slice_starts(self) -> Record:
+        """What `observe` takes as `at`. Unsigned, so that Numba need not check for negatives."""
+        spare = (np.uint32, contract.MOST_SLICES - len(self.layout))
+        starts = np.zeros(1, record(**dict.fromkeys(self.layout, np.uint32), unused_=spare))
+        for name, place in self.layout.items():
+            starts[name] = place.start
+        return starts[0]
+
+    @functools.cached_property
     def linked(self) -> np.ndarray:
         """What the engine's loops take as `games`: one record of addresses and settings."""
-        return headers(self._link(), GAME_HEADER)
+        return headers(self._links, GAME_HEADER)
 
     @functools.cached_property
     def linked_with_recall(self) -> np.ndarray:
         """The same, but slower: every move updates the state's `recall`."""
-        linked = self._link()
+        linked = self._links.copy()
         linked["remember"] = callback(remember, GAME_HEADER, STATE_HEADER, int, int).address
         return headers(linked, GAME_HEADER)
 
-    def _link(self) -> np.ndarray:
+    @functools.cached_property
+    def _links(self) -> np.ndarray:
         definition, numbers = self.definition, self.numbers
-        # Unsigned, so that Numba need not check them for negative indices.
-        spare = (np.uint32, contract.MOST_SLICES - len(self.layout))
-        starts = record(**dict.fromkeys(self.layout, np.uint32), unused_=spare)
+        starts = self.slice_starts.dtype
         hooks = {
             "start": self.callback(definition.start, CHANCE),
             "legal": self.callback(definition.legal, OPTIONS),
@@ -123,7 +145,7 @@ class Game:
             "observe": self.callback(definition.observe, int, np.ndarray, starts),
             "redeal": self.callback(definition.redeal or _nothing_hidden, CHANCE, int),
         }
-        if merging := definition.merging:
+        if merging := self.merging:
             hooks["position"] = self.callback(merging.position, returns=int)
             hooks["option"] = self.callback(merging.option, int, returns=int)
         counters = [self.callback(each, returns=int) for each in numbers.of_situation.values()]
@@ -141,8 +163,7 @@ class Game:
         linked["observation_size"] = self.observation_size
         linked["scaling"] = self._scaling.ctypes.data
         linked["worst_reward"] = self.reward_range[0]
-        for name, place in self.layout.items():
-            linked["at"][name] = place.start
+        linked["at"] = self.slice_starts
         linked["rules"] = self._rules
         return linked
 
@@ -154,6 +175,10 @@ class Game:
                 addresses.append(each.address)
                 report(len(addresses) / len(callbacks))
         return addresses
+
+
+def _rebuilt(definition: Definition, values: Mapping[str, Any]) -> Game:
+    return Game(definition, definition.settings.parse(values))
 
 
 def _nothing_hidden(s: Any, r: Any, chance: Any, seat: int) -> None:

@@ -11,17 +11,37 @@ from numba import types
 from numba.extending import register_jitable
 
 from deckwright.engine.cache import SourceCache
+from deckwright.engine.faults import UNCOMPILABLE, RulesError, compile_fault
 from deckwright.engine.native import python_address
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 COMPILING = not numba.config.DISABLE_JIT
 
+_registered: set[Callable[..., Any]] = set()
+
 
 def rule(function: Function) -> Function:
     """Let compiled code call this function. From Python it stays the plain function that it is."""
-    register_jitable(forceinline=True, _nrt=True)(function)
+    return _register(function, inlined=True)
+
+
+def rare_rule(function: Function) -> Function:
+    """A rule that is called, not copied into its callers, which keeps them small and quick."""
+    return _register(function, inlined=False)
+
+
+def _register(function: Function, inlined: bool) -> Function:
+    if function not in _registered:
+        _registered.add(function)
+        register_jitable(forceinline=inlined, _nrt=True, **_guards(function))(function)
     return function
+
+
+def _guards(function: Callable[..., Any]) -> dict[str, bool]:
+    """A user's own rules have their indices checked, so that a slip cannot corrupt memory."""
+    package, _, rest = function.__module__.partition(".")
+    return {} if package == "deckwright" and not rest.startswith("kit.") else {"boundscheck": True}
 
 
 def headers(records: np.ndarray, header: np.dtype[Any]) -> np.ndarray:
@@ -39,6 +59,7 @@ def _numba_type(kind: Any) -> Any:
 
 
 def _dispatcher(function: Callable[..., Any], signature: Any, **options: Any) -> Any:
+    options |= _guards(function)
     dispatcher = numba.njit(function, no_cfunc_wrapper=True, **options)
     dispatcher._cache = SourceCache(function, repr((signature, options)))
     return dispatcher
@@ -69,7 +90,10 @@ class Callback:
     def address(self) -> int:
         if not COMPILING:
             return python_address(self._function)
-        self._dispatcher.compile(self._signature)
+        try:
+            self._dispatcher.compile(self._signature)
+        except UNCOMPILABLE as error:
+            raise compile_fault(self._function, error) from None
         [result] = self._dispatcher.overloads.values()
         return int(result.library.get_pointer_to_function(result.fndesc.llvm_func_name))
 
@@ -89,7 +113,10 @@ class Kernel:
         self._run = self._compile_and_run if COMPILING else function
 
     def __call__(self, *arguments: Any) -> Any:
-        return self._run(*arguments)
+        try:
+            return self._run(*arguments)
+        except (IndexError, ArithmeticError) as error:
+            raise RulesError(f"A rule failed: {error}.") from error
 
     def _compile_and_run(self, *arguments: Any) -> Any:
         with self._lock:

@@ -3,10 +3,10 @@
 import numpy as np
 
 from deckwright.engine.contract import NOBODY
+from deckwright.engine.faults import RulesError
 from deckwright.engine.jit import rule
 from deckwright.engine.native import address_of, array_at, call
 from deckwright.engine.records import Record
-from deckwright.support.errors import InputError
 
 MOST_DECISIONS = 10_000_000
 OPENING = -1  # In place of an action: the first deal.
@@ -42,7 +42,7 @@ def list_options(game: Record, state: Record, options: Record) -> None:
     if state.mover != NOBODY:
         call(game.legal, (state, game.rules, options))
         if options.count == 0:
-            raise RuntimeError("The game is not over, yet the mover has no legal option.")
+            raise RulesError("The game is not over, yet the mover has no legal option.")
 
 
 @rule
@@ -116,10 +116,10 @@ def count_option(game: Record, state: Record, action: int, values: np.ndarray) -
 @rule
 def check_length(decisions: int) -> None:
     if decisions > MOST_DECISIONS:
-        raise InputError("A game went past the limit of ten million decisions. Make it shorter.")
+        raise RulesError("A game went past the limit of ten million decisions. Make it shorter.")
 
 
 @rule
 def check_room(options: Record, places: int) -> None:
     if options.count > places:
-        raise RuntimeError("The game offered more options than its `most_options`.")
+        raise RulesError("The game offered more options than its `most_options`.")

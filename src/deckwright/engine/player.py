@@ -39,6 +39,21 @@ class Player(ABC):
         """The policy, and the memory whose address it is given."""
 
 
+class OutsidePlayer(Player):
+    """A player in Python. Compiled play pauses for it, and asks about many games at once."""
+
+    def prepare(self, game: Game) -> tuple[Policy, np.ndarray]:
+        return _never_asked, np.zeros(1)
+
+    @abstractmethod
+    def odds(self, observations: np.ndarray, masks: np.ndarray) -> np.ndarray:
+        """The chance of each action, by game. Each row adds up to 1 over its legal actions."""
+
+
+def _never_asked(memory: int, game: Record, state: Record, chance: Record, options: Record) -> None:
+    raise RuntimeError("Compiled code cannot ask an outside player.")
+
+
 def check_fixed_odds(player: Player) -> None:
     if player.samples:
         raise InputError(f"{player.name} has no fixed odds to read. Measure it with match instead.")
@@ -51,6 +66,7 @@ class Lineup:
         self._game, self.players = game, list(players)
         recall = any(player.needs_recall for player in players)
         self.linked_game = game.linked_with_recall if recall else game.linked
+        self.outside = np.array([isinstance(player, OutsidePlayer) for player in players], np.bool_)
         self._prepared = [player.prepare(game) for player in players]
         self.records = np.zeros(len(players), PLAYER)
         for index, (function, memory) in enumerate(self._prepared):

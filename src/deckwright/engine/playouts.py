@@ -13,12 +13,14 @@ from deckwright.engine.chance import CHANCE, begin_deal
 from deckwright.engine.contract import NOBODY, OPTIONS, STATE_HEADER
 from deckwright.engine.game import Game
 from deckwright.engine.jit import Kernel, headers
+from deckwright.engine.outside import play_on
 from deckwright.engine.player import Lineup, decide
 from deckwright.engine.records import record
 
 RESULT = record(reward=float, turns=int, decisions=int, stalemate=bool)  # Seat 0's reward.
 
 LARGEST_CHUNK = 16_384
+LARGEST_OUTSIDE_CHUNK = 2_048
 
 Summary = TypeVar("Summary")
 
@@ -44,6 +46,10 @@ def play_deals(
     A chunk's results have a row for each deal, with a second column if it is replayed with the
     seats swapped. Chunks do not depend on the threads, and only a few are in memory at a time.
     """
+    if lineup.outside.any():  # In the caller's thread, because a model may not bear sharing.
+        starts = range(0, deals, LARGEST_OUTSIDE_CHUNK)
+        spans = (range(first, min(first + starts.step, deals)) for first in starts)
+        return (summarise(_play_together(game, lineup, seed, span, swap_seats)) for span in spans)
     chunk = min(max(deals // 16, 16), LARGEST_CHUNK)
     linked, stop = lineup.linked_game, np.zeros(1, np.bool_)
 
@@ -59,6 +65,29 @@ def play_deals(
 
     play(0, 0)  # Compile now, so that the caller can time play alone.
     return _in_order(play_chunk, range(0, deals, chunk), threads, stop)
+
+
+def _play_together(
+    game: Game, lineup: Lineup, seed: int, deals: range, swap_seats: bool
+) -> np.ndarray:
+    numbers = np.repeat(deals, 1 + swap_seats)
+    states, chances = np.zeros(len(numbers), game.state_type), np.zeros(len(numbers), CHANCE)
+    _deal(lineup.linked_game, headers(states, STATE_HEADER), chances, seed, numbers)
+    seating = np.tile([[0, 1], [1, 0]][: 1 + swap_seats], (len(deals), 1))
+    results = np.zeros(len(numbers), RESULT)
+    results["decisions"] = play_on(game, lineup, states, chances, seating)
+    results["reward"], results["turns"] = states["reward"][:, 0], states["turn"]
+    results["stalemate"] = states["stalemate"]
+    return results.reshape(len(deals), -1)
+
+
+@Kernel
+def _deal(
+    games: np.ndarray, states: np.ndarray, chances: np.ndarray, seed: int, numbers: np.ndarray
+) -> None:
+    for index in range(len(states)):
+        begin_deal(chances[index], seed, numbers[index])
+        moves.start(games[0], states[index], chances[index])
 
 
 def _in_order(

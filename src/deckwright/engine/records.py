@@ -4,6 +4,8 @@ from typing import Any
 
 import numpy as np
 
+from deckwright.support.errors import suggest
+
 # A record's fields are known only at run time, so to a type checker it can be anything.
 Record = Any
 
@@ -14,10 +16,20 @@ class _Fields(np.void):  # type: ignore[misc]
     def __getattribute__(self, name: str) -> Any:
         if name in _dtype_of(self).fields:
             return self[name]
-        return super().__getattribute__(name)
+        try:
+            return super().__getattribute__(name)
+        except AttributeError:
+            raise AttributeError(_no_field(self, name)) from None
 
     def __setattr__(self, name: str, value: Any) -> None:
+        if name not in _dtype_of(self).fields:
+            raise AttributeError(_no_field(self, name))
         self[name] = value
+
+
+def _no_field(fields: _Fields, name: str) -> str:
+    known = [each for each in _dtype_of(fields).names if not each.endswith("_")]
+    return f"There is no field or setting {name!r}. {suggest(name, known)}"
 
 
 _dtype_of: Any = np.void.__dict__["dtype"].__get__

@@ -1,8 +1,8 @@
 """A game's settings: validated for people, and packed into a record for the rules."""
 
+import re
 import typing
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -11,12 +11,8 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, ValidationIn
 from pydantic.fields import FieldInfo
 
 from deckwright.engine.records import record
-from deckwright.support.errors import InputError, explain
-
-
-@dataclass(frozen=True)
-class TableFile:
-    """Marks a setting whose value names a CSV file, relative to the rules file that sets it."""
+from deckwright.engine.table_settings import TableFile, locate_cell
+from deckwright.support.errors import InputError, explain, suggest
 
 
 def setting(default: Any, meaning: str, low: float | None = None, high: float | None = None) -> Any:
@@ -40,8 +36,10 @@ def allowed_values(field: FieldInfo) -> str:
         return f"{limits[0]:,} to {limits[1]:,}"
     if field.annotation is bool:
         return "true, false"
-    if TableFile() in field.metadata:
-        return "a CSV file"
+    if TableFile.of(field):
+        return "a CSV or xlsx file"
+    if typing.get_origin(field.annotation) is tuple:
+        return f"any of {', '.join(typing.get_args(typing.get_args(field.annotation)[0]))}"
     return ", ".join(choices(field)) or "a name"
 
 
@@ -57,10 +55,41 @@ class Settings(BaseModel):
 
     @classmethod
     def parse(cls, values: Mapping[str, Any]) -> Self:
+        """A name is a setting's, or a cell's as TABLE.ROW.COLUMN."""
+        whole = {name: value for name, value in values.items() if "." not in name}
+        cells = {name: value for name, value in values.items() if "." in name}
         try:
-            return cls.model_validate(dict(values))
+            for address, value in cells.items():
+                rows = cls._table(address, whole)
+                at, column = locate_cell(rows, address)
+                edited = [
+                    dict(row) | {column: value} if n == at else row for n, row in enumerate(rows)
+                ]
+                whole[address.partition(".")[0]] = edited
+            return cls.model_validate(whole)
         except ValidationError as error:
             raise InputError(explain(error, cls.model_fields)) from None
+
+    @classmethod
+    def _table(cls, address: str, values: Mapping[str, Any]) -> list[Any]:
+        tables = {name: TableFile.of(field) for name, field in cls.model_fields.items()}
+        name = address.partition(".")[0]
+        if not (marker := tables.get(name)):
+            known = [name for name, marker in tables.items() if marker] or list(tables)
+            raise InputError(f"{address}: {name!r} is not a table. {suggest(name, known)}")
+        rows = marker.read(values.get(name, cls.model_fields[name].default))
+        return [marker.row.model_validate(row) for row in rows]
+
+    def value_at(self, address: str) -> tuple[Any, FieldInfo]:
+        """A setting or a cell, and its description."""
+        fields = type(self).model_fields
+        if "." in address:
+            rows = self._table(address, dict(self))
+            at, column = locate_cell(rows, address)
+            return getattr(rows[at], column), type(rows[at]).model_fields[column]
+        if address not in fields:
+            raise InputError(f"{address} is not known. {suggest(address, fields)}")
+        return getattr(self, address), fields[address]
 
     @field_validator("*", mode="before")
     @classmethod
@@ -68,7 +97,13 @@ class Settings(BaseModel):
         field = cls.model_fields[str(info.field_name)]
         if isinstance(value, bool) and field.annotation is not bool:
             raise ValueError(f"it takes {allowed_values(field)}, not {str(value).lower()}.")
-        return value.strip().casefold() if isinstance(value, str) and choices(field) else value
+        if isinstance(value, str) and choices(field):
+            spelt = {re.sub(r"[\s_-]+", " ", each.casefold()): each for each in choices(field)}
+            typed = re.sub(r"[\s_-]+", " ", value.strip().casefold())
+            if typed not in spelt:
+                raise ValueError(f"it cannot be {value!r}. {suggest(value, choices(field))}")
+            return spelt[typed]
+        return value
 
     def derived(self) -> dict[str, Any]:
         """More values for the rules to read. An array must have one shape under all settings."""

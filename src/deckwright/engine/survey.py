@@ -9,7 +9,8 @@ from deckwright.engine.chance import CHANCE, begin_deal
 from deckwright.engine.contract import OPTIONS, STATE_HEADER
 from deckwright.engine.game import Game
 from deckwright.engine.jit import Kernel, headers
-from deckwright.engine.player import Lineup, weigh
+from deckwright.engine.outside import ask
+from deckwright.engine.player import Lineup, OutsidePlayer, weigh
 
 
 class Counted(NamedTuple):
@@ -33,6 +34,11 @@ def count_numbers(game: Game, states: np.ndarray) -> Counted:
 
 def player_odds(game: Game, lineup: Lineup, states: np.ndarray, seed: int = 0) -> np.ndarray:
     """The chance that the lineup's first player takes each option, by state and place."""
+    if isinstance(player := lineup.players[0], OutsidePlayer):
+        actions = count_numbers(game, states).actions
+        return np.asarray(
+            np.take_along_axis(ask(game, player, states), actions, 1) * (actions >= 0)
+        )
     odds = np.zeros((len(states), game.most_options))
     scratch = np.zeros(1, CHANCE), np.zeros(2, OPTIONS)
     _weigh(lineup.linked_game, lineup.records, headers(states, STATE_HEADER), *scratch, seed, odds)

@@ -12,13 +12,15 @@ from deckwright.engine.chance import (
     LONGEST_SCRIPT,
     MOST_OUTCOMES,
     SCRIPT,
+    SEAT_STREAM,
     begin_deal,
     derive_seed,
 )
 from deckwright.engine.contract import NOBODY, OPTIONS, STATE_HEADER
 from deckwright.engine.game import Game
 from deckwright.engine.jit import Kernel, headers
-from deckwright.engine.player import Lineup, Player, decide
+from deckwright.engine.outside import ask
+from deckwright.engine.player import Lineup, OutsidePlayer, Player, decide, sample
 from deckwright.engine.records import Record
 from deckwright.support.errors import InputError
 
@@ -44,6 +46,11 @@ class Table:
     def state(self) -> Record:
         """The whole state, hidden cards included."""
         return self._states[0]
+
+    @property
+    def states(self) -> np.ndarray:
+        """The same in an array of one, as the engine's loops take it."""
+        return self._states
 
     @property
     def mover(self) -> int:
@@ -137,6 +144,12 @@ class Table:
         if self.over:
             raise InputError("The game is over, so there is nothing to decide.")
         lineup, options = Lineup(self.game, [player]), np.zeros(1, OPTIONS)
+        if isinstance(player, OutsidePlayer):
+            [odds] = ask(self.game, player, self._states)
+            taken, chosen = np.flatnonzero(odds), options[0]
+            chosen.count, chosen.weighted = len(taken), True
+            chosen.actions[: len(taken)], chosen.odds[: len(taken)] = taken, odds[taken]
+            return int(taken[_sample(options, self._chances, SEAT_STREAM + self.mover)]), chosen
         action = _decide(self.game.linked, self._headers, self._chances, lineup.records, options)
         return int(action), options[0]
 
@@ -201,6 +214,11 @@ def _decide(
     options: np.ndarray,
 ) -> int:
     return decide(players[0], games[0], states[0], chances[0], options[0])
+
+
+@Kernel
+def _sample(options: np.ndarray, chances: np.ndarray, stream: int) -> int:
+    return sample(options[0], chances[0], stream)
 
 
 @Kernel

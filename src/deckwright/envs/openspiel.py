@@ -18,7 +18,7 @@ from deckwright.games.loading import GameLike, load_game
 from deckwright.support.errors import InputError
 
 # OpenSpiel copies a game by its text, in which JSON's punctuation means other things: hence hex.
-_PARAMETERS = {"game": "", "settings": f"x{b'{}'.hex()}"}
+_PARAMETERS = {"game": "", "file": "x", "settings": f"x{b'{}'.hex()}"}
 
 
 def _game_type(seats: int, hidden: bool) -> Any:
@@ -46,7 +46,8 @@ def _game_type(seats: int, hidden: bool) -> Any:
 class OpenSpielGame(pyspiel.Game):  # type: ignore[misc]
     def __init__(self, params: dict[str, str], game: Game | None = None) -> None:
         settings = json.loads(bytes.fromhex(params["settings"].removeprefix("x")))
-        self.game = game = game or load_game(params["game"], settings)
+        name = bytes.fromhex(params["file"].removeprefix("x")).decode() or params["game"]
+        self.game = game = game or load_game(name, settings)
         info = pyspiel.GameInfo(
             num_distinct_actions=len(game.action_names),
             max_chance_outcomes=MOST_OUTCOMES,
@@ -164,7 +165,12 @@ def make_openspiel_game(game: GameLike, **settings: Any) -> OpenSpielGame:
     """Further keyword arguments are the game's settings."""
     loaded = game_for(game, settings)
     changes = json.dumps(loaded.settings.changes()).encode()
-    return OpenSpielGame({"game": loaded.id, "settings": f"x{changes.hex()}"}, loaded)
+    named = (
+        {"file": f"x{loaded.reference.encode().hex()}"}
+        if loaded.definition.source
+        else {"game": loaded.id}
+    )
+    return OpenSpielGame(_PARAMETERS | named | {"settings": f"x{changes.hex()}"}, loaded)
 
 
 def make_openspiel_policy(game: OpenSpielGame, player: PlayerLike) -> Any:

@@ -111,7 +111,7 @@ def run_audit(
         threads=threads,
         findings=findings,
         strongest=evidence.strongest,
-        entrants=[_entrant(each) for each in pool],
+        entrants=[_entrant(game, each) for each in pool],
         sides=evidence.sides,
         seat_scores={
             name: seat_score(evidence, name) for name in standings.players if standings.duel
@@ -123,8 +123,8 @@ def run_audit(
     return report, training
 
 
-def _entrant(player: Player) -> Entrant:
-    rules = player.english() if isinstance(player, RuleBot) else []
+def _entrant(game: Game, player: Player) -> Entrant:
+    rules = player.english(game) if isinstance(player, RuleBot) else []
     return Entrant(name=player.name, description=player.description, rules=rules)
 
 
@@ -168,10 +168,9 @@ class _Auditor:
         )
 
     def with_sides_swapped(self, evidence: Evidence, pool: list[Player]) -> Evidence:
-        swapped = self.game.with_sides_swapped()
-        if swapped is None:
+        if not (sides := self.game.side_names):
             return evidence
-        scores = {}
+        swapped, scores = self.game.with_sides(*sides[::-1]), {}
         with progress("Swapping the sides", self.show_progress) as report:
             for index, player in enumerate(pool):
                 score = play_match(
@@ -186,7 +185,7 @@ class _Auditor:
                 ).score
                 assert score is not None
                 scores[player.name] = score
-        return dataclasses.replace(evidence, sides=self.game.side_names(), swapped_sides=scores)
+        return dataclasses.replace(evidence, sides=sides, swapped_sides=scores)
 
     def with_prices(
         self, findings: list[Finding], evidence: Evidence, pool: list[Player]
@@ -195,7 +194,7 @@ class _Auditor:
         best = [
             rung.player for rung in evidence.standings.ladder if rung.player in evidence.heuristics
         ]
-        if not self.game.definition.prices or len(best) < 2:
+        if self.game.seats == 2 or not self.game.definition.prices or len(best) < 2:
             return findings
         bots = [each for name in best[:2] for each in pool if each.name == name]
         games, seed = evidence.standings.games, derive_seed(self.seed, "prices")

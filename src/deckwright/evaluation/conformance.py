@@ -3,15 +3,17 @@
 import hashlib
 import random
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from deckwright.agents.loading import load_player
+from deckwright.engine.faults import RulesError
 from deckwright.engine.game import Game
 from deckwright.engine.table import Table
+from deckwright.evaluation.diagnosis import leaking_line
 
 LONGEST_GAME = 200_000
 
@@ -40,19 +42,20 @@ def random_game(game: Game, seed: int) -> Iterator[Table]:
     raise ConformanceError(f"Seed {seed}: the game had not ended after {LONGEST_GAME:,} decisions.")
 
 
-def check_game(game: Game, seeds: range) -> Conformance:
+def check_game(game: Game, seeds: range, seen: Conformance | None = None) -> Conformance:
     """Play a random game for each seed, and raise ConformanceError at the first fault."""
-    seen = Conformance()
+    seen = seen or Conformance()
     for seed in seeds:
-        cards = _cards(Table(game, seed))
+        cards: Counter[Any] = Counter()
         for table in random_game(game, seed):
+            cards = cards or _cards(table)  # A draft can come before there are any.
             _check_cards(table, cards)
             _check_rewards(table)
             for seat in range(game.seats):
                 seen.redeals += 1
                 redealt = table.redealt(seat, seen.redeals)
                 seen.redeals_that_changed_cards += table.state.tobytes() != redealt.state.tobytes()
-                _check_cards(redealt, cards)
+                _check_cards(redealt, cards, " in a redeal, so check each hand's `drawn_from`")
                 _check_no_leak(table, redealt, seat)
             seen.decisions += not table.over
     return seen
@@ -78,7 +81,7 @@ def _options(table: Table) -> list[int]:
     _require(table, table.mover in range(game.seats), f"The mover is {table.mover}.")
     try:
         options = table.legal()
-    except RuntimeError as dead_end:
+    except RulesError as dead_end:
         raise ConformanceError(f"{dead_end}\n{table.describe(table.mover)}") from None
     _require(table, options == sorted(set(options)), f"Options are not in rising order: {options}.")
     in_range = options[0] >= 0 and options[-1] < len(game.action_names)
@@ -93,9 +96,9 @@ def _cards(table: Table) -> Counter[Any]:
     return Counter(table.game.definition.cards(table.state, table.game.rules))
 
 
-def _check_cards(table: Table, at_start: Counter[Any]) -> None:
+def _check_cards(table: Table, at_start: Counter[Any], when: str = "") -> None:
     now = _cards(table)
-    fault = f"Cards were lost ({list(at_start - now)}) or gained ({list(now - at_start)})."
+    fault = f"Cards were lost ({list(at_start - now)}) or gained ({list(now - at_start)}){when}."
     _require(table, now == at_start, fault)
 
 
@@ -130,5 +133,22 @@ def _view(table: Table, seat: int) -> dict[str, Any]:
 def _check_no_leak(table: Table, redealt: Table, seat: int) -> None:
     before, after = _view(table, seat), _view(redealt, seat)
     for part, value in before.items():
-        fault = f"Hidden cards leak to seat {seat}: {part} changed when they were redealt."
-        _require(table, after[part] == value, fault)
+        if after[part] != value:
+            line = leaking_line(table, redealt, _source(table.game, part), seat)
+            raise ConformanceError(
+                f"Hidden cards leak to seat {seat}: {part} changed when they were redealt. Use "
+                f"only what that seat can see.\n{line}\n"
+                f"The position:\n{table.describe(seat)}"
+            )
+
+
+def _source(game: Game, part: str) -> Callable[..., Any]:
+    """The function that gives this part of a view."""
+    definition, numbers = game.definition, game.numbers.of_situation | game.numbers.of_option
+    sources: dict[str, Callable[..., Any]] = {
+        "the text": definition.describe,
+        "the mask": definition.legal,
+    }
+    sources |= {f"the number {name}": each for name, each in numbers.items()}
+    sources |= {f"the bot {name}": each for name, each in definition.code_bots.items()}
+    return sources.get(part, definition.observe)

@@ -1,6 +1,7 @@
 """One player's results, alone or against another."""
 
 import contextlib
+import functools
 import time
 from collections import Counter
 from collections.abc import Sequence
@@ -9,6 +10,7 @@ from dataclasses import dataclass, field, fields
 import numpy as np
 
 from deckwright.engine.chance import derive_seed
+from deckwright.engine.faults import RulesError
 from deckwright.engine.game import Game
 from deckwright.engine.player import Lineup, Player
 from deckwright.engine.playouts import play_deals
@@ -62,7 +64,10 @@ class _Totals:
         return _Totals(*(getattr(self, name) + getattr(other, name) for name in names))
 
 
-def _summarise(results: np.ndarray) -> _Totals:
+def _summarise(limits: tuple[float, float], results: np.ndarray) -> _Totals:
+    for reward in (results["reward"].min(), results["reward"].max()):
+        if not limits[0] - 1e-6 <= reward <= limits[1] + 1e-6:  # Intervals rely on the limits.
+            raise RulesError(f"A reward was {reward:g}, outside the game's range of {limits}.")
     # One row for each seating, signed for the first player.
     rewards = np.ascontiguousarray(results["reward"].T)
     rewards[1:] *= -1
@@ -97,7 +102,7 @@ def play_match(
         deals=deals,
         swap_seats=swap_seats,
         threads=threads,
-        summarise=_summarise,
+        summarise=functools.partial(_summarise, game.reward_range),
     )
     totals, began = _Totals(), time.perf_counter()
     with contextlib.closing(chunks):

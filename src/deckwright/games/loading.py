@@ -10,8 +10,9 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 
 from deckwright.engine.contract import Definition
 from deckwright.engine.game import Game
-from deckwright.engine.settings import TableFile
+from deckwright.engine.table_settings import TableFile
 from deckwright.games import builtin_ids, environment_id
+from deckwright.games.own import own_game
 from deckwright.support.errors import InputError, explain, suggest
 from deckwright.support.files import read_toml
 
@@ -45,7 +46,7 @@ def builtin(game_id: str) -> Definition:
 
 
 def load_game(game: GameLike, settings: Mapping[str, Any] | None = None) -> Game:
-    """A built-in id, a name from configs/ or a rules file, with these settings changed."""
+    """A built-in id, a variant, a rules file or a Python file, with these settings changed."""
     if isinstance(game, Game):
         return game.with_settings(settings) if settings else game
     if not isinstance(game, str | os.PathLike):
@@ -57,8 +58,21 @@ def load_game(game: GameLike, settings: Mapping[str, Any] | None = None) -> Game
     path = configs().get(name, Path(name).expanduser())
     if not path.is_file():
         hint = suggest(name, [*builtin_ids(), *configs()])
-        raise InputError(f"{name!r} is neither a game nor a rules file. {hint}")
+        raise InputError(f"{name!r} is not a game, a rules file or a Python file. {hint}")
+    if _is_python(path):
+        definition = own_game(path)
+        return Game(definition, definition.settings.parse(settings or {}))
     return _from_file(path, settings or {})
+
+
+def _is_python(path: Path) -> bool:
+    return path.suffix.casefold() == ".py"
+
+
+def _beside(rules_file: Path, name: str, value: str) -> Path:
+    if not value.isprintable():
+        raise InputError(f"{name} is {value!r}. Write a path with /, not \\.")
+    return rules_file.parent / Path(value.replace("\\", "/")).expanduser()
 
 
 def read_rules_file(path: Path) -> RulesFile:
@@ -79,12 +93,11 @@ def _from_file(path: Path, changes: Mapping[str, Any]) -> Game:
         if name in configs():  # A variant of a variant.
             variant = read_rules_file(configs()[name])
             name, values = variant.game, variant.rules | values
-        definition = builtin(name)
+        is_own = _is_python(Path(name))
+        definition = own_game(_beside(path, "game", file.game.strip())) if is_own else builtin(name)
         for name, field in definition.settings.model_fields.items():
-            if TableFile() in field.metadata and isinstance(values.get(name), str):
-                if not values[name].isprintable():
-                    raise InputError(f"{name} is {values[name]!r}. Write a path with /, not \\.")
-                values[name] = path.parent / Path(values[name].replace("\\", "/")).expanduser()
+            if TableFile.of(field) and isinstance(values.get(name), str):
+                values[name] = _beside(path, name, values[name])
         return Game(definition, definition.settings.parse(values | dict(changes)))
     except InputError as error:
         changed = f" (with {', '.join(changes)} changed)" if changes else ""

@@ -6,6 +6,7 @@ from deckwright.agents.loading import bot_names, load_player
 from deckwright.engine.game import Game
 from deckwright.engine.provenance import Result
 from deckwright.engine.settings import allowed_values
+from deckwright.engine.table_settings import TableFile
 from deckwright.games import builtin_ids, environment_id
 from deckwright.games.loading import configs, load_game, read_rules_file
 
@@ -51,20 +52,24 @@ def catalogue(only: Game | None = None) -> Catalogue:
 
 
 def _describe(game: Game) -> GameInfo:
-    definition, numbers = game.definition, game.numbers
+    definition, numbers = game.definition, game.definition.numbers
     files = {name: read_rules_file(path) for name, path in configs().items()}
     values = game.settings.model_dump(mode="json")
+
+    def meaning(name: str) -> str:
+        return numbers.meaning(name) + " (0 under these settings)" * (name in game.numbers.dormant)
+
     return GameInfo(
         id=game.id,
         title=definition.title,
         summary=definition.summary,
         seats=game.seats,
-        environment=environment_id(game.id),
+        environment=environment_id("card-game" if definition.source else game.id),
         rules_version=definition.rules_version,
         settings=[
             SettingInfo(
                 name=name,
-                value=f"{len(value)} rows" if isinstance(value := values[name], list) else value,
+                value=f"{len(values[name])} rows" if TableFile.of(field) else values[name],
                 allowed=allowed_values(field),
                 meaning=field.description or "",
             )
@@ -72,8 +77,8 @@ def _describe(game: Game) -> GameInfo:
         ],
         bots={name: load_player(game, name).description for name in bot_names(definition)},
         configs={name: file.description for name, file in files.items() if file.game == game.id},
-        situation_numbers={name: numbers.meaning(name) for name in numbers.of_situation},
-        option_numbers={name: numbers.meaning(name) for name in numbers.of_option},
+        situation_numbers={name: meaning(name) for name in numbers.of_situation},
+        option_numbers={name: meaning(name) for name in numbers.of_option},
         observation=[
             SliceInfo(
                 name=part.name,

@@ -9,6 +9,7 @@ from rich.table import Table
 from rich.text import Text
 
 from deckwright.evaluation.audit import AuditReport
+from deckwright.evaluation.checking import CheckResult
 from deckwright.evaluation.exact import Odds, SolveResult
 from deckwright.evaluation.match import MatchResult
 from deckwright.evaluation.statistics import Estimate
@@ -124,6 +125,22 @@ def show_audit(report: AuditReport, page: Path) -> None:
         ],
     )
     say(f"The report is {page}")
+
+
+def show_check(result: CheckResult) -> None:
+    if not result.passed:
+        return
+    hidden = (
+        f"{result.redeals_that_changed_cards:,} redeals changed hidden cards, and none leaked."
+        if result.redeals_that_changed_cards
+        else "No redeal changed a card, so nothing is hidden but the order of the decks."
+    )
+    say(
+        f"{result.game} passes.",
+        f"  {result.games:,} games all ended, with no dead end and with rewards in range.",
+        f"  In {result.decisions:,} decisions no card was lost or copied.",
+        f"  {hidden}",
+    )
 
 
 def show_solution(result: SolveResult) -> None:

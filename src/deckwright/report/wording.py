@@ -35,4 +35,6 @@ def size(finding: Finding) -> str:
 
 def as_typed(value: object) -> str:
     """A setting's value as a rules file or `--set` would spell it."""
+    if isinstance(value, list):
+        return ",".join(map(str, value)) or "none"
     return str(value).lower() if isinstance(value, bool) else str(value)

@@ -1,32 +1,39 @@
-"""A designer's CSV table, read into validated rows."""
+"""A designer's table, read into validated rows."""
 
 import contextlib
-import csv
-import io
 import itertools
 import re
 import unicodedata
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, TypeVar
 
 from pydantic import AliasChoices, BaseModel, ValidationError
 
 from deckwright.support.errors import InputError, explain, nearest
-from deckwright.support.files import read_text
+from deckwright.support.sheets import Sheet, sheets
 
 Row = TypeVar("Row", bound=BaseModel)
 
-DELIMITERS = ",;\t|"
 HEADER_WITHIN_ROWS = 20
 
 # Terminal colour codes, control characters other than white space, and zero-width marks.
 _INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\ufeff]")
+_LIKE_A_FORMULA = re.compile(r"'*[=+\-@]")
 
 
 def tidy(text: str) -> str:
     """Text without the differences that a reader cannot see."""
     return " ".join(_INVISIBLE.sub("", unicodedata.normalize("NFC", text)).split())
+
+
+def as_cell(value: object) -> object:
+    """A value to write. An apostrophe keeps a spreadsheet from running text as a formula."""
+    return f"'{value}" if isinstance(value, str) and _LIKE_A_FORMULA.match(value) else value
+
+
+def _from_cell(cell: str) -> str:
+    text = tidy(cell)
+    return text[1:] if text.startswith("'") and _LIKE_A_FORMULA.match(text) else text
 
 
 def whole_number(cell: Any) -> Any:
@@ -40,36 +47,42 @@ def whole_number(cell: Any) -> Any:
 
 def read_table(path: Path, model: type[Row], most_rows: int) -> list[Row]:
     """One `model` for each row under the header. An empty cell takes its field's default."""
-    text = read_text(path)
     spellings = _spellings(model)
-    try:
-        delimiter, header_number, header = _find_header(text, spellings)
-        columns = _columns(f"{path}, row {header_number}", header, spellings)
-        rows: list[Row] = []
-        for number, cells in itertools.islice(_rows(text, delimiter), header_number, None):
-            named = {name: cells[at] for name, at in columns.items() if any(cells[at : at + 1])}
-            if not named or cells == header:
-                continue
-            if len(rows) == most_rows:
-                raise InputError(f"{path} has more than the limit of {most_rows} rows.")
-            if any(cell.count(delimiter) >= len(columns) - 1 for cell in cells):
-                raise InputError(f"{path}, row {number} has a quote that is not closed. Close it.")
-            if len(cells) <= max(columns.values()):
-                raise InputError(
-                    f"{path}, row {number} has fewer cells than the header, so its numbers may be "
-                    "in the wrong columns. Fill in the rest, or remove the row."
-                )
-            if any(cells[len(header) :]):
-                raise InputError(
-                    f"{path}, row {number} has more cells than the header. "
-                    f"Put quotes around any text that holds {delimiter!r}."
-                )
-            rows.append(_validate(f"{path}, row {number}", named, model))
-    except csv.Error as error:
-        raise InputError(f"{path} is not valid CSV: {error}. Check its quotes.") from None
+    sheet, header_number, header = _find_header(path, spellings)
+    columns = _columns(f"{sheet.place}, row {header_number}", header, spellings)
+    rows: list[Row] = []
+    for number, untidy in sheet.rows:
+        place, cells = f"{sheet.place}, row {number}", [_from_cell(cell) for cell in untidy]
+        named = {name: cells[at] for name, at in columns.items() if any(cells[at : at + 1])}
+        if number <= header_number or not named or cells == header:
+            continue
+        if len(rows) == most_rows:
+            raise InputError(f"{sheet.place} has more than the limit of {most_rows} rows.")
+        if sheet.delimiter:
+            _check_cells(place, untidy, sheet.delimiter, header, list(columns.values()))
+        rows.append(_validate(place, named, model))
     if not rows:
-        raise InputError(f"{path} has no rows under its header.")
+        raise InputError(f"{sheet.place} has no rows under its header.")
     return rows
+
+
+def _check_cells(
+    place: str, cells: list[str], delimiter: str, header: list[str], used: list[int]
+) -> None:
+    """In typed text, a slip can shift numbers into the wrong columns."""
+    later_lines = (line for cell in cells for line in cell.splitlines()[1:])
+    if any(line.count(delimiter) >= max(used) for line in later_lines):
+        raise InputError(f"{place} has a quote that is not closed. Close it.")
+    if len(cells) <= max(used):
+        raise InputError(
+            f"{place} has fewer cells than the header, so its numbers may be "
+            "in the wrong columns. Fill in the rest, or remove the row."
+        )
+    if any(map(tidy, cells[len(header) :])):
+        raise InputError(
+            f"{place} has more cells than the header. "
+            f"Put quotes around any text that holds {delimiter!r}."
+        )
 
 
 def _spellings(model: type[BaseModel]) -> dict[str, str]:
@@ -82,24 +95,23 @@ def _spellings(model: type[BaseModel]) -> dict[str, str]:
     return spellings
 
 
-def _rows(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
-    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
-    for number, cells in enumerate(reader, start=1):
-        yield number, [tidy(cell) for cell in cells]
+def _find_header(path: Path, spellings: dict[str, str]) -> tuple[Sheet, int, list[str]]:
+    """The sheet, number and cells of the early row that names the most columns."""
 
+    def named(candidate: tuple[Sheet, int, list[str]]) -> int:
+        return sum(cell.casefold() in spellings for cell in candidate[2])
 
-def _find_header(text: str, spellings: dict[str, str]) -> tuple[str, int, list[str]]:
-    """The delimiter, number and cells of the early row that names the most columns."""
-    candidates = [
-        (delimiter, number, cells)
-        for delimiter in DELIMITERS
-        for number, cells in itertools.islice(_rows(text, delimiter), HEADER_WITHIN_ROWS)
-    ]
-    return max(
-        candidates,
-        key=lambda candidate: sum(cell.casefold() in spellings for cell in candidate[2]),
-        default=(",", 1, []),
-    )
+    candidates = []
+    for sheet in sheets(path):
+        early = list(itertools.islice(sheet.rows, HEADER_WITHIN_ROWS))
+        whole = sheet._replace(rows=itertools.chain(early, sheet.rows))
+        rows = [(whole, number, [tidy(cell) for cell in cells]) for number, cells in early]
+        candidates.append(max(rows, key=named, default=(whole, 1, [])))
+    best = max(candidates, key=named)
+    rivals = {each[0].place for each in candidates if named(each) == named(best)}
+    if len(rivals) > 1 and named(best) >= len({*spellings.values()}):
+        raise InputError(f"Several sheets fit. Name one: {' or '.join(sorted(rivals))}")
+    return best
 
 
 def _columns(place: str, header: list[str], spellings: dict[str, str]) -> dict[str, int]:

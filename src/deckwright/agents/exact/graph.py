@@ -55,7 +55,7 @@ def needs_recall(game: Game) -> bool:
 
 def write_out(game: Game, merge: bool) -> Graph:
     """With `merge`, one position stands for all that the game calls alike."""
-    merging = None if needs_recall(game) or not merge else game.definition.merging
+    merging = None if needs_recall(game) or not merge else game.merging
     openings = _pack(merging.openings(game.settings) if merging else [])
     most = min(MOST_NODES, MOST_STATE_BYTES // game.state_type.itemsize)
     for capacity in (most // 256, most // 16, most):  # Small games should not pay for large arrays.
@@ -66,7 +66,9 @@ def write_out(game: Game, merge: bool) -> Graph:
 
 def _pack(openings: Iterable[tuple[float, Sequence[int]]]) -> tuple[np.ndarray, np.ndarray]:
     listed = list(openings)
-    scripts = np.array([script for _, script in listed] or [[]], np.int16)
+    scripts = np.zeros((len(listed), max((len(each) for _, each in listed), default=0)), np.int16)
+    for row, (_, script) in zip(scripts, listed, strict=True):  # Spare answers are never asked for.
+        row[: len(script)] = script
     return np.array([odds for odds, _ in listed], float), scripts
 
 

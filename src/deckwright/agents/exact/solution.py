@@ -81,7 +81,7 @@ def _look_up(memory: int, game: Record, state: Record, chance: Record, options: 
         options.odds[place] = _odds_of(memory, mix(situation, kind))
         total += options.odds[place]
     if total == 0:
-        raise RuntimeError("The solution does not know this position. Solve the game again.")
+        raise InputError("The solution does not know this position. Solve the game again.")
     for place in range(options.count):
         options.odds[place] /= total
     options.weighted = True

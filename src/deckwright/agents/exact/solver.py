@@ -10,7 +10,7 @@ from deckwright.agents.exact.graph import Graph, TooLargeError, needs_recall, wr
 from deckwright.agents.exact.sequences import SequenceForm, sequence_form
 from deckwright.agents.exact.solution import Solution, make_table
 from deckwright.engine.game import Game
-from deckwright.engine.player import Lineup, Player, check_fixed_odds
+from deckwright.engine.player import Lineup, OutsidePlayer, Player, check_fixed_odds
 from deckwright.engine.provenance import Result
 from deckwright.engine.survey import player_odds
 from deckwright.support.errors import InputError
@@ -76,9 +76,7 @@ class Solver:
 
     def _write_out(self, merge: bool) -> Graph:
         try:
-            could_merge = not needs_recall(self.game) and (
-                merge or not self.game.definition.merging
-            )
+            could_merge = not needs_recall(self.game) and (merge or not self.game.merging)
             if not could_merge and size.digits(self.game) > MOST_DIGITS:
                 raise TooLargeError
             return write_out(self.game, merge)
@@ -92,7 +90,7 @@ class Solver:
 
     @functools.cached_property
     def _merged_graph(self) -> Graph:
-        return self._write_out(merge=True) if self.game.definition.merging else self._graph
+        return self._write_out(merge=True) if self.game.merging else self._graph
 
     @functools.cached_property
     def _form(self) -> SequenceForm:
@@ -105,7 +103,10 @@ class Solver:
 
     def _odds(self, player: Player, nodes: np.ndarray) -> np.ndarray:
         """The player's odds for each option of these nodes, after a 1 for the opening."""
-        odds = player_odds(self.game, Lineup(self.game, [player]), self._graph.states[nodes])
+        asking = self.game, Lineup(self.game, [player]), self._graph.states[nodes]
+        odds = player_odds(*asking)
+        if isinstance(player, OutsidePlayer) and not np.allclose(odds, player_odds(*asking)):
+            raise InputError(f"{player.name} chooses by chance. Have it return its probabilities.")
         return np.concatenate([[1.0], odds[self._options_of(nodes)]])
 
     def _strength(self, odds: list[np.ndarray]) -> Strength:

@@ -16,6 +16,7 @@ from deckwright.engine.contract import (
     Numbers,
     Picture,
     Slice,
+    bots_in,
     state_record,
     win_or_lose,
 )
@@ -152,7 +153,7 @@ DEFINITION = Definition(
     reward_range=win_or_lose,
     describe=describe,
     cards=lambda s, r: [],
-    bot_folder=Path(__file__).parent / "bots",
+    bots=bots_in(Path(__file__).parent / "bots"),
     pictures=[
         Picture("Hits on a hard total", "total", "dealer_shown", {"is_hit": 1, "soft": 0}),
         Picture("Hits on a soft total", "total", "dealer_shown", {"is_hit": 1, "soft": 1}),

@@ -11,6 +11,7 @@ from deckwright.engine.contract import (
     Numbers,
     Picture,
     Slice,
+    bots_in,
     state_record,
     win,
 )
@@ -130,6 +131,6 @@ DEFINITION = Definition(
     reward_range=lambda settings: (-2.0, 2.0),
     describe=describe,
     cards=every_card,
-    bot_folder=Path(__file__).parent / "bots",
+    bots=bots_in(Path(__file__).parent / "bots"),
     pictures=[Picture("Betting or calling", "rank", "to_call", {"is_bet": 1})],
 )

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from deckwright.engine import cards
-from deckwright.engine.contract import NOBODY, Definition, Numbers, Picture, Slice
+from deckwright.engine.contract import NOBODY, Definition, Numbers, Picture, Slice, bots_in
 from deckwright.engine.records import Record
 from deckwright.engine.settings import Settings
 from deckwright.engine.text import duel_result
@@ -137,7 +137,7 @@ DEFINITION = Definition(
     reward_range=lambda settings: (-MOST_STAKE, MOST_STAKE),
     describe=describe,
     cards=every_card,
-    bot_folder=Path(__file__).parent / "bots",
+    bots=bots_in(Path(__file__).parent / "bots"),
     pictures=[
         Picture("Raising", "rank", "shared_rank", {"is_raise": 1}),
         Picture("Folding", "rank", "shared_rank", {"is_fold": 1}),

@@ -14,8 +14,8 @@ from deckwright.engine import cards
 from deckwright.engine.chance import mix
 from deckwright.engine.records import Record
 from deckwright.games.mage_tarot import rules
-from deckwright.games.mage_tarot.rules import DECK_SIZE, FIRST_CARD, MINOR_ARCANA, NUMBER_CARDS
-from deckwright.games.mage_tarot.settings import MageTarotSettings
+from deckwright.games.mage_tarot.rules import AND, BUT, FIRST_CARD, NUMBER_CARDS
+from deckwright.games.mage_tarot.settings import DECK_SIZE, MINOR_ARCANA, MageTarotSettings
 from deckwright.support.errors import InputError
 
 LARGEST_DRAW = 10
@@ -42,22 +42,30 @@ def option(s: Record, r: Record, action: int) -> int:
 
 def openings(settings: MageTarotSettings) -> Iterator[tuple[float, Sequence[int]]]:
     """The order of draws cannot change their odds, so the player's hand is counted first."""
-    pool, against = settings.attribute + settings.ability, settings.opposition_draw
+    pool, against = settings.drawn, settings.opposition_draw
     if max(pool, against) > LARGEST_DRAW:
         raise InputError(
             f"mage-tarot is too large to solve: it draws {pool} cards against {against}. Lower "
-            f"attribute + ability, and opposition_draw, to {LARGEST_DRAW} or fewer."
+            f"the pool, and opposition_draw, to {LARGEST_DRAW} or fewer."
         )
-    deals = math.comb(DECK_SIZE, pool) * math.comb(DECK_SIZE - pool, against)
-    for mine in range(pool + 1):
+    for mine in range(settings.most_majors + 1):
+        minors = pool if settings.replace_majors else pool - mine
+        deals: float = math.comb(DECK_SIZE, minors + mine)
+        deals *= math.comb(DECK_SIZE - minors - mine, against)
+        if settings.replace_majors:  # The last card drawn is never a major arcanum.
+            deals *= (minors + mine) / minors
         odds: dict[tuple[int, ...], float] = defaultdict(float)
         scripts: dict[tuple[int, ...], list[int]] = {}
-        reachable = [_first_card(settings.difficulty - mine + 2 * ands) for ands in range(mine + 1)]
+        reachable = sorted(
+            {_first_card(settings.own_difficulty - mine + 2 * ands) for ands in range(mine + 1)}
+        )
         for theirs in range(against + 1):
             majors = math.comb(len(MAJORS), mine) * math.comb(len(MAJORS) - mine, theirs)
+            if not majors:
+                continue
             cut = _first_card(settings.difficulty - theirs)
             edges = sorted({0, cut, *reachable, NUMBER_CARDS, MINOR_ARCANA})
-            for hand, ways in _hands(edges, pool - mine):
+            for hand, ways in _hands(edges, minors):
                 low, numbers = bisect_left(hand, cut), bisect_left(hand, NUMBER_CARDS)
                 left = (
                     cut - low,
@@ -74,8 +82,20 @@ def openings(settings: MageTarotSettings) -> Iterator[tuple[float, Sequence[int]
                         ends = cut, NUMBER_CARDS, MINOR_ARCANA
                         opposition = _highest_free(hand, ends, counts)
                         opposition += MAJORS[mine : mine + theirs]
-                        scripts[key] = [*opposition, *hand, *MAJORS[:mine]]
-        yield from ((odds[key], script) for key, script in scripts.items())
+                        scripts[key] = [*opposition, *hand]
+        for share, drawn in _majors_drawn(settings, mine):
+            for key, script in scripts.items():
+                yield share * odds[key], [*script[:against], *drawn, *script[against:]]
+
+
+def _majors_drawn(settings: MageTarotSettings, majors: int) -> Iterator[tuple[float, list[int]]]:
+    """Scripts for the player's major arcana, with their orientations if those are by chance."""
+    if settings.arcana == "choose":
+        yield 1.0, list(MAJORS[:majors])
+        return
+    for ands in range(majors + 1):
+        script = [each for n in range(majors) for each in (MAJORS[n], AND if n < ands else BUT)]
+        yield math.comb(majors, ands) / 2**majors, script
 
 
 def _first_card(difficulty: int) -> int:

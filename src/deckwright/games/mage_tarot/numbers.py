@@ -4,9 +4,11 @@ from deckwright.engine import cards
 from deckwright.engine.contract import Numbers
 from deckwright.engine.records import Record
 from deckwright.games.mage_tarot import rules
-from deckwright.games.mage_tarot.rules import AND, BUT, FIRST_CARD
+from deckwright.games.mage_tarot.rules import AND, ATTEMPT, BUT, FIRST_CARD
 
 NUMBERS = Numbers()
+in_a_scene = NUMBERS.only_if(lambda settings: settings.checks > 1)
+with_spread = NUMBERS.only_if(lambda settings: settings.pool == "spread")
 
 
 @NUMBERS.situation
@@ -24,7 +26,7 @@ def difficulty(s: Record, r: Record) -> int:
 @NUMBERS.situation
 def keeps_left(s: Record, r: Record) -> int:
     """cards still to keep"""
-    return int(r.attribute) - cards.count(s.kept)
+    return int(r.kept) - cards.count(s.kept)
 
 
 @NUMBERS.situation
@@ -50,6 +52,34 @@ def highest_number(s: Record, r: Record) -> int:
     """the highest number that I may still keep, or 0"""
     numbers = cards.count(s.hand) - rules.courts(s.hand)
     return rules.number_of(cards.nth_card(s.hand, numbers - 1)) if numbers > 0 else 0
+
+
+@in_a_scene
+@NUMBERS.situation
+def checks_left(s: Record, r: Record) -> int:
+    """checks left, with this one"""
+    return int(r.checks - s.turn)
+
+
+@with_spread
+@NUMBERS.situation
+def past_number(s: Record, r: Record) -> int:
+    """the number on Past, or 0"""
+    return rules.number_of(int(s.past))
+
+
+@with_spread
+@NUMBERS.situation
+def past_is_court(s: Record, r: Record) -> int:
+    """1 if Past is a court card"""
+    return int(rules.is_court(int(s.past)))
+
+
+@with_spread
+@NUMBERS.option
+def is_attempt(s: Record, r: Record, action: int) -> int:
+    """1 for attempting the check"""
+    return int(action == ATTEMPT)
 
 
 @NUMBERS.option
@@ -81,7 +111,7 @@ def successes_added(s: Record, r: Record, action: int) -> int:
     """successes that keeping the card adds at once"""
     if is_court(s, r, action):
         return int(successes(s, r) > 0)
-    if action < FIRST_CARD or number(s, r, action) < difficulty(s, r):
+    if number(s, r, action) < max(difficulty(s, r), 1):
         return 0
     return 1 + rules.extra_failures(s, r)  # Courts that were failures become successes.
 
@@ -98,7 +128,7 @@ def successes_if_repeated(s: Record, r: Record, action: int) -> int:
     if action >= FIRST_CARD:
         return 0
     shift = s.undeclared if action == AND else -s.undeclared
-    return rules.most_successes(s.hand, difficulty(s, r) + shift, r.attribute)
+    return rules.most_successes(s.hand, difficulty(s, r) + shift, r.kept)
 
 
 @NUMBERS.option
@@ -107,4 +137,4 @@ def successes_in_reach(s: Record, r: Record, action: int) -> int:
     if action >= FIRST_CARD:
         return 0
     shift = (2 if action == AND else 0) - s.undeclared
-    return rules.most_successes(s.hand, difficulty(s, r) + shift, r.attribute)
+    return rules.most_successes(s.hand, difficulty(s, r) + shift, r.kept)

@@ -3,33 +3,63 @@
 from pathlib import Path
 
 from deckwright.engine.cards import listed
-from deckwright.engine.contract import Definition, Picture
+from deckwright.engine.contract import Definition, Picture, bots_in
 from deckwright.engine.records import Record
-from deckwright.games.magicians import rules, view
+from deckwright.games.magicians import rules, state, text, view
 from deckwright.games.magicians.numbers import NUMBERS
-from deckwright.games.magicians.settings import MagiciansSettings
+from deckwright.games.magicians.settings import MC_RANKS, PLAIN_CARDS, MagiciansSettings
 
 
 def action_names(settings: MagiciansSettings) -> list[str]:
-    hits = [view.card_name(card) for card in range(rules.DECK_SIZE)]
-    return ["stand", "accept the push", "decline the push", *hits]
+    deck = [text.card_name(card) for card in range(settings.deck_size)]
+    further = {
+        "skill": ["draw by the skill"],
+        "augury": ["read the omens"],
+        "ready": ["prepare no more"],
+        "element": [f"pile {name}" for name in deck[:PLAIN_CARDS]],
+        "help": [
+            f"ally {ally + 1} adds {name}" for ally in range(settings.allies) for name in deck
+        ],
+        "mc": [f"MC's {rank}" for rank in text.RANKS],
+    }
+    more = [
+        name for kind, size in settings.action_blocks().items() for name in further[kind][:size]
+    ]
+    return ["stand", "accept the push", "decline the push", *deck, *more]
 
 
 def most_options(settings: MagiciansSettings) -> int:
-    return settings.hand_limit + 1
+    held = settings.hand_limit + bool(settings.skills)
+    in_a_check = 1 + held + bool(settings.skills) + settings.allies * settings.hand_limit
+    if settings.has_class("wizard"):
+        return max(in_a_check + settings.prepared, settings.deck_size + 1)
+    in_a_check += held * settings.has_class("elementalist") + settings.has_class("augur")
+    return max(in_a_check, min(2 * settings.hand_limit, MC_RANKS) * (settings.mc == "player"))
 
 
 def reward_range(settings: MagiciansSettings) -> tuple[float, float]:
-    return -settings.taken_out_penalty if settings.life_force else 0.0, float(settings.checks)
+    if settings.duel:
+        return -1.0, 1.0
+    penalties = settings.taken_out_penalty * settings.party_size * settings.life_force
+    worst, best = penalties * settings.missions, float(settings.checks * settings.missions)
+    return (-max(worst, best), max(worst, best)) if settings.seats == 2 else (0 - worst, best)
 
 
 def every_card(s: Record, r: Record) -> list[str]:
-    mine = [card for place in (s.hand, s.discards, s.shuffled) for card in listed(place)]
-    mine += [rules.under_card(s, place) for place in range(s.under_size)]
-    mine += s.played[: s.played_size].tolist()
+    def in_line(line: Record) -> list[int]:
+        return [state.card_at(line, place) for place in range(line.size + line.in_play)]
+
+    face_down = [] if s.face_down == state.NO_CARD else [int(s.face_down)]
     mcs = [card for place in (s.mc_deck, s.mc_hand, s.mc_discards) for card in listed(place)]
-    mcs += [card for card in (s.face_up, s.face_down) if card != rules.NO_CARD]
-    return [*map(view.card_name, mine), *(f"the MC's card {card}" for card in mcs)]
+    found = [f"the MC's card {n}" for n in mcs + in_line(s.mc_under) + face_down * (not r.duel)]
+    for place, c in enumerate(s.party[: r.party_size]):
+        held = [
+            n for each in (c.hand, c.discards, c.shuffled, c.pile, c.prepared) for n in listed(each)
+        ]
+        held += in_line(c.under) + c.top[: c.top_size].tolist()
+        held += face_down * bool(r.duel and place != s.checker)
+        found += [f"character {place}'s {text.card_name(card)}" for card in held]
+    return found
 
 
 DEFINITION = Definition(
@@ -37,10 +67,10 @@ DEFINITION = Definition(
     title="Magicians: Urban Fantasy",
     summary="A mission of blackjack-like Trait checks, in which your deck is also your life.",
     rules_version=1,
-    seats=1,
+    seats=lambda settings: settings.seats,
     turn_name="check",
     settings=MagiciansSettings,
-    state=rules.STATE,
+    state=state.STATE,
     start=rules.start,
     legal=rules.legal,
     play=rules.play,
@@ -51,9 +81,11 @@ DEFINITION = Definition(
     action_names=action_names,
     most_options=most_options,
     reward_range=reward_range,
-    describe=view.describe,
+    describe=text.describe,
     cards=every_card,
-    bot_folder=Path(__file__).parent / "bots",
+    bots=bots_in(Path(__file__).parent / "bots"),
     prices=["taken_out_penalty"],
     pictures=[Picture("Hits, rather than Stand", "total", "mc_shown", {"is_hit": 1})],
+    last_field_length=lambda settings: settings.party_size,
+    card_faces=text.card_faces,
 )

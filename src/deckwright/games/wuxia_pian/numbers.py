@@ -13,6 +13,7 @@ from deckwright.games.wuxia_pian.rules import (
     PASS,
     REST,
     bag,
+    hit_damage,
     hits,
 )
 
@@ -20,8 +21,8 @@ NUMBERS = Numbers()
 
 
 @rule
-def printed(column: np.ndarray, action: int) -> int:
-    return int(column[action - FIRST_CARD]) if action >= FIRST_CARD else 0
+def printed(s: Record, column: np.ndarray, action: int) -> int:
+    return int(column[action - FIRST_CARD]) if action >= FIRST_CARD and not s.drafting else 0
 
 
 @NUMBERS.situation
@@ -111,19 +112,19 @@ def defence_margin(s: Record, r: Record) -> int:
 @NUMBERS.situation
 def my_damage(s: Record, r: Record) -> int:
     """life that my hit would take"""
-    return int(r.warrior.damage[s.mover] + s.damage[s.mover])
+    return 0 if s.drafting else hit_damage(s, r, s.mover)
 
 
 @NUMBERS.situation
 def their_damage(s: Record, r: Record) -> int:
     """life that their hit would take"""
-    return int(r.warrior.damage[1 - s.mover] + s.damage[1 - s.mover])
+    return 0 if s.drafting else hit_damage(s, r, 1 - s.mover)
 
 
 @NUMBERS.option
 def is_play(s: Record, r: Record, action: int) -> int:
     """1 if it plays a card"""
-    return int(action >= FIRST_CARD)
+    return int(action >= FIRST_CARD and not s.drafting)
 
 
 @NUMBERS.option
@@ -147,43 +148,43 @@ def is_convert(s: Record, r: Record, action: int) -> int:
 @NUMBERS.option
 def cost(s: Record, r: Record, action: int) -> int:
     """the card's printed cost, or 0"""
-    return printed(r.card.cost, action)
+    return printed(s, r.card.cost, action)
 
 
 @NUMBERS.option
 def attack(s: Record, r: Record, action: int) -> int:
     """the card's printed attack, or 0"""
-    return printed(r.card.attack, action)
+    return printed(s, r.card.attack, action)
 
 
 @NUMBERS.option
 def defence(s: Record, r: Record, action: int) -> int:
     """the card's printed defence, or 0"""
-    return printed(r.card.defence, action)
+    return printed(s, r.card.defence, action)
 
 
 @NUMBERS.option
 def damage(s: Record, r: Record, action: int) -> int:
     """the card's printed damage, or 0"""
-    return printed(r.card.damage, action)
+    return printed(s, r.card.damage, action)
 
 
 @NUMBERS.option
 def actions(s: Record, r: Record, action: int) -> int:
     """the card's printed actions, or 0"""
-    return printed(r.card.actions, action)
+    return printed(s, r.card.actions, action)
 
 
 @NUMBERS.option
 def draw(s: Record, r: Record, action: int) -> int:
     """the card's printed draw, or 0"""
-    return printed(r.card.draw, action)
+    return printed(s, r.card.draw, action)
 
 
 @NUMBERS.option
 def refresh(s: Record, r: Record, action: int) -> int:
     """the card's printed refresh, or 0"""
-    return printed(r.card.refresh, action)
+    return printed(s, r.card.refresh, action)
 
 
 @NUMBERS.option

@@ -1,4 +1,4 @@
-"""Wuxia Pian's core rules. docs/games/wuxia-pian.md has them in words, with our readings.
+"""Wuxia Pian's rules. docs/games/wuxia-pian.md has them in words, with our readings.
 
 A *kind* is a row of the card table, and each place holds a count of each kind. A win is +1, a
 loss -1 and a stalemate 0.
@@ -9,24 +9,27 @@ import numpy as np
 from deckwright.engine import cards
 from deckwright.engine.chance import choose, pick
 from deckwright.engine.contract import end_in_stalemate, state_record, win
-from deckwright.engine.jit import rule
+from deckwright.engine.jit import rare_rule, rule
 from deckwright.engine.records import Record
+from deckwright.games.wuxia_pian.settings import FOR_ANY_STYLE, TO_DRAFT, TO_DRAW
 from deckwright.games.wuxia_pian.tables import MOST_KINDS
 
-PASS, REST, DO_NOT_CONVERT, CONVERT, FIRST_CARD = range(5)
-COIN_STREAM = 2  # Streams 0 and 1 are the seats' decks.
+PASS, REST, DO_NOT_CONVERT, CONVERT, FIRST_CARD = range(5)  # The warriors follow the cards.
+COIN_STREAM, WARRIOR_STREAM = 2, 3  # Streams 0 and 1 are the seats' decks.
 
 PLACES = 6
 # KNOWN is no place of its own: it counts the cards in hand that the opponent can work out.
 DECK, HAND, FACE_UP, FACE_DOWN, DISCARDS, KNOWN = range(PLACES)
 
 STATE = state_record(
+    drafting=bool,
     converting=bool,
     has_played=bool,  # In this turn.
     first_round=bool,  # Of this combat.
     faster=int,
     initiative=int,
     actions=int,
+    warrior=(int, 2),  # Its row of the warrior table.
     life=(int, 2),
     chi=(int, 2),
     points=(int, 2),
@@ -85,18 +88,29 @@ def draw(s: Record, r: Record, chance: Record, seat: int, wanted: int) -> None:
 
 
 @rule
+def highest(held: np.ndarray, column: np.ndarray) -> int:
+    """The kind in the bag that is highest in this column; of equals, the earlier row."""
+    best, best_number = 0, -1
+    for kind in range(len(held)):
+        if held[kind] > 0 and column[kind] > best_number:
+            best, best_number = kind, column[kind]
+    return best
+
+
+@rule
 def refresh(s: Record, r: Record, seat: int, wanted: int) -> None:
     for _ in range(min(wanted, int(s.size[seat, FACE_DOWN]))):
-        best, best_damage = 0, -1
-        for kind in range(r.kinds):
-            if bag(s, r, seat, FACE_DOWN)[kind] > 0 and r.card.damage[kind] > best_damage:
-                best, best_damage = kind, r.card.damage[kind]
-        move(s, r, seat, best, FACE_DOWN, FACE_UP, 1)
+        move(s, r, seat, highest(bag(s, r, seat, FACE_DOWN), r.card.damage), FACE_DOWN, FACE_UP, 1)
+
+
+@rule
+def hit_damage(s: Record, r: Record, seat: int) -> int:
+    return int(r.warrior.damage[s.warrior[seat]] + s.damage[seat])
 
 
 @rule
 def bring_fresh_warrior(s: Record, r: Record, seat: int) -> None:
-    s.life[seat], s.chi[seat] = r.warrior.life[seat], r.warrior.chi[seat]
+    s.life[seat], s.chi[seat] = r.warrior.life[s.warrior[seat]], r.warrior.chi[s.warrior[seat]]
 
 
 @rule
@@ -118,7 +132,7 @@ def offer_convert(s: Record, r: Record, already_asked: int) -> None:
 
 @rule
 def begin_combat(s: Record, r: Record, chance: Record) -> None:
-    edge = r.warrior.speed[1] - r.warrior.speed[0]
+    edge = r.warrior.speed[s.warrior[1]] - r.warrior.speed[s.warrior[0]]
     s.faster = pick(chance, COIN_STREAM, 2) if edge == 0 else int(edge > 0)
     s.initiative, s.first_round = s.faster, True
     offer_convert(s, r, 0)
@@ -134,8 +148,11 @@ def strike(s: Record, r: Record, seat: int) -> bool:
     """Whether the target falls."""
     target = 1 - seat
     if not hits(r, s.attack[seat], s.defence[target]):
+        if r.blocks_wear_out and s.attack[seat] >= r.min_attack:
+            block = highest(bag(s, r, target, FACE_UP), r.card.defence)
+            move(s, r, target, block, FACE_UP, FACE_DOWN, 1)
         return False
-    s.life[target] -= r.warrior.damage[seat] + s.damage[seat]
+    s.life[target] -= hit_damage(s, r, seat)
     if s.damage[seat] > 0:
         for kind in range(r.kinds):
             if r.card.damage[kind] > 0:
@@ -146,8 +163,9 @@ def strike(s: Record, r: Record, seat: int) -> bool:
 @rule
 def clear_after_fall(s: Record, r: Record, winner: int) -> None:
     for seat in range(2):
-        move_all(s, r, seat, FACE_UP, DISCARDS)
-        move_all(s, r, seat, FACE_DOWN, DISCARDS)
+        if seat != winner or not r.winner_keeps_cards:
+            move_all(s, r, seat, FACE_UP, DISCARDS)
+            move_all(s, r, seat, FACE_DOWN, DISCARDS)
         if seat != winner or not r.winner_stays:
             bring_fresh_warrior(s, r, seat)
 
@@ -186,17 +204,43 @@ def play_card(s: Record, r: Record, chance: Record, kind: int) -> None:
     refresh(s, r, seat, r.card.refresh[kind])
 
 
-def start(s: Record, r: Record, chance: Record) -> None:
+@rule
+def copies_in_deck(s: Record, r: Record, seat: int, kind: int) -> int:
+    if r.list_size[seat]:
+        return int(r.deck_list[seat, kind])
+    style = r.card.style[kind]
+    in_style = (style == FOR_ANY_STYLE) | (style == r.warrior.style[s.warrior[seat]])
+    return int(r.card.copies[kind]) if in_style else 0
+
+
+@rare_rule
+def seat_warriors(s: Record, r: Record, chance: Record) -> None:
+    """Go on through the draft, and after it deal."""
+    for seat in range(2):
+        if s.warrior[seat] == TO_DRAW:
+            s.warrior[seat] = pick(chance, WARRIOR_STREAM, r.warrior_count)
+        s.mover, s.drafting = seat, s.warrior[seat] == TO_DRAFT
+        if s.drafting:
+            return
     for seat in range(2):
         for kind in range(r.kinds):
-            bag(s, r, seat, DECK)[kind] = r.deck[seat, kind]
-            s.size[seat, DECK] += r.deck[seat, kind]
+            bag(s, r, seat, DECK)[kind] = copies = copies_in_deck(s, r, seat, kind)
+            s.size[seat, DECK] += copies
         bring_fresh_warrior(s, r, seat)
         draw(s, r, chance, seat, r.hand_size)
     begin_combat(s, r, chance)
 
 
+def start(s: Record, r: Record, chance: Record) -> None:
+    s.warrior[0], s.warrior[1] = r.warrior_row[0], r.warrior_row[1]
+    seat_warriors(s, r, chance)
+
+
 def legal(s: Record, r: Record, options: Record) -> None:
+    if s.drafting:
+        for warrior in range(r.warrior_count):
+            cards.offer(options, FIRST_CARD + r.kinds + warrior)
+        return
     if s.converting:
         cards.offer(options, DO_NOT_CONVERT)
         cards.offer(options, CONVERT)
@@ -210,6 +254,10 @@ def legal(s: Record, r: Record, options: Record) -> None:
 
 def play(s: Record, r: Record, chance: Record, action: int) -> None:
     seat = s.mover
+    if s.drafting:
+        s.warrior[seat] = action - FIRST_CARD - r.kinds
+        seat_warriors(s, r, chance)
+        return
     if s.converting:
         if action == CONVERT:
             s.chi[seat] -= 1

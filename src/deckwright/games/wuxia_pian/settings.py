@@ -7,20 +7,25 @@ from typing import Any, Literal, Self
 import numpy as np
 from pydantic import model_validator
 
+from deckwright.engine.contract import BY_LOT, DRAFT
 from deckwright.engine.records import record
 from deckwright.engine.settings import Settings, setting
+from deckwright.engine.table_settings import row_named
 from deckwright.games.wuxia_pian.tables import (
     ANY_STYLE,
     MOST_KINDS,
     Card,
     Cards,
+    DeckList,
     Warrior,
     Warriors,
 )
 from deckwright.support.errors import nearest, suggest
-from deckwright.support.tables import read_table, tidy
+from deckwright.support.tables import read_table
 
 LARGEST_DECK = 5_000
+TO_DRAFT, TO_DRAW = -1, -2  # In place of a warrior's row.
+FOR_ANY_STYLE, FOR_NO_STYLE = -1, -2
 MEANT_FOR_ALL = {"all", "both", "common", "general", "generic", "neutral", "shared", "universal"}
 CARD_STATS = ("cost", "attack", "defence", "damage", "actions", "draw", "refresh")
 WARRIOR_STATS = ("life", "chi", "speed", "damage")
@@ -32,8 +37,8 @@ _STARTER_WARRIORS = tuple(read_table(Path(__file__).parent / "warriors.csv", War
 class WuxiaPianSettings(Settings):
     cards: Cards = setting(_STARTER_CARDS, "The card table.")
     warriors: Warriors = setting(_STARTER_WARRIORS, "The warrior table.")
-    warrior_0: str = setting("Monk", "Seat 0's warrior, from the warrior table.")
-    warrior_1: str = setting("Samurai", "Seat 1's warrior, from the warrior table.")
+    warrior_0: str = setting("Monk", 'Seat 0\'s warrior: a name, "draft" or "random".')
+    warrior_1: str = setting("Samurai", 'Seat 1\'s warrior: a name, "draft" or "random".')
     hand_size: int = setting(5, "Cards that each player draws at the start.", 0, 100)
     victory_points: int = setting(2, "Falls needed to win.", 1, 100)
     max_rounds: int = setting(100, "After this many rounds the match is a stalemate.", 1, 10_000)
@@ -45,15 +50,26 @@ class WuxiaPianSettings(Settings):
     )
     rest: bool = setting(True, "Whether an action can be spent to gain 1 chi.")
     rest_after_play: bool = setting(True, "Whether a player may rest after playing a card.")
+    winner_keeps_cards: bool = setting(False, "Whether a combat's winner keeps their table.")
+    blocks_wear_out: bool = setting(
+        False, "Whether the best defence card turns face down when a strike is stopped."
+    )
+    deck_0: DeckList = setting((), "Seat 0's own deck list, in place of its style's.")
+    deck_1: DeckList = setting((), "Seat 1's own deck list, in place of its style's.")
 
     @model_validator(mode="after")
     def _decks_can_be_built(self) -> Self:
         self._check_styles()
         for seat in range(2):
-            size, warrior = sum(self.deck(seat)), self.warrior(seat)
-            if not 1 <= size <= LARGEST_DECK:
+            listed = bool(self.deck_list(seat))
+            for warrior, size in zip(self.candidates(seat), self.decks(seat).sum(1), strict=False):
+                if 1 <= size <= LARGEST_DECK:
+                    continue
+                problem = f"has {size:,} cards, not 1 to {LARGEST_DECK:,}"
+                if listed:
+                    raise ValueError(f"deck_{seat} {problem}. Check its copies.")
                 raise ValueError(
-                    f"{warrior.name}'s deck has {size:,} cards, not 1 to {LARGEST_DECK:,}. "
+                    f"{warrior.name}'s deck {problem}. "
                     f"Check the copies of the styles {warrior.style!r} and {ANY_STYLE!r}."
                 )
         return self
@@ -62,7 +78,8 @@ class WuxiaPianSettings(Settings):
         """A card whose style no warrior has is in no deck. Refuse it if it looks like a slip."""
         styles = sorted({ANY_STYLE} | {warrior.style for warrior in self.warriors})
         made = {ANY_STYLE} | {card.style for card in self.cards}
-        unarmed = [each for each in (self.warrior(0), self.warrior(1)) if each.style not in made]
+        by_style = [seat for seat in range(2) if not self.deck_list(seat)]
+        unarmed = [w for seat in by_style for w in self.candidates(seat) if w.style not in made]
         for card in self.cards:
             if card.style in styles or not card.copies:
                 continue
@@ -77,34 +94,67 @@ class WuxiaPianSettings(Settings):
                     f"which no card has. Make them agree, or use the style {ANY_STYLE!r}."
                 )
 
-    def warrior(self, seat: int) -> Warrior:
-        name = tidy((self.warrior_0, self.warrior_1)[seat])
-        for warrior in self.warriors:
-            if warrior.name.casefold() == name.casefold():
-                return warrior
-        hint = suggest(name, [warrior.name for warrior in self.warriors])
+    def warrior_row(self, seat: int) -> int:
+        name = (self.warrior_0, self.warrior_1)[seat]
+        if (row := row_named(self.warriors, name)) is not None:
+            return row
+        if chosen := {DRAFT: TO_DRAFT, BY_LOT: TO_DRAW}.get(name.strip().casefold()):
+            return chosen
+        hint = suggest(name, [*(warrior.name for warrior in self.warriors), DRAFT, BY_LOT])
         raise ValueError(f"warrior_{seat} is {name!r}, who is not in the warrior table. {hint}")
 
-    def deck(self, seat: int) -> list[int]:
-        """The copies of each row of the card table in this seat's deck."""
-        styles = ANY_STYLE, self.warrior(seat).style
-        return [card.copies if card.style in styles else 0 for card in self.cards]
+    @property
+    def warriors_vary(self) -> bool:
+        return min(self.warrior_row(0), self.warrior_row(1)) < 0
+
+    def candidates(self, seat: int) -> tuple[Warrior, ...]:
+        """The warriors that this seat might play."""
+        row = self.warrior_row(seat)
+        return self.warriors if row < 0 else (self.warriors[row],)
+
+    def deck_list(self, seat: int) -> list[int]:
+        """The seat's own list, as copies of each row of the card table; empty if it has none."""
+        listed = (self.deck_0, self.deck_1)[seat]
+        rows = {card.name.casefold(): row for row, card in enumerate(self.cards)}
+        copies = [0] * len(self.cards) if listed else []
+        for entry in listed:
+            if entry.name.casefold() not in rows:
+                hint = suggest(entry.name, [card.name for card in self.cards])
+                raise ValueError(f"deck_{seat} has {entry.name!r}, which is no card. {hint}")
+            copies[rows[entry.name.casefold()]] += entry.copies
+        return copies
+
+    def decks(self, seat: int) -> np.ndarray:
+        """Each deck that this seat might have: the copies of each row of the card table."""
+        if listed := self.deck_list(seat):
+            return np.array([listed])
+        styles = np.array([card.style for card in self.cards])
+        own = np.array([warrior.style for warrior in self.candidates(seat)])[:, None]
+        copies = np.array([card.copies for card in self.cards])
+        return np.asarray(copies * ((styles == ANY_STYLE) | (styles == own)))
 
     def derived(self) -> dict[str, Any]:
-        kinds = len(self.cards)
-        decks = np.zeros((2, MOST_KINDS), np.int16)
-        decks[:, :kinds] = self.deck(0), self.deck(1)
+        styles = {warrior.style: row for row, warrior in enumerate(self.warriors)}
+        styles[ANY_STYLE] = FOR_ANY_STYLE
+        lists = np.zeros((2, MOST_KINDS), np.int16)
+        for seat in range(2):
+            lists[seat, : len(self.deck_list(seat))] = self.deck_list(seat)
         return {
-            "kinds": kinds,
-            "deck": decks,
-            "warrior": _columns([self.warrior(0), self.warrior(1)], WARRIOR_STATS, 2),
-            "card": _columns(self.cards, CARD_STATS, MOST_KINDS),
+            "kinds": len(self.cards),
+            "warrior_count": len(self.warriors),
+            "warriors_vary": self.warriors_vary,
+            "warrior_row": np.array([self.warrior_row(0), self.warrior_row(1)]),
+            "list_size": lists.sum(1, dtype=np.int64),
+            "deck_list": lists,
+            "warrior": _columns(self.warriors, WARRIOR_STATS, styles),
+            "card": _columns(self.cards, (*CARD_STATS, "copies"), styles),
         }
 
 
-def _columns(rows: Any, stats: tuple[str, ...], capacity: int) -> np.ndarray:
+def _columns(rows: Any, stats: tuple[str, ...], styles: dict[str, int]) -> np.ndarray:
     """A record with an array for each column, read as `r.card.cost[kind]`."""
-    columns = np.zeros((), record(**dict.fromkeys(stats, (int, capacity))))
+    columns = np.zeros((), record(**dict.fromkeys((*stats, "style"), (int, MOST_KINDS))))
     for stat in stats:
         columns[stat][: len(rows)] = [getattr(row, stat) for row in rows]
+    columns["style"][: len(rows)] = [styles.get(row.style, FOR_NO_STYLE) for row in rows]
     return columns

@@ -16,19 +16,19 @@ from deckwright.games.wuxia_pian.rules import (
     KNOWN,
     PLACES,
     bag,
+    hit_damage,
     move,
 )
 from deckwright.games.wuxia_pian.settings import WuxiaPianSettings
 
 
 def slices(settings: WuxiaPianSettings) -> list[Slice]:
-    kinds, warriors = len(settings.cards), [settings.warrior(0), settings.warrior(1)]
-    decks = settings.deck(0), settings.deck(1)
-    copies, deck_size = max(map(max, decks)), max(map(sum, decks))
+    kinds, warriors = len(settings.cards), [*settings.candidates(0), *settings.candidates(1)]
+    decks = np.concatenate([settings.decks(0), settings.decks(1)])
+    copies, deck_size = int(decks.max()), int(decks.sum(1).max())
 
     def table_total(stat: str) -> int:
-        stats = [getattr(card, stat) for card in settings.cards]
-        return max(int(np.dot(deck, stats)) for deck in decks)
+        return int((decks @ [getattr(card, stat) for card in settings.cards]).max())
 
     def most(stat: str) -> int:
         return int(max(getattr(warrior, stat) for warrior in warriors))
@@ -67,6 +67,9 @@ def slices(settings: WuxiaPianSettings) -> list[Slice]:
         Slice("actions", "the mover's actions left, up to 10", high=10),
         Slice("has_played", "1 if the mover has played a card this turn"),
         Slice("round", "rounds finished", high=settings.max_rounds),
+        Slice(
+            "warriors", "1 for my warrior's row, then for theirs", 2 * len(settings.warriors)
+        ).only_if(settings.warriors_vary),
     ]
 
 
@@ -85,9 +88,13 @@ def observe(s: Record, r: Record, seat: int, observation: np.ndarray, at: Record
         observation[at.damage + side] = s.damage[player]
         observation[at.cards_in_hand + side] = s.size[player, HAND]
         observation[at.cards_in_deck + side] = s.size[player, DECK]
-        observation[at.fresh_life + side] = r.warrior.life[player]
-        observation[at.fresh_chi + side] = r.warrior.chi[player]
-        observation[at.own_damage + side] = r.warrior.damage[player]
+        warrior = s.warrior[player]
+        if warrior >= 0:
+            observation[at.fresh_life + side] = r.warrior.life[warrior]
+            observation[at.fresh_chi + side] = r.warrior.chi[warrior]
+            observation[at.own_damage + side] = r.warrior.damage[warrior]
+            if r.warriors_vary:
+                observation[at.warriors + side * r.warrior_count + warrior] = 1
     observation[at.faster] = s.faster == seat
     observation[at.initiative] = s.initiative == seat
     observation[at.first_round] = s.first_round
@@ -107,14 +114,16 @@ def redeal(s: Record, r: Record, chance: Record, seat: int) -> None:
 
 
 def describe(s: Record, r: Record, settings: WuxiaPianSettings, seat: int) -> str:
+    if s.drafting:
+        return _draft(s, settings, seat)
     names = [card.name for card in settings.cards]
 
     def side(player: int, who: str, hand: str) -> list[str]:
         marks = ", faster" * int(s.faster == player) + ", initiative" * int(s.initiative == player)
         return [
-            f"{who} ({settings.warrior(player).name}{marks}): life {s.life[player]}, "
+            f"{who} ({settings.warriors[s.warrior[player]].name}{marks}): life {s.life[player]}, "
             f"chi {s.chi[player]}, points {s.points[player]}, attack {s.attack[player]}, "
-            f"defence {s.defence[player]}, damage {r.warrior.damage[player] + s.damage[player]}",
+            f"defence {s.defence[player]}, damage {hit_damage(s, r, player)}",
             f"  Hand: {hand}",
             f"  Face up: {bag_list(bag(s, r, player, FACE_UP), names)}",
             f"  Face down: {bag_list(bag(s, r, player, FACE_DOWN), names)}",
@@ -134,3 +143,14 @@ def describe(s: Record, r: Record, settings: WuxiaPianSettings, seat: int) -> st
             *side(1 - seat, "Opponent", their_hand),
         ]
     )
+
+
+def _draft(s: Record, settings: WuxiaPianSettings, seat: int) -> str:
+    lines = ["Choose your warrior." if s.mover == seat else "The opponent chooses a warrior."]
+    for row, each in enumerate(settings.warriors):
+        takers = [who for who, p in (("yours", seat), ("theirs", 1 - seat)) if s.warrior[p] == row]
+        lines.append(
+            f"  {each.name}: life {each.life}, chi {each.chi}, speed {each.speed}, "
+            f"damage {each.damage}" + "".join(f" ({who})" for who in takers)
+        )
+    return "\n".join(lines)

@@ -1,0 +1,80 @@
+"""`module:callable`: any outside model as a player. docs/bots.md has the contract."""
+
+import functools
+import importlib
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from deckwright.engine.player import OutsidePlayer
+from deckwright.support import user_code
+from deckwright.support.errors import InputError, suggest
+
+CALLABLE = re.compile(r"(.+\.py|\w+(?:\.\w+)*):(\w+(?:\.\w+)*)")
+
+Policy = Callable[[np.ndarray, np.ndarray], Any]
+
+
+class OutsideBot(OutsidePlayer):
+    def __init__(self, name: str, policy: Policy, reference: str | None = None) -> None:
+        super().__init__(name, "An outside model.")
+        self._policy, self._reference = policy, reference
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        if self._reference:  # Another process cannot import a file that was run by its path.
+            return load_outside_bot, (self._reference,)
+        return OutsideBot, (self.name, self._policy)
+
+    def odds(self, observations: np.ndarray, masks: np.ndarray) -> np.ndarray:
+        with user_code.explained():
+            returned = self._policy(observations, masks.copy())
+            answer = np.asarray(
+                returned.detach().cpu() if hasattr(returned, "detach") else returned
+            )
+        if answer.shape == masks.shape and answer.dtype.kind in "fiub":
+            odds = answer.astype(float)
+            if not np.isfinite(odds).all() or (odds < 0).any():
+                raise InputError(
+                    f"{self.name} gave a probability under 0, or one that is no number."
+                )
+        elif answer.shape in ((len(masks),), (len(masks), 1)) and answer.dtype.kind in "iu":
+            odds = (answer.reshape(-1, 1) == np.arange(masks.shape[1])).astype(float)
+        else:
+            raise InputError(
+                f"{self.name} returned {answer.dtype} of shape {answer.shape}. It should return "
+                f"{len(masks)} whole actions, or probabilities of shape {masks.shape}."
+            )
+        legal = (odds * masks).sum(1)
+        if (wrong := legal <= 0.999 * odds.sum(1)).any():
+            row = int(wrong.argmax())
+            chosen = answer[row].item() if answer[row].size == 1 else (odds * ~masks)[row].argmax()
+            raise InputError(
+                f"{self.name} chose action {chosen}, where the mask allows only "
+                f"{np.flatnonzero(masks[row]).tolist()}."
+            )
+        return np.asarray(odds * masks / legal[:, None])
+
+
+def load_outside_bot(reference: str) -> OutsideBot:
+    """The module is a file, or a name that Python can import, from the working folder too."""
+    home, _, attribute = reference.rpartition(":")
+    if home.endswith(".py"):
+        path = Path(home).expanduser().resolve()
+        module = user_code.run_source(user_code.read_source(path), str(path))
+        reference = f"{path}:{attribute}"
+    else:
+        with user_code.importable(Path.cwd()), user_code.explained():
+            module = importlib.import_module(home)
+        if (module.__file__ or "").endswith(".py"):
+            user_code.adopt(str(module.__file__))
+    try:
+        policy: Any = functools.reduce(getattr, attribute.split("."), module)
+    except AttributeError:
+        known = [name for name, each in vars(module).items() if callable(each)]
+        raise InputError(f"{home} has no {attribute!r}. {suggest(attribute, known)}") from None
+    if not callable(policy):
+        raise InputError(f"{home}:{attribute} should be a function of observations and masks.")
+    return OutsideBot(f"{home}:{attribute}", policy, reference)

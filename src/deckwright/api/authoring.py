@@ -1,0 +1,59 @@
+"""The commands for making a game or a variant: `init`, `new` and `check`."""
+
+import importlib.resources
+import os
+import re
+from pathlib import Path
+
+from deckwright.agents.bot_file import bot_content
+from deckwright.agents.loading import bot_names, load_player
+from deckwright.agents.rule_bot import RuleBot
+from deckwright.api.common import Changes, PathLike, reference_from
+from deckwright.engine.provenance import Result
+from deckwright.evaluation.checking import CheckResult, run_checks
+from deckwright.games import builtin_ids
+from deckwright.games.loading import GameLike, load_game
+from deckwright.report import starter
+from deckwright.support.errors import InputError
+from deckwright.support.files import claim_folder, write_atomically
+
+
+class Written(Result):
+    files: list[Path]
+
+
+def init(
+    game: GameLike, folder: PathLike, *, settings: Changes = None, overwrite: bool = False
+) -> Written:
+    """Write a commented rules file, the game's tables and an example bot, ready to edit."""
+    loaded, home = load_game(game, settings), Path(folder).expanduser()
+    heading = f"Edit this, then try: deckwright audit {starter.RULES_FILE} --out report"
+    files = starter.rules_files(loaded, reference_from(home, loaded), heading)
+    bots = [load_player(loaded, name) for name in bot_names(loaded.definition)]
+    example = [bot for bot in bots if isinstance(bot, RuleBot)][:2][-1]
+    content = bot_content(example.description, example.rules)
+    files[starter.BOT_FILE] = starter.example_bot(loaded, content)
+    claim_folder(home, files, overwrite)
+    for name, text in files.items():
+        write_atomically(home / name, text)
+    return Written(files=[home / name for name in files])
+
+
+def new(name: PathLike, *, overwrite: bool = False) -> Written:
+    """Write NAME.py, a small working game to rewrite as your own."""
+    path = Path(os.fspath(name).removesuffix(".py") + ".py").expanduser()
+    if not re.fullmatch(r"\w[\w -]*", path.stem):
+        raise InputError(f"{path.stem!r} cannot name a game. Use letters, digits, - and _.")
+    if path.stem.replace("_", "-") in (*builtin_ids(), "deckwright"):
+        raise InputError(f"The name {path.stem!r} is taken. For a variant of a game, use init.")
+    if path.exists() and not overwrite:
+        raise InputError(f"{path} exists. Choose another name, or add --overwrite.")
+    claim_folder(path.parent, [], overwrite)
+    template = importlib.resources.files("deckwright.kit") / "template.py.txt"
+    write_atomically(path, template.read_text("utf-8").replace("FILE", path.name))
+    return Written(files=[path])
+
+
+def check(game: GameLike, *, settings: Changes = None, seed: int = 0) -> CheckResult:
+    """Run the conformance suite. The first fault is in the result, with the line that causes it."""
+    return run_checks(load_game(game, settings), seed)

@@ -1,0 +1,55 @@
+"""Many continuations of given positions, to measure what a move or a lead is worth."""
+
+import numpy as np
+
+from deckwright.engine import moves
+from deckwright.engine.chance import CHANCE, begin_deal
+from deckwright.engine.contract import NOBODY, STATE_HEADER
+from deckwright.engine.game import Game
+from deckwright.engine.jit import Kernel, headers
+from deckwright.engine.outside import play_on
+from deckwright.engine.player import Lineup
+
+NO_ACTION = -1
+
+
+def play_out(
+    game: Game,
+    lineup: Lineup,
+    states: np.ndarray,
+    actions: np.ndarray,
+    trials: int,
+    seed: int,
+    redeal: bool,
+) -> np.ndarray:
+    """Seat 0's final reward, by state and trial, once each state's action has been played.
+
+    With `redeal`, each trial first deals afresh what the mover cannot see. Every state's trials
+    meet the same chance, so that their differences are sharp.
+    """
+    copies, chances = np.repeat(states, trials), np.zeros(len(states) * trials, CHANCE)
+    _branch(
+        lineup.linked_game, headers(copies, STATE_HEADER), chances, actions, trials, seed, redeal
+    )
+    seating = np.tile(np.arange(2) % len(lineup.players), (len(copies), 1))
+    play_on(game, lineup, copies, chances, seating)
+    return np.asarray(copies["reward"][:, 0].reshape(len(states), trials))
+
+
+@Kernel
+def _branch(
+    games: np.ndarray,
+    states: np.ndarray,
+    chances: np.ndarray,
+    actions: np.ndarray,
+    trials: int,
+    seed: int,
+    redeal: bool,
+) -> None:
+    for index in range(len(states)):
+        state, chance, action = states[index], chances[index], actions[index // trials]
+        begin_deal(chance, seed, index % trials)
+        if redeal and state.mover != NOBODY:
+            moves.redeal(games[0], state, chance, state.mover)
+        if action != NO_ACTION:
+            moves.play(games[0], state, chance, action)

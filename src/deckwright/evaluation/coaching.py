@@ -1,0 +1,110 @@
+"""What a person at the table may be told: a hint with its reason, and what the opponent did."""
+
+import functools
+import re
+
+import numpy as np
+
+from deckwright.agents.loading import bot_names, load_player
+from deckwright.agents.rule_bot import RuleBot
+from deckwright.engine.branches import play_out
+from deckwright.engine.game import Game
+from deckwright.engine.player import Lineup, Player
+from deckwright.engine.table import Table
+from deckwright.evaluation.tournament import play_tournament
+
+TRIAL_GAMES = 8_000  # For one hint, shared among the options.
+REDEALS = 12
+
+
+class Coach:
+    """With no adviser, it tries each option in many games that the best bot plays out."""
+
+    def __init__(self, game: Game, adviser: Player | None = None) -> None:
+        self._game, self._adviser = game, adviser
+
+    def hint(self, table: Table) -> tuple[int, str]:
+        options, names = table.legal(), self._game.action_names
+        if len(options) == 1:
+            return options[0], "It is the only option."
+        if self._adviser:
+            action = table.copy().ask(self._adviser)
+            return action, self._advisers_reason(table, self._adviser, action)
+        trials = max(TRIAL_GAMES // len(options), 200)
+        states = np.repeat(table.states, len(options))
+        lineup = Lineup(self._game, [self._best_bot])
+        rewards = play_out(self._game, lineup, states, np.array(options), trials, 0, redeal=True)
+        results = rewards * (1 - 2 * table.mover)
+        best, second = np.argsort(-results.mean(1), kind="stable")[:2]
+        gap = results[best] - results[second]
+        close = gap.mean() <= 2 * gap.std() / trials**0.5
+        return options[best], (
+            f"{_standing_out(table, options[best])}In {trials:,} trial games that "
+            f"`{self._best_bot.name}` played out, it gave {self._outlook(results[best])}, against "
+            f"{self._outlook(results[second])} for {names[options[second]]}"
+            + (", which is too close to call." if close else ".")
+        )
+
+    def _outlook(self, rewards: np.ndarray) -> str:
+        if self._game.seats == 2 and self._game.reward_range == (-1, 1):
+            return f"a score of {(np.sign(rewards).mean() + 1) / 2:.0%}"
+        return f"a mean reward of {rewards.mean():+.2f}"
+
+    def _advisers_reason(self, table: Table, adviser: Player, action: int) -> str:
+        if isinstance(adviser, RuleBot):
+            numbers = [table.numbers(option) for option in table.legal()]
+            for rule in adviser.rules_in(self._game):
+                if any(map(rule.applies, numbers)):
+                    return f"`{adviser.name}` follows this rule: {rule.english()}"
+            return f"None of the rules of `{adviser.name}` applies, so it picks at random."
+        odds = 1 if adviser.samples else table.copy().odds(adviser).get(action, 1)
+        often = "" if odds > 0.995 else f", {odds:.0%} of the time"
+        return f"{_standing_out(table, action)}`{adviser.name}` chooses it here{often}."
+
+    @functools.cached_property
+    def _best_bot(self) -> Player:
+        bots = [load_player(self._game, name) for name in bot_names(self._game.definition)]
+        if len(bots) == 1:
+            return bots[0]
+        ladder = play_tournament(self._game, bots, games=1_000, seed=0, threads=1).ladder
+        return next(bot for bot in bots if bot.name == ladder[0].player)
+
+
+def _standing_out(table: Table, action: int) -> str:
+    """The first named numbers in which the option is at an extreme."""
+    mine, game = table.numbers(action), table.game
+    others = [table.numbers(option) for option in table.legal() if option != action]
+    points = []
+    for name in game.numbers.of_option:
+        values = [each[name] for each in others]
+        if not name.startswith("is_") and any(values) and {mine[name]} != {*values}:
+            extreme = (
+                "highest" if mine[name] >= max(values) else "lowest" * (mine[name] <= min(values))
+            )
+            points += [f"the {extreme} {name.replace('_', ' ')} ({mine[name]})"] * bool(
+                extreme and mine[name]
+            )
+    return f"It has {' and '.join(points[:2])}. " if points else ""
+
+
+def is_seen(before: Table, action: int, seat: int) -> bool:
+    """Whether this seat can tell that the mover took this action, from what it sees afterwards."""
+
+    def sight(table: Table, option: int) -> tuple[bytes, str]:
+        after = table.copy()
+        after.play(option)
+        return after.observe(seat).tobytes(), after.describe(seat)
+
+    seen, always_legal = sight(before, action), True
+    for table in (before, *(before.redealt(seat, seed) for seed in range(REDEALS))):
+        options = table.legal()
+        always_legal &= action in options
+        alike = {seen, sight(table, action)} if action in options else {seen}
+        if any(sight(table, other) in alike for other in options if other != action):
+            return False
+    # To name an option that depends on hidden cards would show one, unless it is now in sight.
+    name = before.game.action_names[action]
+    shown = [card for card in before.game.card_faces if card in name] or [name]
+    return always_legal or bool(
+        re.search(rf"(?<!\w){re.escape(max(shown, key=len))}(?!\w)", seen[1])
+    )

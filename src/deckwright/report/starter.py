@@ -1,0 +1,66 @@
+"""Files for a designer to edit: a game's rules, its tables and a bot."""
+
+import csv
+import io
+import textwrap
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import tomlkit
+
+from deckwright.engine.game import Game
+from deckwright.engine.settings import allowed_values
+from deckwright.engine.table_settings import Row, TableFile
+from deckwright.support.tables import as_cell
+
+RULES_FILE, BOT_FILE = "rules.toml", "my-bot.toml"
+
+
+def comment(text: str) -> str:
+    return "".join(f"# {line}\n" for line in textwrap.wrap(text, 96))
+
+
+def table_csv(rows: Sequence[Row]) -> bytes:
+    """With a byte-order mark, without which Excel garbles accents."""
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(type(rows[0]).model_fields)
+    writer.writerows([as_cell(value) for _, value in row] for row in rows)
+    return text.getvalue().encode("utf-8-sig")
+
+
+def rules_files(
+    game: Game, reference: str, heading: str, only_changes: bool = False
+) -> dict[str, str | bytes]:
+    """A commented rules file for the game as it is set, and its tables."""
+    files: dict[str, str | bytes] = {}
+    text = comment(heading) + tomlkit.dumps({"game": reference}) + "\n[rules]\n"
+    values = game.settings.changes() if only_changes else game.settings.model_dump(mode="json")
+    for name, value in values.items():
+        field = game.definition.settings.model_fields[name]
+        text += "\n" + comment(f"{field.description or ''} Allowed: {allowed_values(field)}.")
+        if (table := TableFile.of(field)) and not value:
+            text += comment(f"Its columns are {' and '.join(table.row.model_fields)}.")
+            text += f'# {name} = "{name}.csv"\n'
+        elif table:
+            files[f"{name}.csv"] = table_csv(getattr(game.settings, name))
+            text += tomlkit.dumps({name: f"{name}.csv"})
+        else:
+            text += tomlkit.dumps({name: value})
+    return {RULES_FILE: text, **files}
+
+
+def example_bot(game: Game, content: Mapping[str, Any]) -> str:
+    """The bot's file, under the named numbers that it could use."""
+    text = comment(f"Try it: deckwright tournament {RULES_FILE} {BOT_FILE} random")
+    text += comment(
+        'The first rule that applies decides. `when` lists conditions, such as "a + 2 * b < 3", '
+        'and `prefer` lists "highest ..." or "lowest ...", each breaking the ties before it.'
+    )
+    numbers = game.numbers
+    for title, names in (("the situation", numbers.of_situation), ("an option", numbers.of_option)):
+        text += f"#\n# Named numbers of {title}:\n"
+        text += "".join(
+            f"#   {name}: {' '.join(numbers.meaning(name).split())}\n" for name in names
+        )
+    return f"{text}\n{tomlkit.dumps(content)}"

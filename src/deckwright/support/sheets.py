@@ -1,0 +1,89 @@
+"""A spreadsheet file as rows of text, whether it is CSV or an Excel workbook."""
+
+import csv
+import io
+import warnings
+import zipfile
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from deckwright.support.errors import InputError, suggest
+from deckwright.support.files import read_bytes, read_text
+
+DELIMITERS = ",;\t|"
+WORKBOOKS = ".xlsx", ".xlsm"
+OTHER_WORKBOOKS = ".xls", ".xlsb", ".ods", ".numbers"
+LARGEST_WORKBOOK = 20_000_000  # Pictures count too.
+LARGEST_SHEETS = 10_000_000  # Unpacked.
+MOST_COLUMNS = 256
+
+
+class Sheet(NamedTuple):
+    place: str  # For messages.
+    delimiter: str  # Empty for a workbook.
+    rows: Iterator[tuple[int, list[str]]]  # Each with its number, as a spreadsheet shows it.
+
+
+def sheets(path: Path) -> list[Sheet]:
+    """Each way to read the file: a workbook's sheets, or a text under each delimiter.
+
+    `book.xlsx#Cards` names one sheet.
+    """
+    name, _, title = path.name.partition("#")
+    if Path(name).suffix.casefold() in WORKBOOKS:
+        return _workbook(path.with_name(name), title)
+    if path.suffix.casefold() in OTHER_WORKBOOKS:
+        raise InputError(f"{path} is in a format that cannot be read. Save it as xlsx or CSV.")
+    text = read_text(path)
+    return [Sheet(str(path), each, _csv_rows(path, text, each)) for each in DELIMITERS]
+
+
+def _csv_rows(path: Path, text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
+    try:
+        reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
+        yield from enumerate(reader, start=1)
+    except csv.Error as error:
+        raise InputError(f"{path} is not valid CSV: {error}. Check its quotes.") from None
+
+
+def _workbook(path: Path, title: str) -> list[Sheet]:
+    import openpyxl  # Slow, and most runs read no workbook.
+
+    content = io.BytesIO(read_bytes(path, LARGEST_WORKBOOK))
+    try:
+        parts = zipfile.ZipFile(content).infolist()
+        if sum(part.file_size for part in parts if part.filename.endswith(".xml")) > LARGEST_SHEETS:
+            raise InputError(f"{path} holds over 10 MB of cells. Copy the table to a new workbook.")
+        with warnings.catch_warnings(action="ignore"):  # About styles, which we do not read.
+            values, formulas = (openpyxl.load_workbook(content, data_only=v) for v in (True, False))
+    except InputError:
+        raise
+    except Exception:
+        raise InputError(f"{path} is not a workbook that opens. Save it again as xlsx.") from None
+    shown = [each.title for each in values.worksheets if each.sheet_state == "visible"]
+    chosen = [each.title for each in values.worksheets if each.title.casefold() == title.casefold()]
+    if title and not chosen:
+        raise InputError(f"{path} has no sheet {title!r}. {suggest(title, shown)}")
+    return [
+        Sheet(f"{path}#{each}", "", _sheet_rows(values[each], formulas[each]))
+        for each in chosen or shown
+    ]
+
+
+def _sheet_rows(values: Any, formulas: Any) -> Iterator[tuple[int, list[str]]]:
+    # The public iterators fill in every gap, and one stray cell can span billions of them.
+    cells = {at: _text(cell, formulas.cell(*at)) for at, cell in values._cells.items()}
+    for merged in values.merged_cells.ranges:
+        if merged.min_col == merged.max_col:  # One value for several rows; across is a title.
+            cells |= dict.fromkeys(merged.cells, cells.get((merged.min_row, merged.min_col), ""))
+    filled = {at: text for at, text in cells.items() if text and at[1] <= MOST_COLUMNS}
+    columns = range(1, max((column for _, column in filled), default=0) + 1)
+    for row in sorted({row for row, _ in filled}):
+        yield row, [filled.get((row, column), "") for column in columns]
+
+
+def _text(cell: Any, formula: Any) -> str:
+    if cell.value is None and formula.data_type == "f" and cell.data_type != "str":
+        return f"{formula.value} (a formula with no saved result)"
+    return "" if cell.value is None else str(cell.value)

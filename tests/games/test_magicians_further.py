@@ -1,0 +1,274 @@
+"""Magicians' further rules, each from a scripted deal."""
+
+import pytest
+
+from deckwright import InputError, Table, load_game, load_player, match
+from deckwright.engine.cards import listed
+from deckwright.games.magicians.character import deck_size
+from deckwright.games.magicians.settings import FIRST_CARD, TRAITS
+from deckwright.games.magicians.text import RANKS, card_name
+
+CARDS = [card_name(card) for card in range(54)]
+
+
+def ids(cards):
+    return [CARDS.index(card) for card in cards]
+
+
+def mc_cards(ranks):
+    return [8 * RANKS.index(rank) + ranks[:at].count(rank) for at, rank in enumerate(ranks)]
+
+
+def check(hand, trait="tough", mc=("5", "5"), others=(), **settings):
+    """A first check. The MC holds these ranks and then kings, and by chance plays the first."""
+    game = load_game("magicians", {"hand_limit": len(hand), **settings})
+    held = [] if game.settings.duel else mc_cards([*mc, *["king"] * 8][: 2 * len(hand)])
+    script = [*ids(hand), *ids(others), *held, TRAITS.index(trait)]
+    script += [1] * (game.settings.opposed > 0)
+    by_chance = game.settings.mc == "random" and not game.settings.duel
+    return Table(game, script=script + held[: 1 if game.settings.opposed else 2] * by_chance)
+
+
+def play(table, *options, script=()):
+    for option in options[:-1]:
+        table.play(option)
+    table.play(options[-1], script)
+    return table
+
+
+def names(place):
+    return [card_name(card) for card in listed(place)]
+
+
+def total(table):
+    return table.numbers(table.legal()[0])["total"]
+
+
+def choice(table, bot):
+    return table.game.action_names[table.ask(load_player(table.game, bot))]
+
+
+@pytest.mark.parametrize(
+    ("hand", "best", "reward"),
+    [
+        (["ace of clubs", "2 of clubs"], 17, 1),
+        (["ace of clubs", "9 of clubs"], 14, 1),
+        (["king of clubs", "10 of clubs"], 18, 1),
+        (["king of clubs", "10 of clubs", "2 of clubs"], 18, 1),
+        (["king of clubs", "10 of clubs", "3 of clubs"], 19, 0),
+        (["ace of clubs", "king of clubs", "2 of clubs"], 16, 1),
+    ],
+)
+def test_a_bust_counts_aces_and_faces_as_high_as_it_can(hand, best, reward):
+    table = play(check(hand, bust_at=18, level=9), *hand)
+    assert total(table) == best
+    assert play(table, "stand").rewards == [reward]
+
+
+def test_the_bots_never_bust_and_the_mc_cannot():
+    table = check(["9 of clubs", "6 of clubs", "3 of clubs"], mc=("ace", "ace"), bust_at=16)
+    for expected in ("9 of clubs", "3 of clubs", "stand"):
+        assert choice(table, "dump") == expected
+        table.play(expected)
+    assert table.rewards == [0]
+
+
+@pytest.mark.parametrize(
+    ("damage", "lethal", "out"), [(51, True, False), (52, True, True), (52, False, False)]
+)
+def test_lethal_damage_takes_out_a_deck_that_cannot_pay(damage, lethal, out):
+    assert (
+        play(check(["2 of clubs"], fail_damage=damage, lethal_damage=lethal), "stand").over == out
+    )
+
+
+def test_a_joker_is_a_face_card_of_the_traits_suit():
+    table = check(["red joker", "king of hearts"], jokers=2, level=8)
+    assert [table.numbers(card)["worth"] for card in ("red joker", "king of hearts")] == [8, 3]
+
+
+@pytest.mark.parametrize(("style", "shown", "against"), [("highest", 11, 20), ("bluff", 2, 13)])
+def test_the_mcs_styles(style, shown, against):
+    table = styled(style)
+    assert table.numbers("stand")["mc_shown"] == shown
+    assert f"4 against {against}" in play(table, "stand").describe(0)
+
+
+def styled(style, **settings):
+    game = load_game("magicians", {"hand_limit": 2, "mc": style, **settings})
+    script = [*ids(["2 of clubs", "7 of clubs"]), *mc_cards(["9", "2", "ace", "king"])]
+    return Table(game, script=[*script, TRAITS.index(settings.get("skills", "tough"))])
+
+
+def test_the_mc_as_a_player_chooses_both_cards_and_gets_the_opposite_reward():
+    table = styled("player")
+    assert (table.game.seats, table.mover, choice(table, "stand")) == (2, 1, "MC's ace")
+    assert "7 of clubs" not in table.describe(1)
+    play(table, "MC's 2", "MC's 9")
+    assert "MC's 9" not in table.describe(0)
+    assert play(table, "7 of clubs", "2 of clubs", "stand").rewards == [1, -1]
+
+
+def test_an_opposed_tie_brings_another_card_and_the_winners_go_under():
+    table = check(["5 of clubs", "2 of clubs"], mc=("queen", "3"), opposed=1)
+    assert table.numbers("stand")["mc_shown"] == 5
+    play(table, "5 of clubs", "stand", script=mc_cards(["3"]))
+    assert (table.state.turn, table.numbers("stand")["mc_shown"]) == (0, 9)
+    play(table, "2 of clubs", "stand")
+    assert "failure, 11 against 12" in table.describe(0)
+    assert "then queen, 3" in table.describe(0)
+
+
+def test_an_opposing_character_with_no_card_loses():
+    table = check(["10 of clubs"], mc=("2", "5"), opposed=1, tough=7, npc_trait=5)
+    play(table, "stand")
+    table.state.party[0].total = 12
+    assert play(table, "stand").rewards == [1]
+
+
+@pytest.mark.parametrize("style", ["highest", "bluff"])
+def test_an_opposing_character_hides_its_highest(style):
+    assert "4 against 16" in play(styled(style, opposed=1), "stand").describe(0)
+
+
+def test_a_duel_check():
+    table = check(
+        ["9 of spades", "2 of clubs"],
+        "spells",
+        others=["8 of spades", "10 of hearts"],
+        duel=True,
+        checks=1,
+    )
+    assert (table.mover, table.legal_names()) == (1, ["8 of spades"])
+    table.play("8 of spades")
+    assert "8 of spades" not in table.describe(0)
+    play(table, "9 of spades", "stand")
+    attacker, defender = table.state.party
+    assert (table.rewards, attacker.under.size, len(names(attacker.discards))) == ([1, -1], 1, 1)
+    assert len(names(defender.discards)) == 3
+
+
+def test_a_defender_with_no_playable_card_gets_0_and_then_loses_a_tie():
+    table = check(["2 of clubs", "3 of clubs"], others=["9 of hearts", "10 of hearts"], duel=True)
+    play(table, "9 of hearts", "stand")
+    assert "success, 4 against 4" in table.describe(0)
+    assert table.state.checker == 1
+
+
+def test_being_taken_out_loses_a_duel():
+    table = check(
+        ["2 of clubs"], "spells", others=["9 of hearts"], duel=True, spell_cost=52, fail_damage=0
+    )
+    table.state.party[0].total = 30
+    table.state.party[0].hand[0], table.state.party[0].discards[0] = 0, 1
+    assert play(table, "9 of hearts", "stand").rewards == [-1, 1]
+
+
+@pytest.mark.parametrize(
+    "other", [{"allies": 1}, {"missions": 2}, {"opposed": 0.1}, {"mc": "bluff"}]
+)
+def test_a_duel_refuses_by_name(other):
+    with pytest.raises(InputError, match=f"duel cannot combine with {next(iter(other))}"):
+        load_game("magicians", {"duel": True, **other})
+
+
+def test_a_skill_draws_once_and_the_excess_is_discarded():
+    assert "draw by the skill" not in check(["2 of clubs"], skills="cool").legal_names()
+    table = check(["9 of clubs"], skills="Tough, cool")
+    assert choice(table, "stand") == "stand"
+    play(table, "draw by the skill", script=ids(["3 of hearts"]))
+    assert table.legal_names() == ["stand", "9 of clubs", "3 of hearts"]
+    table.play("stand")
+    assert (table.legal_names(), choice(table, "dump")) == (
+        ["9 of clubs", "3 of hearts"],
+        "3 of hearts",
+    )
+    assert names(play(table, "3 of hearts").state.party[0].hand) == ["9 of clubs"]
+
+
+@pytest.mark.parametrize(("mc", "under", "discards"), [("2", 1, 0), ("ace", 0, 1)])
+def test_one_ally_adds_one_card_and_takes_no_damage(mc, under, discards):
+    table = check(["2 of hearts"], mc=(mc, mc), others=["9 of clubs", "8 of clubs"], allies=2)
+    assert choice(table, "stand") == "stand"
+    play(table, "ally 1 adds 9 of clubs")
+    assert (total(table), table.legal_names()) == (13, ["stand", "2 of hearts"])
+    ally = play(table, "stand").state.party[1]
+    assert (ally.under.size, len(names(ally.discards)), len(names(ally.hand))) == (
+        under,
+        discards,
+        1,
+    )
+    assert table.state.checker == 1
+
+
+def test_the_taken_out_cost_at_once_and_are_skipped():
+    table = check(
+        ["2 of clubs"], mc=("ace", "ace"), others=["3 of clubs"], allies=1, fail_damage=52
+    )
+    play(table, "2 of clubs", "stand")
+    assert (table.rewards, table.over) == ([-5], False)
+    table.state.party[1].total = 50
+    table.state.trait = 0
+    assert play(table, "stand").state.checker == 1
+
+
+@pytest.mark.parametrize(("recovery", "over"), [(15, False), (0, True)])
+def test_downtime_brings_back_a_character_who_can_draw(recovery, over):
+    table = check(["2 of clubs"], mc=("ace", "ace"), missions=2, fail_damage=52, recovery=recovery)
+    play(table, "2 of clubs", "stand")
+    assert (table.rewards, table.over) == ([-5], over)
+    assert len(names(table.state.party[0].discards)) == 52 - recovery
+
+
+def test_missions_add_up():
+    rules = {"checks": 3, "missions": 4, "life_force": False}
+    assert match("magicians", "dump", settings=rules, games=50).length.games == {12: 50}
+
+
+def test_the_elementalists_pile():
+    table = check(
+        ["9 of hearts", "2 of clubs", "9 of clubs"], "spells", **{"class": "elementalist"}
+    )
+    assert "9 of hearts" not in table.legal_names()
+    assert not any("pile" in name for name in play(table.copy(), "2 of clubs").legal_names())
+    play(table, "pile 9 of hearts")
+    assert (total(table), table.state.suit) == (8, 3)
+    table.state.used_class = False
+    assert [name for name in table.legal_names() if "pile" in name] == ["pile 9 of clubs"]
+    play(table, "pile 9 of clubs")
+    assert (total(table), table.state.suit) == (8, 0)
+    play(table, "stand")
+    assert {"9 of hearts", "9 of clubs"} <= {*names(table.state.party[0].discards)}
+
+
+def test_the_wizards_prepared_cards():
+    table = Table(load_game("magicians", {"class": "wizard", "hand_limit": 1, "prepared": 2}))
+    assert (len(table.legal()), choice(table, "dump")) == (53, "prepare no more")
+    deal = [*ids(["2 of clubs"]), 0, 1, TRAITS.index("spells"), 0, 1]
+    play(table, "ace of hearts", "10 of hearts", script=deal)
+    assert table.numbers("ace of hearts")["worth"] == 11
+    wizard = play(table, "ace of hearts", "stand").state.party[0]
+    assert (table.rewards, wizard.under.size, names(wizard.prepared)) == ([1], 0, ["10 of hearts"])
+    assert "ace of hearts" in names(wizard.discards)
+
+
+def test_the_augur_is_right_one_time_in_three():
+    omens = ["3 of clubs", "4 of clubs", "5 of clubs"]
+    table = play(
+        check(["2 of clubs"], "spells", **{"class": "augur"}), "read the omens", script=ids(omens)
+    )
+    assert table.legal_names() == omens
+    totals = [total(play(table.redealt(0, seed), "3 of clubs")) for seed in range(150)]
+    assert {*totals} == {7, 17}
+    assert 30 < totals.count(17) < 70
+    play(table, "3 of clubs")
+    assert "read the omens" not in table.legal_names()
+    assert deck_size(table.state.party[0]) == 50
+
+
+def test_the_mc_as_a_player_arranges_the_omens():
+    table = play(styled("player", skills="spells", **{"class": "augur"}), "MC's 2", "MC's 9")
+    play(table, "read the omens", script=ids(["3 of clubs", "4 of clubs", "5 of clubs"]))
+    assert table.mover == 1
+    assert total(play(table, "5 of clubs", "3 of clubs", "5 of clubs")) == 17
+    assert table.game.action("3 of clubs") - FIRST_CARD == table.state.party[0].top[0]
