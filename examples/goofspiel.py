@@ -42,6 +42,7 @@ game = CardGame(
         "last_bid": Count(each=True),
         "points": Count(each=True),
     },
+    lead="points",
 )
 
 

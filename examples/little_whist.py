@@ -44,6 +44,7 @@ game = CardGame(
         "played": Pile(),
         "tricks": Count(each=True),
     },
+    lead="tricks",
 )
 
 

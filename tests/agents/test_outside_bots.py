@@ -74,7 +74,7 @@ def test_probabilities_are_read_exactly(bots):
         ("outside_bots.py", "outside_bots.py:policy"),
         ("outside_bots:broken", r"IndexError.*\n.*outside_bots.py, line 11"),
         (lambda observations, masks: masks.argmin(1), "chose action .*the mask allows only"),
-        (lambda observations, masks: np.ones(masks.shape), "the mask allows only"),
+        (lambda observations, masks: np.ones(masks.shape), "Multiply by `masks`"),
         (lambda observations, masks: -1.0 * masks, "probability under 0"),
         (lambda observations, masks: 0, "should return .* whole actions"),
     ],

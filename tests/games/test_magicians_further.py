@@ -272,3 +272,14 @@ def test_the_mc_as_a_player_arranges_the_omens():
     assert table.mover == 1
     assert total(play(table, "5 of clubs", "3 of clubs", "5 of clubs")) == 17
     assert table.game.action("3 of clubs") - FIRST_CARD == table.state.party[0].top[0]
+
+
+@pytest.mark.parametrize("style", ["highest", "bluff"])
+def test_a_redeal_keeps_to_the_mcs_style(style):
+    game = load_game("magicians", {"mc": style})
+    real = [Table(game, seed) for seed in range(150)]
+    redealt = [table.redealt(0, seed) for seed, table in enumerate(real)]
+    first, second = (
+        sum(play(t, "stand").state.last_hidden for t in tables) / 150 for tables in (real, redealt)
+    )
+    assert first == pytest.approx(second, abs=0.4)

@@ -220,3 +220,14 @@ def test_a_hero_as_people_type_it():
     )
     with pytest.raises(InputError, match="Did you mean 'hierophant'"):
         load_game("tarot-academy", {"hero_0": "heirophant"})
+
+
+def test_a_card_that_came_later_is_never_the_face_down_attack():
+    table = play(
+        deal(hero_0="high-priestess", hero_1="magician"), POWER, "2 of cups", POWER, "4 of cups"
+    )
+    assert all("4 of cups" in hand(table.redealt(1, seed), 0) for seed in range(20))
+    table = play(
+        deal(hero_0="high-priestess", hero_1="death", open_hands=True), POWER, "2 of cups", POWER
+    )
+    assert {int(table.redealt(1, seed).state.attack) for seed in range(20)} == {table.state.attack}

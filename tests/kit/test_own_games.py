@@ -118,6 +118,12 @@ def test_check_explains_a_fault_by_the_users_line(written, fault):
             r"not valid Python.*\n.*line \d+",
         ),
         (("def legal(", "def legals("), r"needs a function legal\(s, r, options\)"),
+        (("s.deck, s.hand[me])", "s.deck, s.hand)"), r"Write s.hand\[seat\].\n.*line \d+"),
+        (("count(s.hand[0])", "len(s.hand[0])"), r"Use count\(place\)"),
+        (("action == YIELD", "action == 'yield'"), "numbers, not text"),
+        (("s.points[s.mover] += 1", "s.points[s.mover] += 0.5"), "whole numbers"),
+        (("fill(s.deck, r.cards)", "import random"), "cannot import"),
+        (('drawn_from="deck"', "drawn_from=None"), "dealt into hand, so its `drawn_from`"),
         (('drawn_from="deck"', 'drawn_from="dekc"'), "Did you mean 'deck'"),
         (('action("yield")', 'action("yeild")'), r"Did you mean 'yield'.*\n.*line \d+"),
     ],
@@ -125,6 +131,14 @@ def test_check_explains_a_fault_by_the_users_line(written, fault):
 def test_a_file_that_cannot_load_says_why(written, replacement, message):
     with pytest.raises(InputError, match=message):
         load_game(written(replacement))
+
+
+def test_the_first_ending_stands(written):
+    path = written(
+        ("    me, led =", "    s.points[0] = 1\n    higher_wins(s, s.points)\n    me, led =")
+    )
+    result = deckwright.match(path, "random", "random", fixed_seats=True, games=50)
+    assert (result.mean, result.length.longest) == (1, 1)
 
 
 def test_goofspiel_is_fair_and_openspiel_agrees(tmp_path):

@@ -4,7 +4,7 @@ import openpyxl
 import pytest
 
 from deckwright import InputError
-from deckwright.games.wuxia_pian.tables import Card
+from deckwright.games.wuxia_pian.tables import Card, Listed
 from deckwright.support.tables import read_table
 
 HEADER = "name,style,copies,cost,attack,defence,damage,actions,draw,refresh\n"
@@ -35,6 +35,7 @@ def read(tmp_path, content):
         CLEAN.replace(HEADER, HEADER.title().replace("Defence", "DEFENSE")),
         CLEAN.replace("monk", "Monk"),
         CLEAN.replace(",0", ","),
+        CLEAN.replace(",0", ", - "),
         CLEAN.replace(",", ";").replace(";2;", ";2,00;"),
         CLEAN.replace(",2,", ",2.0,"),
         CLEAN.replace(",2,", ",2E+00,"),
@@ -61,6 +62,8 @@ def test_names_in_any_script_are_kept(tmp_path, name):
         (CLEAN.replace("4,1", "4,-1"), "row 3, column 'cost' is -1"),
         (CLEAN.replace("4,1", "4,1.5"), "row 3, column 'cost' is '1.5'"),
         (CLEAN.replace("4,1", "4,99999999999999999999"), "row 3, column 'cost'.*1000"),
+        (CLEAN.replace("4,1", "4,1.000"), "row 3, column 'cost'.*thousands"),
+        (CLEAN.replace("Block", "#REF!"), "row 3, column 'name' is #REF!"),
         (CLEAN.replace("Block", ""), "row 3, column 'name' is empty"),
         (CLEAN.replace("4,1", "1"), "row 3 has fewer cells"),
         (
@@ -123,6 +126,14 @@ def test_a_workbooks_cell_that_is_no_number_is_named(tmp_path, cell):
     book.save(path)
     with pytest.raises(InputError, match="#Cards, row 3, column 'cost'"):
         read_table(path, Card, 500)
+
+
+def test_a_deck_list_is_never_mistaken_for_the_card_table(tmp_path):
+    _, path = workbook(tmp_path, Cards=CLEAN, Deck="card,qty\nBlock,3")
+    assert read_table(path, Listed, 500) == [Listed(name="Block", copies=3)]
+    _, path = workbook(tmp_path, Cards=CLEAN, Deck="card,number\nBlock,3")
+    with pytest.raises(InputError, match="#Deck, row 1 has no column 'copies'"):
+        read_table(path, Listed, 500)
 
 
 def test_a_damaged_workbook_is_refused(tmp_path):

@@ -84,6 +84,9 @@ class NeuralAgent(Player):
         super().__init__(name, description)
         self.network, self.weights = network, dict(weights)
 
+    def work(self, decisions_in_a_game: float) -> float:
+        return 14
+
     def prepare(self, game: Game) -> tuple[Policy, np.ndarray]:
         network = self.network
         offered = Network.for_game(game, network.width, network.mixed)

@@ -31,6 +31,8 @@ class OutsideBot(OutsidePlayer):
     def odds(self, observations: np.ndarray, masks: np.ndarray) -> np.ndarray:
         with user_code.explained():
             returned = self._policy(observations, masks.copy())
+            if isinstance(returned, tuple) and len(returned) == 2 and returned[1] is None:
+                returned = returned[0]  # As Stable-Baselines3's `predict` gives it.
             answer = np.asarray(
                 returned.detach().cpu() if hasattr(returned, "detach") else returned
             )
@@ -50,6 +52,10 @@ class OutsideBot(OutsidePlayer):
         legal = (odds * masks).sum(1)
         if (wrong := legal <= 0.999 * odds.sum(1)).any():
             row = int(wrong.argmax())
+            if np.count_nonzero(odds[row]) > 1:
+                raise InputError(
+                    f"{self.name} gave a chance to an illegal action. Multiply by `masks`."
+                )
             chosen = answer[row].item() if answer[row].size == 1 else (odds * ~masks)[row].argmax()
             raise InputError(
                 f"{self.name} chose action {chosen}, where the mask allows only "

@@ -12,6 +12,7 @@ from deckwright.engine.moves import named_number
 from deckwright.engine.native import array_at
 from deckwright.engine.player import Player, Policy
 from deckwright.engine.records import Record, record
+from deckwright.engine.table import Table
 from deckwright.support.errors import InputError
 
 # A strategy is a list of steps, each of which narrows the options or jumps to the next rule.
@@ -43,14 +44,25 @@ class RuleBot(Player):
         """Its rules without what the game's settings leave out."""
         return [live for each in self.rules if (live := each.without(game.numbers.dormant))]
 
+    def numbers_used(self, game: Game) -> list[str]:
+        sums = [each for live in self.rules_in(game) for _, each, _ in _plan(live)]
+        return list(dict.fromkeys(name for each in sums for name in each.weights))
+
+    def deciding_rule(self, table: Table) -> int | None:
+        """Its place among `rules_in`, if any applies."""
+        numbers = [table.numbers(option) for option in table.legal()]
+        applying = (
+            n for n, each in enumerate(self.rules_in(table.game)) if any(map(each.applies, numbers))
+        )
+        return next(applying, None)
+
     def english(self, game: Game) -> list[str]:
         return [each.english() for each in self.rules_in(game)]
 
     def prepare(self, game: Game) -> tuple[Policy, np.ndarray]:
-        steps = np.zeros(_MOST_STEPS, STEP)
-        used = 0
-        for each in (*self.rules_in(game), Rule(random_ties=True)):
-            plan = _plan(each)
+        plans = [_plan(each) for each in (*self.rules_in(game), Rule(random_ties=True))]
+        steps, used = np.zeros(sum(map(len, plans)), STEP), 0
+        for plan in plans:
             if unknown := {n for _, measure, _ in plan for n in measure.weights} - {
                 *game.numbers.names
             }:

@@ -35,6 +35,9 @@ class Search(Player):
         super().__init__(name, f"Tries {simulations:,} random continuations before each decision.")
         self.simulations = simulations
 
+    def work(self, decisions_in_a_game: float) -> float:
+        return self.simulations * (8 + decisions_in_a_game / 3)
+
     def prepare(self, game: Game) -> tuple[Policy, np.ndarray]:
         return _search, np.array([self.simulations, game.most_options], np.int64)
 

@@ -139,13 +139,16 @@ class Rule:
         return Rule(tuple(kept[0]), tuple(kept[1]), preferences, self.random_ties)
 
     def english(self) -> str:
-        parts = []
-        if self.filters:
-            parts.append(
-                f"look for an option: {' and '.join(each.english() for each in self.filters)}"
-            )
-        if self.preferences:
-            parts.append(f"prefer {', then '.join(each.english() for each in self.preferences)}")
+        filters = [each.english() for each in self.filters]
+        kinds = [each for each in filters if each.startswith('"')]  # Such as "hit".
+        others = " and ".join(each for each in filters if each not in kinds)
+        keys = ", then ".join(each.english() for each in self.preferences)
+        parts = [f"choose {' and '.join(kinds)}" + f" if {others}" * bool(others)] if kinds else []
+        parts += [f"keep to the options where {others}, if any"] * bool(others and not kinds)
+        parts += [f"prefer {keys}".replace("prefer anything but", "avoid")] * bool(keys)
+        parts += ["take the first"] * bool(
+            others and not kinds and not keys and not self.random_ties
+        )
         if self.random_ties:
             parts.append("break ties at random" if parts else "pick at random")
         action = "; ".join(parts) or "take the first option"

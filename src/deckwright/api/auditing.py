@@ -1,19 +1,37 @@
 """The `audit` command."""
 
 import os
+import re
 import shlex
+from collections.abc import Sequence
 from pathlib import Path
 
+import tomlkit
+from pydantic import ValidationError
+
+from deckwright.agents.bot_file import bot_content
+from deckwright.agents.exact.solution import Solution
+from deckwright.agents.rule_bot import RuleBot
+from deckwright.agents.stored import AGENT_FILE, SOLUTION_FILE, save_solution
 from deckwright.api.common import Changes, PathLike, ready
 from deckwright.api.teaching import save_training
 from deckwright.engine.game import Game
-from deckwright.evaluation.audit import AGENT, EFFORTS, AuditReport, run_audit
-from deckwright.games.loading import GameLike, load_game
+from deckwright.evaluation.audit import Audit
+from deckwright.evaluation.audit_report import AuditReport
+from deckwright.evaluation.changes import other_readings
+from deckwright.evaluation.claims import Claim, read_claims
+from deckwright.evaluation.effort import effort_named
+from deckwright.evaluation.lab import Lab
+from deckwright.evaluation.margins import Margins
+from deckwright.evaluation.pool import AGENT, Pool
+from deckwright.games.loading import GameLike, brief_of, load_game
+from deckwright.report.starter import comment
 from deckwright.report.wording import as_typed
-from deckwright.support.errors import InputError, suggest
+from deckwright.support.errors import InputError, explain
 from deckwright.support.files import claim_folder, write_atomically
+from deckwright.support.progress import progress
 
-REPORT_FILES = "report.html", "report.json"
+PAGE, DATA, STRATEGY, STRATEGIES = "report.html", "report.json", "strategy.toml", "strategies"
 
 
 def audit(
@@ -21,39 +39,84 @@ def audit(
     out: PathLike,
     *,
     effort: str = "standard",
+    claims: Sequence[str] = (),
+    readings: bool | None = None,
     settings: Changes = None,
     seed: int = 0,
     threads: int | None = None,
     overwrite: bool = False,
     show_progress: bool = False,
 ) -> AuditReport:
-    """Train an agent, play a tournament, and write report.html, report.json and agent/."""
-    loaded, folder = load_game(game, settings), Path(out).expanduser()
-    if effort not in EFFORTS:
-        raise InputError(f"There is no effort {effort!r}. {suggest(effort, EFFORTS)}")
+    """Write report.html, report.json, strategy.toml, strategies/ and agent/.
+
+    `claims` join those of a rules file. Other `readings` are tried by default in a deep audit.
+    """
+    loaded, folder, work = load_game(game, settings), Path(out).expanduser(), effort_named(effort)
+    believed, margins = beliefs(game, loaded, claims)
     threads = ready(loaded, threads)
-    claim_folder(folder, [*REPORT_FILES, AGENT], overwrite)
-    report, training = run_audit(
-        loaded, EFFORTS[effort], seed=seed, threads=threads, show_progress=show_progress
+    claim_folder(folder, [PAGE, DATA, STRATEGY, STRATEGIES, AGENT], overwrite)
+    lab = Lab(loaded, work, seed, threads, margins)
+    with progress(f"Auditing {loaded.definition.title}", show_progress) as bar:
+        report = Audit(lab, believed, bar).report()
+    tried = work.tries_readings if readings is None else readings
+    report = report.model_copy(
+        update={"readings": other_readings(lab, report.findings, tried, show_progress)}
     )
 
-    from deckwright.report.page import render_page  # It imports matplotlib, which is slow.
-
-    options = f"--effort {effort} --seed {seed} --threads {threads} --out DIR"
-    command = _command(game, settings, *options.split())
-    contents = render_page(report, command), report.model_dump_json(indent=1)
-    save_training(folder / AGENT, training)
-    for name, content in zip(REPORT_FILES, contents, strict=True):
-        write_atomically(folder / name, content)
+    options = f"--effort {effort} --seed {seed} --threads {threads} --out DIR".split()
+    options += ["--readings"] * (tried > work.tries_readings) + [
+        word for each in claims for word in ("--claim", each)
+    ]
+    save_audit(folder, report, lab.pool, command_line("audit", game, settings, *options))
     return report
 
 
-def _command(game: GameLike, settings: Changes, *options: str) -> str:
-    """The command line that does what this call of `audit` did."""
+def beliefs(game: GameLike, loaded: Game, more: Sequence[str] = ()) -> tuple[list[Claim], Margins]:
+    """A rules file's claims, with more, and its margins."""
+    brief, extra = brief_of(game), read_claims(loaded, [more] if isinstance(more, str) else more)
+    if brief is None:
+        return extra, Margins()
+    try:
+        return [*read_claims(loaded, brief.claims), *extra], Margins.model_validate(brief.margins)
+    except ValidationError as error:
+        raise InputError(
+            f"{game}, under [margins]: {explain(error, Margins.model_fields)}"
+        ) from None
+    except InputError as error:
+        raise InputError(f"{game}: {error}") from None
+
+
+def save_audit(folder: Path, report: AuditReport, pool: Pool, command: str) -> None:
+    from deckwright.report.page import render_audit  # It imports matplotlib, which is slow.
+
+    files = {PAGE: render_audit(report, pool.game, command), DATA: report.model_dump_json(indent=1)}
+    found = pool.strategies
+    for bot in filter(None, [*found.by_length, found.blind]) if found else ():
+        files[f"{STRATEGIES}/{re.sub(' strategy$', '', bot.name)}.toml"] = _bot_file(pool.game, bot)
+    files[STRATEGY] = _bot_file(pool.game, found.best if found else pool.random)
+    if isinstance(pool.teacher, Solution):
+        save_solution(folder / AGENT, pool.teacher, pool.game)
+    else:
+        save_training(folder / AGENT, pool.training)
+    # What an audit that is being replaced left, and this one does not write, would mislead.
+    (folder / AGENT / (AGENT_FILE if pool.solver else SOLUTION_FILE)).unlink(missing_ok=True)
+    (folder / STRATEGIES / "blind.toml").unlink(missing_ok=True)
+    for name, content in reversed(files.items()):
+        write_atomically(folder / name, content)
+
+
+def _bot_file(game: Game, bot: object) -> str:
+    assert isinstance(bot, RuleBot)
+    english = "".join(comment(f"{n}. {rule}") for n, rule in enumerate(bot.english(game), start=1))
+    return f"{english}\n{tomlkit.dumps(bot_content(bot.description, bot.rules))}"
+
+
+def command_line(command: str, game: GameLike, settings: Changes, *options: str) -> str:
+    """The command line that does what a call of this function did."""
     name, changes = (
         (game.reference, game.settings.changes()) if isinstance(game, Game) else (game, {})
     )
-    words = ["deckwright", "audit", os.fspath(name)]
+    words = ["deckwright", command, os.fspath(name)]
     for setting, value in {**changes, **(settings or {})}.items():
         is_table = isinstance(value, list | tuple | dict) and not all(
             isinstance(v, str) for v in value

@@ -8,6 +8,7 @@ from typing import Any
 from deckwright.engine.game import Game
 from deckwright.engine.player import Player
 from deckwright.engine.playouts import available_threads
+from deckwright.evaluation.diagnosis import rehearse
 from deckwright.evaluation.pictures import chart_policy
 from deckwright.support.errors import check_range
 from deckwright.support.files import write_atomically
@@ -23,6 +24,8 @@ def ready(game: Game, threads: int | None) -> int:
     """The threads to use. It also compiles the game, before another progress bar starts."""
     threads = min(available_threads(), MOST_THREADS) if threads is None else threads
     check_range("threads", threads, 1, MOST_THREADS)
+    if game.definition.source:  # A plain game first, because it can name the line of a fault.
+        rehearse(game, deal=0, habit=0)
     _ = game.linked
     return threads
 

@@ -11,6 +11,7 @@ from deckwright.engine.provenance import Provenance, provenance
 from deckwright.games.loading import GameLike, load_game
 from deckwright.support.errors import InputError
 from deckwright.support.files import claim_folder, write_atomically
+from deckwright.support.progress import progress
 from deckwright.training.plan import CHECKPOINT_FILE, SELF, Budget, History, Plan, Training
 from deckwright.training.recipe import BEST_RESPONSE, SELF_PLAY, load_recipe
 
@@ -51,15 +52,17 @@ def train(
 
     from deckwright.training.loop import train_agent  # It imports torch, which is slow.
 
-    training = train_agent(
-        Plan(loaded, opponents, self_play, budget, recipe, seed),
-        folder.resolve().name,
-        threads=threads,
-        device=device,
-        folder=folder,
-        resume=resume,
-        show_progress=show_progress,
-    )
+    name = folder.resolve().name
+    with progress(f"Training {name}", show_progress) as report:
+        training = train_agent(
+            Plan(loaded, opponents, self_play, budget, recipe, seed),
+            name,
+            threads=threads,
+            device=device,
+            folder=folder,
+            resume=resume,
+            report=report,
+        )
     save_training(folder, training)
     (folder / CHECKPOINT_FILE).unlink(missing_ok=True)
     return TrainResult(

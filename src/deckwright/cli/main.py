@@ -41,7 +41,15 @@ def games(
 def audit(
     game: options.Game,
     out: options.Out,
-    effort: Annotated[str, typer.Option(metavar="quick|standard|deep")] = "standard",
+    effort: options.Effort = "standard",
+    claim: options.Claims = None,
+    fail_on_claims: Annotated[
+        bool, typer.Option("--fail-on-claims", help="Exit with 1 unless every claim holds.")
+    ] = False,
+    readings: Annotated[
+        bool | None,
+        typer.Option(help="Try other readings of unclear rules.", show_default="if deep"),
+    ] = None,
     set_: options.Set = None,
     seed: options.Seed = 0,
     threads: options.Threads = None,
@@ -53,10 +61,15 @@ def audit(
         game,
         out,
         effort=effort,
+        claims=claim or (),
+        readings=readings,
         overwrite=overwrite,
         **options.shared(set_, seed, threads),
     )
-    _show(result, json, lambda terminal: terminal.show_audit(result, out / "report.html"))
+    _show(result, json, lambda terminal: terminal.show_audit(result, out))
+    if fail_on_claims and (unmet := [each for each in result.claims if each.verdict != "held"]):
+        print(*(f"Claim {each.verdict}: {each.claim}" for each in unmet), sep="\n", file=sys.stderr)
+        raise typer.Exit(1)
 
 
 @app.command()

@@ -22,6 +22,11 @@ Set = Annotated[
 Seed = Annotated[int, typer.Option(help="The same seed gives the same deals.")]
 Threads = Annotated[int | None, typer.Option(help="Cores to use.", show_default="all")]
 UnusedThreads = Annotated[int, typer.Option("--threads", hidden=True)]  # For work on one core.
+Effort = Annotated[str, typer.Option(metavar="quick|standard|deep", help="How much work to do.")]
+Claims = Annotated[
+    list[str] | None,
+    typer.Option("--claim", metavar="TEXT", help='Such as "seat 0 scores 48 to 52%".'),
+]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 
 

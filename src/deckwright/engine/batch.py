@@ -47,6 +47,7 @@ class Batch:
     """
 
     def __init__(self, game: Game, size: int, opponents: Sequence[Player], seat: int) -> None:
+        assert opponents or game.seats == 1 or seat == EVERY_SEAT
         self.game, self.size, self._seat = game, size, seat
         self._opponents = Lineup(game, opponents)
         self.states = np.zeros(size, game.state_type)

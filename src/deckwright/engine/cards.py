@@ -134,6 +134,17 @@ def nth_card(cards: Cards, rank: int) -> int:
 
 
 @rule
+def draw_outside(chance: Record, stream: int, cards: Cards, barred: Cards) -> int:
+    """Take a card at random from those that are not barred. There must be one. It is not scripted."""
+    rank, card = roll(chance, stream, count(cards) - count_common(cards, barred)), -1
+    while rank >= 0:
+        card = next_card(cards, card + 1)
+        rank -= 0 if holds(barred, card) else 1
+    remove(cards, card)
+    return card
+
+
+@rule
 def draw(chance: Record, stream: int, cards: Cards) -> int:
     """Take a card at random from a set: `choose`, with weight 1 for each card in it."""
     card = -1

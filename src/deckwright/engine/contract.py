@@ -7,7 +7,7 @@ import inspect
 import pickle
 import pkgutil
 import sys
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -15,6 +15,7 @@ from typing import Any
 import numpy as np
 
 from deckwright.engine.jit import Function, rule
+from deckwright.engine.levers import Costs, Lead, Reading, Sides
 from deckwright.engine.records import Record, extend, record
 from deckwright.engine.settings import Settings
 from deckwright.support.files import read_toml
@@ -157,23 +158,6 @@ class OddsTable:
     axes: Mapping[str, Sequence[int]]
 
 
-DRAFT, BY_LOT = "draft", "random"
-
-
-@dataclass(frozen=True)
-class Sides:
-    """What each seat plays as, such as a hero.
-
-    Each setting takes a side's name, DRAFT or BY_LOT. Those two have the same observation and
-    actions, and a side is drafted by the action of its name. An observation must describe the
-    side, not name the seat, so that an agent still plays well when they are swapped.
-    """
-
-    noun: str
-    settings: tuple[str, str]
-    names: Callable[[Any], Sequence[str]]
-
-
 def bots_in(folder: Path) -> dict[str, dict[str, Any]]:
     return {path.stem: read_toml(path) for path in sorted(folder.glob("*.toml"))}
 
@@ -224,11 +208,25 @@ class Definition:
     odds_table: OddsTable | None = None
     # How much of the state's last field, an array, the settings use. Only that much is stored.
     last_field_length: Callable[[Any], int] | None = None
-    sides: Sides | None = None
     # (settings): each card's name, as the text has it, and its suit or other family.
     card_faces: Callable[[Any], Mapping[str, str]] = lambda settings: {}
     # (settings): what is printed on each card, where its name does not say it.
     card_notes: Callable[[Any], Mapping[str, str]] = lambda settings: {}
+
+    # For audits:
+    sides: Sides | None = None
+    lead: Lead | None = None
+    costs: Costs | None = None
+    # (settings, action names): the options to ban together, by name. By default, `by_rank`.
+    option_groups: Callable[[Any, Sequence[str]], Mapping[str, Sequence[str]]] | None = None
+    # Named numbers that say nothing of what the other side shows or does.
+    own_numbers: Collection[str] = ()
+    # Flags of options, each with the choice that the designer means it to be one side of.
+    choices: Mapping[str, str] = field(default_factory=dict)
+    can_stall: bool = False  # Whether it has a limit on length.
+    equal_seats: Callable[[Any], bool] = lambda settings: True  # Are they meant to be fair?
+    readings: Callable[[Any], Sequence[Reading]] = lambda settings: ()
+
     source: tuple[bytes, str] | None = None  # A user's file: its content and path.
 
     def __reduce__(self) -> tuple[Any, ...]:

@@ -11,7 +11,7 @@ from deckwright.support.user_code import is_users, quote_line
 
 UNCOMPILABLE = errors.NumbaError, errors.UnsupportedBytecodeError
 
-_PLACE = re.compile(r'File "(.+?)", line (\d+)|at (.+?\.py) \((\d+)\)')
+_PLACE = re.compile(r'File "(.+?)", line (\d+)|(?:at|from) (.+?\.py) \((\d+)\)')
 _COLOURS = re.compile(r"\x1b\[[\d;]*m")
 # Numba's complaints, the most telling first, and each in an author's words.
 _COMPLAINTS = {

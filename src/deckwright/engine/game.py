@@ -2,7 +2,8 @@
 
 import functools
 import itertools
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -34,14 +35,31 @@ _LINKS = record(
     observation_size=int,
     scaling=int,  # The address of a float32 factor for each place of the observation.
     worst_reward=float,
+    banned=int,  # 0, or the address of a flag for each seat and action.
+    stalling=int,
 )
 _OPAQUE = record(unknown=int)
 GAME_HEADER = extend(_LINKS, at=record(unknown=(np.uint32, contract.MOST_SLICES)), rules=_OPAQUE)
 
 
+@dataclass(frozen=True)
+class Experiment:
+    """A change that an audit makes to any game."""
+
+    # By seat: actions that are taken only when nothing else is legal.
+    banned: tuple[frozenset[int], frozenset[int]] = frozenset(), frozenset()
+    sides: tuple[int, int] | None = None  # In place of the lots that the settings call for.
+    stalling: int = 0  # Or one of `moves`' ways to pay both seats for a stalemate.
+
+
 class Game:
-    def __init__(self, definition: Definition, settings: Settings | None = None) -> None:
-        self.definition = definition
+    def __init__(
+        self,
+        definition: Definition,
+        settings: Settings | None = None,
+        experiment: Experiment | None = None,
+    ) -> None:
+        self.definition, self.experiment = definition, experiment or Experiment()
         self.settings = settings = settings or definition.settings()
         self.id, self.numbers = definition.id, definition.numbers.under(settings)
         self.seats = definition.seats(settings) if callable(definition.seats) else definition.seats
@@ -50,7 +68,9 @@ class Game:
         self.merging = merging if merging and merging.applies(settings) else None
         self.action_names = list(definition.action_names(settings))
         self.most_options = definition.most_options(settings)
-        self.reward_range = definition.reward_range(settings)
+        self.reward_range = (
+            (-1, 1) if self.experiment.stalling else definition.reward_range(settings)
+        )
         self.slices = list(definition.slices(settings))
         ends = list(itertools.accumulate(part.size for part in self.slices))
         self.layout = {
@@ -64,12 +84,17 @@ class Game:
         self.state_type = without_gaps(state)
         self._rules = settings.packed()
         self.rules = self._rules[0]
+        if self.experiment.sides and definition.sides:
+            self.rules[definition.sides.field] = self.experiment.sides
         scales = np.array([1 / (part.high or 1) for part in self.slices], np.float32)
+        self._banned = np.zeros((2, contract.MOST_ACTIONS), np.int8)
+        for flags, actions in zip(self._banned, self.experiment.banned, strict=True):
+            flags[list(actions)] = 1
         self._scaling = np.repeat(scales, [part.size for part in self.slices])
 
     def __reduce__(self) -> tuple[Any, ...]:
         # Addresses mean nothing in another process.
-        return _rebuilt, (self.definition, self.settings.model_dump())
+        return _rebuilt, (self.definition, self.settings.model_dump(), self.experiment)
 
     def __deepcopy__(self, memo: dict[int, Any]) -> "Game":
         return self
@@ -79,10 +104,20 @@ class Game:
             self.definition, self.definition.settings.parse({**dict(self.settings), **changes})
         )
 
+    def banning(self, *by_seat: Iterable[int]) -> "Game":
+        first, second = (frozenset(actions) for actions in (*by_seat, ())[:2])
+        return Game(self.definition, self.settings, Experiment(banned=(first, second)))
+
+    def seating(self, sides: tuple[int, int]) -> "Game":
+        return Game(self.definition, self.settings, Experiment(sides=sides))
+
+    def for_stalling(self, way: int) -> "Game":
+        return Game(self.definition, self.settings, Experiment(stalling=way))
+
     @property
     def side_names(self) -> tuple[str, str] | None:
         """Each seat's side, if they differ."""
-        if self.definition.sides is None:
+        if self.definition.sides is None or not self.definition.sides.names(self.settings):
             return None
         first, second = (
             str(getattr(self.settings, each)) for each in self.definition.sides.settings
@@ -163,6 +198,8 @@ class Game:
         linked["observation_size"] = self.observation_size
         linked["scaling"] = self._scaling.ctypes.data
         linked["worst_reward"] = self.reward_range[0]
+        linked["banned"] = self._banned.ctypes.data * self._banned.any()
+        linked["stalling"] = self.experiment.stalling
         linked["at"] = self.slice_starts
         linked["rules"] = self._rules
         return linked
@@ -177,8 +214,8 @@ class Game:
         return addresses
 
 
-def _rebuilt(definition: Definition, values: Mapping[str, Any]) -> Game:
-    return Game(definition, definition.settings.parse(values))
+def _rebuilt(definition: Definition, values: Mapping[str, Any], experiment: Experiment) -> Game:
+    return Game(definition, definition.settings.parse(values), experiment)
 
 
 def _nothing_hidden(s: Any, r: Any, chance: Any, seat: int) -> None:

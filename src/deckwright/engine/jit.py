@@ -12,6 +12,7 @@ from numba.extending import register_jitable
 
 from deckwright.engine.cache import SourceCache
 from deckwright.engine.faults import UNCOMPILABLE, RulesError, compile_fault
+from deckwright.engine.linking import HelperCompiler
 from deckwright.engine.native import python_address
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -34,7 +35,8 @@ def rare_rule(function: Function) -> Function:
 def _register(function: Function, inlined: bool) -> Function:
     if function not in _registered:
         _registered.add(function)
-        register_jitable(forceinline=inlined, _nrt=True, **_guards(function))(function)
+        options = {"forceinline": inlined, "_nrt": True, "pipeline_class": HelperCompiler}
+        register_jitable(**options, **_guards(function))(function)
     return function
 
 

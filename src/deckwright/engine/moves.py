@@ -2,13 +2,15 @@
 
 import numpy as np
 
-from deckwright.engine.contract import NOBODY
+from deckwright.engine.contract import MOST_ACTIONS, NOBODY
 from deckwright.engine.faults import RulesError
 from deckwright.engine.jit import rule
 from deckwright.engine.native import address_of, array_at, call
 from deckwright.engine.records import Record
 
 MOST_DECISIONS = 10_000_000
+# Ways to pay for stalling. The second also pays a little for length, which gives a learner a path.
+STALEMATE_ONLY, STALEMATE_OR_LENGTH = 1, 2
 OPENING = -1  # In place of an action: the first deal.
 
 
@@ -43,6 +45,21 @@ def list_options(game: Record, state: Record, options: Record) -> None:
         call(game.legal, (state, game.rules, options))
         if options.count == 0:
             raise RulesError("The game is not over, yet the mover has no legal option.")
+        if game.banned:
+            _drop_banned(
+                array_at(game.banned + state.mover * MOST_ACTIONS, MOST_ACTIONS, np.int8), options
+            )
+
+
+@rule
+def _drop_banned(banned: np.ndarray, options: Record) -> None:
+    kept = 0
+    for index in range(options.count):
+        if not banned[options.actions[index]]:
+            options.actions[kept] = options.actions[index]
+            kept += 1
+    if kept:
+        options.count = kept
 
 
 @rule
@@ -65,6 +82,10 @@ def play(game: Record, state: Record, chance: Record, action: int) -> None:
 def simulate(game: Record, state: Record, chance: Record, action: int) -> None:
     """Play a move that no player will have to recall."""
     call(game.play, (state, game.rules, chance, action))
+    if game.stalling:
+        length = state.turn / (state.turn + 20) if game.stalling == STALEMATE_OR_LENGTH else 0.0
+        reward = 0.0 if state.mover != NOBODY else 1.0 if state.stalemate else length - 1
+        state.reward[0] = state.reward[1] = reward
 
 
 @rule

@@ -11,6 +11,8 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, overload
 
+from deckwright.engine.linking import HelperCompiler
+
 # Uncompiled, a function's "address" is its place in this list.
 _python_functions: list[Callable[..., Any] | None] = [None]
 
@@ -145,9 +147,8 @@ def _lowest_bit(typing_context: Any, word: Any) -> Any:
 
 
 def _compile_as(twin: Callable[..., Any], body: Callable[..., Any]) -> None:
-    overload(twin, strict=False, jit_options={"forceinline": True, "_nrt": True})(
-        lambda *kinds: body
-    )
+    options = {"forceinline": True, "_nrt": True, "pipeline_class": HelperCompiler}
+    overload(twin, strict=False, jit_options=options)(lambda *kinds: body)
 
 
 _compile_as(call, lambda address, arguments: _call(address, arguments))

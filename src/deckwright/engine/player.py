@@ -34,6 +34,10 @@ class Player(ABC):
     def __init__(self, name: str, description: str) -> None:
         self.name, self.description = name, description
 
+    def work(self, decisions_in_a_game: float) -> float:
+        """About how long one of its decisions takes, where a bot file's takes 1."""
+        return 1
+
     @abstractmethod
     def prepare(self, game: Game) -> tuple[Policy, np.ndarray]:
         """The policy, and the memory whose address it is given."""

@@ -2,7 +2,7 @@
 
 import os
 from collections import deque
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any, TypeVar
 
@@ -64,7 +64,31 @@ def play_deals(
         return summarise(play(first, min(chunk, deals - first)))
 
     play(0, 0)  # Compile now, so that the caller can time play alone.
-    return _in_order(play_chunk, range(0, deals, chunk), threads, stop)
+    return in_order(play_chunk, range(0, deals, chunk), threads, stop)
+
+
+def play_seatings(
+    game: Game,
+    lineup: Lineup,
+    seatings: Sequence[tuple[int, ...]],
+    seed: int,
+    deals: range,
+    threads: int,
+) -> np.ndarray:
+    """Many small matches of compiled players. The first's reward, by seating and deal."""
+    stop = np.zeros(1, np.bool_)
+
+    def play(index: int) -> np.ndarray:
+        results = np.zeros((len(deals), game.seats), RESULT)
+        states = headers(np.zeros(1, game.state_type), STATE_HEADER)
+        players, scratch = (
+            lineup.records[list(seatings[index])],
+            (np.zeros(1, CHANCE), np.zeros(1, OPTIONS)),
+        )
+        _play(lineup.linked_game, players, states, *scratch, seed, deals.start, results, stop)
+        return np.asarray(results["reward"] @ np.array([1, -1][: game.seats]) / game.seats)
+
+    return np.array(list(in_order(play, range(len(seatings)), threads, stop)))
 
 
 def _play_together(
@@ -90,7 +114,7 @@ def _deal(
         moves.start(games[0], states[index], chances[index])
 
 
-def _in_order(
+def in_order(
     work: Callable[[int], Any], starts: range, threads: int, stop: np.ndarray
 ) -> Generator[Any, None, None]:
     # The main thread only waits, so that Ctrl-C can reach it and stop the compiled loops.

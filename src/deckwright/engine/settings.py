@@ -2,7 +2,7 @@
 
 import re
 import typing
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -43,6 +43,21 @@ def allowed_values(field: FieldInfo) -> str:
     return ", ".join(choices(field)) or "a name"
 
 
+def _with_dots(values: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
+    """TOML reads an unquoted cards.Jab.cost as nested tables."""
+    for name, value in values.items():
+        if (
+            value
+            and isinstance(value, dict)
+            and all(isinstance(row, dict) for row in value.values())
+        ):
+            yield from (
+                (f"{name}.{r}.{c}", cell) for r, row in value.items() for c, cell in row.items()
+            )
+        else:
+            yield name, value
+
+
 class Settings(BaseModel):
     """The base of each game's settings.
 
@@ -56,6 +71,7 @@ class Settings(BaseModel):
     @classmethod
     def parse(cls, values: Mapping[str, Any]) -> Self:
         """A name is a setting's, or a cell's as TABLE.ROW.COLUMN."""
+        values = dict(_with_dots(values))
         whole = {name: value for name, value in values.items() if "." not in name}
         cells = {name: value for name, value in values.items() if "." in name}
         try:

@@ -101,8 +101,8 @@ class Table:
 
         return _enumerate(replay)
 
-    def ask(self, player: Player) -> int:
-        """The action that this player takes here."""
+    def ask(self, player: Player | Lineup) -> int:
+        """The action that this player takes here. A lineup of one is quicker to ask often."""
         return self._consult(player)[0]
 
     def odds(self, player: Player) -> dict[int, float]:
@@ -140,10 +140,11 @@ class Table:
     def _headers(self) -> np.ndarray:
         return headers(self._states, STATE_HEADER)
 
-    def _consult(self, player: Player) -> tuple[int, Record]:
+    def _consult(self, asked: Player | Lineup) -> tuple[int, Record]:
         if self.over:
             raise InputError("The game is over, so there is nothing to decide.")
-        lineup, options = Lineup(self.game, [player]), np.zeros(1, OPTIONS)
+        lineup = asked if isinstance(asked, Lineup) else Lineup(self.game, [asked])
+        player, options = lineup.players[0], np.zeros(1, OPTIONS)
         if isinstance(player, OutsidePlayer):
             [odds] = ask(self.game, player, self._states)
             taken, chosen = np.flatnonzero(odds), options[0]

@@ -1,209 +1,246 @@
-"""An audit: train, pick the candidates on one set of deals, then judge them on fresh ones."""
+"""An audit: find the players, freeze them, and then judge the game on fresh deals."""
 
-import dataclasses
+import itertools
 import typing
-from dataclasses import dataclass
-from typing import Literal
+from collections.abc import Sequence
 
-from deckwright.agents.loading import RANDOM, bot_names, load_player
 from deckwright.agents.rule_bot import RuleBot
-from deckwright.engine.chance import derive_seed
 from deckwright.engine.game import Game
 from deckwright.engine.player import Player
-from deckwright.engine.provenance import Provenance, Result, provenance
-from deckwright.evaluation.findings.dominance import dominant_strategies
-from deckwright.evaluation.findings.evidence import Evidence, Finding, Verdict
+from deckwright.engine.provenance import provenance
+from deckwright.evaluation.audit_report import AuditReport, Captured, Entrant, SideTable
+from deckwright.evaluation.claims import Claim, judge_claim, settle_claims
+from deckwright.evaluation.findings.cards import overpowered_cards
+from deckwright.evaluation.findings.dominance import dominance, might_dominate
+from deckwright.evaluation.findings.evidence import Finding, Kind, Verdict, untested
+from deckwright.evaluation.findings.luck import luck
+from deckwright.evaluation.findings.options import bans_in
 from deckwright.evaluation.findings.prices import turning_prices
-from deckwright.evaluation.findings.seats import seat_advantage, seat_score
-from deckwright.evaluation.findings.stalemates import stalemate
-from deckwright.evaluation.match import Length, play_match
-from deckwright.evaluation.pictures import PolicyChart, chart_policy
-from deckwright.evaluation.statistics import Estimate
-from deckwright.evaluation.tournament import Standings, interval_count, play_tournament
-from deckwright.support.progress import part_of, progress
-from deckwright.training.plan import Budget, CurvePoint, Plan, Training
-from deckwright.training.recipe import BEST_RESPONSE, load_recipe
+from deckwright.evaluation.findings.seats import seat_advantage
+from deckwright.evaluation.findings.sides import overpowered_sides
+from deckwright.evaluation.findings.simplicity import is_short, simple_and_degenerate
+from deckwright.evaluation.findings.snowball import snowball
+from deckwright.evaluation.findings.stalemates import stalemates
+from deckwright.evaluation.lab import Lab
+from deckwright.evaluation.pacing import decisions_that_matter
+from deckwright.evaluation.pictures import chart_policy
+from deckwright.evaluation.tournament import standings_from
+from deckwright.evaluation.walkthrough import typical_game
+from deckwright.support.progress import SILENT, Bar, Report, part_of
 
-AGENT = "agent"
-MOST_EXPLOITERS = 2
-DECISIONS_IN_A_GAME = 40  # What an effort's counts of games assume.
-
-
-@dataclass(frozen=True)
-class Effort:
-    """Work is counted in steps and games, not seconds, so that a seed reproduces a report."""
-
-    name: str
-    training_steps: int
-    exploiter_steps: int
-    games: int  # In each meeting.
-    close_games: int  # In each meeting, if a bot might dominate: that verdict needs more.
+MOST_SUSPECTS = 2
 
 
-EFFORTS = {
-    effort.name: effort
-    for effort in (
-        Effort("quick", 1_000_000, 500_000, 20_000, 60_000),
-        Effort("standard", 5_000_000, 2_000_000, 60_000, 200_000),
-        Effort("deep", 50_000_000, 15_000_000, 400_000, 1_000_000),
-    )
-}
+class Audit:
+    def __init__(self, lab: Lab, claims: Sequence[Claim] = (), bar: Bar = SILENT) -> None:
+        self._lab, self._pool, self._claims, self._bar = lab, lab.pool, claims, bar
+        self._found: list[RuleBot] = []
 
+    def findings(self) -> list[Finding]:
+        """Confirmed ones first."""
+        lab, work = self._lab, self._lab.effort.work
+        self._find_players()
+        self._play_tournament()
 
-class Entrant(Result):
-    name: str
-    description: str
-    rules: list[str]  # In English; empty unless a person could follow it.
+        self._stage("Settling close calls", 14)
+        settle_claims(lab, self._claims, work)
+        self._judge_play(work)
+        self._play_tournament(shown=False)  # For any exploiter that a close call brought in.
+        findings = self._judge_play(work=0)  # So that each figure is from its sharpest meeting.
 
+        if lab.game_with_all_sides is not lab.game:
+            self._stage("Learning every side", 15)
+        everyone = lab.with_all_sides
+        _ = everyone.pool.strongest
+        self._stage("Comparing sides and cards", 8 * bool(lab.sides or lab.game.definition.costs))
+        everyone.arena.allow(work / 3 * bool(lab.sides))
+        findings += overpowered_sides(lab)
+        everyone.arena.allow(work / 3 * bool(lab.game.definition.costs))
+        findings += overpowered_cards(everyone)
+        if not any(each.kind == "overpowered" for each in findings):
+            findings.append(
+                untested(
+                    "overpowered",
+                    "heroes and cards",
+                    "The game has no sides in play, and no cards with a cost.",
+                )
+            )
+        self._stage("Banning each option", 10)
+        everyone.arena.allow(work / 3)
+        findings += bans_in(everyone).findings()
+        order = typing.get_args(Verdict), typing.get_args(Kind)
+        return sorted(
+            findings, key=lambda each: (order[0].index(each.verdict), order[1].index(each.kind))
+        )
 
-class AuditReport(Standings, Provenance):
-    format: Literal[1] = 1
-    title: str
-    changed_settings: list[str]
-    effort: str
-    threads: int
-    findings: list[Finding]  # Confirmed ones first.
-    strongest: str
-    entrants: list[Entrant]
-    sides: tuple[str, str] | None  # If they differ, each sat in each seat for `seat_scores`.
-    seat_scores: dict[str, Estimate]  # Seat 0's, with this player in both seats.
-    length: Length  # With the strongest player in every seat.
-    policy: list[PolicyChart]  # The strongest player's.
-    learning_curve: list[CurvePoint]
+    def report(self) -> AuditReport:
+        lab, pool, game, findings = self._lab, self._pool, self._lab.game, self.findings()
+        self._stage("Writing the report", 8)
+        players, strategies = self._players, pool.strategies
+        best = strategies.best if strategies else None
+        seatings = itertools.combinations_with_replacement(players, game.seats)
+        standings = standings_from(
+            [lab.meeting(*each) for each in seatings],
+            [each.name for each in players],
+            rough={pool.searcher.name},
+        )
+        everyone = lab.with_all_sides
+        return AuditReport(
+            **dict(standings) | provenance(game, pool.seed),
+            title=game.definition.title,
+            changed_settings=list(game.settings.changes()),
+            effort=lab.effort.name,
+            threads=lab.threads,
+            margins=lab.margins,
+            findings=findings,
+            claims=[judge_claim(lab, each, findings) for each in self._claims],
+            strongest=pool.strongest.name,
+            solved=pool.solved if pool.solver else None,
+            is_sound=lab.is_sound,
+            stakes=pool.stakes,
+            strategy=best.name if best else None,
+            captured=[
+                Captured(rules=n, player=bot.name, result=lab.result(bot), way=lab.way(bot))
+                for n, bot in enumerate(strategies.by_length if strategies else [], start=1)
+            ],
+            walkthrough=typical_game(game, best, pool.strongest if lab.duel else None, pool.seed)
+            if best
+            else None,
+            entrants=[_entrant(game, each) for each in players],
+            sides=game.side_names,
+            side_table=self._side_table() if everyone.draws_sides else None,
+            seat_scores={
+                each.name: lab.seat_score(each) for each in self._skill_levels if lab.duel
+            },
+            length=lab.mirror(pool.strongest).length,
+            decisions_that_matter=decisions_that_matter(lab, best or pool.random),
+            policy=chart_policy(
+                game, pool.strongest, game.definition.pictures, pool.seed, 30_000
+            ).charts,
+            learning_curve=[] if pool.solver else list(pool.training.history.curve),
+        )
 
+    def _stage(self, label: str, size: float) -> Report:
+        """Sizes are about the percent of a two-player audit with no sides."""
+        lab = self._lab
+        whole = (
+            67
+            + 15 * (lab.game_with_all_sides is not lab.game)
+            + 8 * bool(lab.sides or lab.game.definition.costs)
+        )
+        whole += (20 + 13 * lab.duel) * (self._pool.solver is None)
+        self._pool.report = self._bar.stage(label, size / whole)
+        return self._pool.report
 
-def run_audit(
-    game: Game, effort: Effort, *, seed: int, threads: int, show_progress: bool
-) -> tuple[AuditReport, Training]:
-    auditor = _Auditor(game, seed, threads, show_progress)
-    bots = [load_player(game, name) for name in bot_names(game.definition)]
-    training = auditor.train(AGENT, bots, effort.training_steps)
-    pool = [*bots, training.agent]
+    def _find_players(self) -> None:
+        pool, trains = self._pool, self._pool.solver is None
+        self._stage("Training an agent" if trains else "Solving the game", 2 + 20 * trains)
+        _ = pool.teacher
+        self._stage("Learning by self-play", 7 * trains * self._lab.duel)
+        _ = pool.yardsticks
+        self._stage("Searching for short strategies", 15)
+        if strategies := pool.strategies:
+            distinct = {
+                repr(bot.rules): bot for bot in (*strategies.by_length[::-1], strategies.best)
+            }
+            self._found = [
+                *sorted(distinct.values(), key=strategies.by_length.index),
+                *filter(None, [strategies.blind]),
+            ]
+        _ = pool.strongest
+        self._stage("Training an exploiter", 6 * trains * self._lab.duel)
+        if strategies and self._lab.duel:
+            pool.exploiter(strategies.best)
 
-    first_look = auditor.gather(pool, effort.games // 4, "Picking candidates")
-    open_cases = [each for each in dominant_strategies(first_look) if each.verdict != "ruled-out"]
-    open_cases.sort(key=lambda finding: finding.estimate or 0)
-    suspects = [each.subject for each in open_cases[:MOST_EXPLOITERS]] if game.seats == 2 else []
-    for name in suspects:
-        target = [bot for bot in bots if bot.name == name]
-        pool.append(auditor.train(f"anti-{name}", target, effort.exploiter_steps).agent)
+    @property
+    def _players(self) -> list[Player]:
+        pool = self._pool
+        exploiters = [
+            each for target, each in pool.exploiters.items() if target != pool.random.name
+        ]
+        exploiters = exploiters if self._lab.duel else []
+        return list(
+            dict.fromkeys([*pool.bots, *self._found, pool.searcher, *pool.yardsticks, *exploiters])
+        )
 
-    if suspects:
-        first_look = auditor.gather(pool, effort.games // 4, "Picking the strongest")
+    @property
+    def _skill_levels(self) -> list[Player]:
+        return [each for each in self._players if each not in self._pool.exploiters.values()]
 
-    games = effort.close_games if open_cases else effort.games
-    if game.seats == 1:  # A lone player's short games are cheap, and their results vary a lot.
-        played = first_look.standings.meeting(AGENT)
-        games *= min(max(DECISIONS_IN_A_GAME * played.games // max(played.decisions, 1), 1), 20)
-    evidence = auditor.gather(pool, games, "Playing the tournament")
-    evidence = dataclasses.replace(evidence, strongest=first_look.strongest, exploited=suspects)
-    evidence = auditor.with_sides_swapped(evidence, pool)
-    findings = auditor.with_prices(dominant_strategies(evidence), evidence, pool)
-    findings += [seat_advantage(evidence), stalemate(evidence)]
-    findings.sort(key=lambda finding: typing.get_args(Verdict).index(finding.verdict))
-    strongest = next(each for each in pool if each.name == evidence.strongest)
-    standings = evidence.standings
-    report = AuditReport(
-        **dict(standings) | provenance(game, seed),
-        title=game.definition.title,
-        changed_settings=list(game.settings.changes()),
-        effort=effort.name,
-        threads=threads,
-        findings=findings,
-        strongest=evidence.strongest,
-        entrants=[_entrant(game, each) for each in pool],
-        sides=evidence.sides,
-        seat_scores={
-            name: seat_score(evidence, name) for name in standings.players if standings.duel
-        },
-        length=standings.meeting(evidence.strongest).length,
-        policy=chart_policy(game, strongest, game.definition.pictures, seed).charts,
-        learning_curve=list(training.history.curve),
-    )
-    return report, training
+    @property
+    def _readable(self) -> list[Player]:
+        strategies = self._pool.strategies
+        return [*self._pool.heuristics, *([strategies.best] if strategies else [])]
+
+    def _play_tournament(self, shown: bool = True) -> None:
+        lab = self._lab
+        report = self._stage("Playing the tournament", 18) if shown else self._pool.report
+        seatings = list(itertools.combinations_with_replacement(self._players, lab.game.seats))
+        for index, seating in enumerate(seatings):
+            lab.meeting(*seating)
+            if shown:
+                part_of(report, index, len(seatings))(1)
+
+    def _judge_play(self, work: float) -> list[Finding]:
+        lab, pool = self._lab, self._pool
+        competent = [
+            each for each in self._skill_levels if each is not pool.random and not each.samples
+        ]
+        lab.arena.allow(work / 2)
+        findings = [
+            seat_advantage(lab, self._skill_levels),
+            luck(lab),
+            *stalemates(lab, competent),
+            snowball(lab),
+        ]
+        if findings[1].verdict == "confirmed":
+            reason = "Luck decides the game, so no strategy can matter."
+            kinds: tuple[Kind, ...] = "dominant-strategy", "simple-strategy", "degenerate-strategy"
+            return findings + [untested(kind, "strategy", reason) for kind in kinds]
+
+        lab.arena.allow(work / 2)
+        short = [bot for bot in pool.heuristics if isinstance(bot, RuleBot) and is_short(lab, bot)]
+        findings += simple_and_degenerate(lab, [*short, *self._found])
+        for suspect in (
+            might_dominate(lab, self._readable, self._players)[:MOST_SUSPECTS]
+            if lab.duel and work
+            else ()
+        ):
+            pool.exploiter(suspect)
+        lab.arena.allow(work / 2)
+        judged = [dominance(lab, bot, self._players) for bot in self._readable]
+        return findings + (judged if work else self._with_prices(judged))
+
+    def _with_prices(self, findings: list[Finding]) -> list[Finding]:
+        """The best bot's finding gains the prices at which the next bot would catch up."""
+        lab = self._lab
+        if lab.duel or not lab.game.definition.prices or len(self._pool.heuristics) < 2:
+            return findings
+        bots = sorted(self._pool.heuristics, key=lambda bot: -lab.reward(bot).mean)[:2]
+        games = lab.size(lab.game, bots[:1], lab.effort.work / 100)[0]
+        note = {"notes": [turning_prices(lab.game, bots, games, self._pool.seed, lab.threads)]}
+        return [
+            each.model_copy(update=note) if each.subject == bots[0].name else each
+            for each in findings
+        ]
+
+    def _side_table(self) -> SideTable:
+        lab, sides = self._lab, self._lab.game.definition.sides
+        assert sides is not None
+        return SideTable(
+            noun=sides.noun,
+            against_the_rest={side: lab.field_score(side) for side in lab.sides},
+            pairs={a: {b: lab.side_score(a, b) for b in lab.sides if b != a} for a in lab.sides},
+        )
 
 
 def _entrant(game: Game, player: Player) -> Entrant:
-    rules = player.english(game) if isinstance(player, RuleBot) else []
-    return Entrant(name=player.name, description=player.description, rules=rules)
-
-
-@dataclass(frozen=True)
-class _Auditor:
-    game: Game
-    seed: int
-    threads: int
-    show_progress: bool
-
-    def train(self, name: str, opponents: list[Player], steps: int) -> Training:
-        from deckwright.training.loop import train_agent  # It imports torch, which is slow.
-
-        plan = Plan(
-            self.game,
-            opponents if self.game.seats == 2 else [],
-            self_play=False,
-            budget=Budget(steps=steps),
-            recipe=load_recipe(self.game.id, BEST_RESPONSE),
-            seed=derive_seed(self.seed, name),
-        )
-        return train_agent(plan, name, threads=self.threads, show_progress=self.show_progress)
-
-    def gather(self, pool: list[Player], games: int, stage: str) -> Evidence:
-        with progress(stage, self.show_progress) as report:
-            standings = play_tournament(
-                self.game,
-                pool,
-                games=games,
-                seed=derive_seed(self.seed, stage),
-                threads=self.threads,
-                family=self._family(pool),
-                report=report,
-            )
-        return Evidence(
-            seats=self.game.seats,
-            standings=standings,
-            heuristics=[each.name for each in pool if each.readable and each.name != RANDOM],
-            yardsticks=[each.name for each in pool if not each.readable],
-            strongest=standings.ladder[0].player,
-        )
-
-    def with_sides_swapped(self, evidence: Evidence, pool: list[Player]) -> Evidence:
-        if not (sides := self.game.side_names):
-            return evidence
-        swapped, scores = self.game.with_sides(*sides[::-1]), {}
-        with progress("Swapping the sides", self.show_progress) as report:
-            for index, player in enumerate(pool):
-                score = play_match(
-                    swapped,
-                    [player, player],
-                    games=evidence.standings.games,
-                    seed=derive_seed(self.seed, "swapped sides"),
-                    threads=self.threads,
-                    swap_seats=False,
-                    family=self._family(pool),
-                    report=part_of(report, index, len(pool)),
-                ).score
-                assert score is not None
-                scores[player.name] = score
-        return dataclasses.replace(evidence, sides=sides, swapped_sides=scores)
-
-    def with_prices(
-        self, findings: list[Finding], evidence: Evidence, pool: list[Player]
-    ) -> list[Finding]:
-        """The best bot's finding gains the prices at which the next bot would catch up."""
-        best = [
-            rung.player for rung in evidence.standings.ladder if rung.player in evidence.heuristics
-        ]
-        if self.game.seats == 2 or not self.game.definition.prices or len(best) < 2:
-            return findings
-        bots = [each for name in best[:2] for each in pool if each.name == name]
-        games, seed = evidence.standings.games, derive_seed(self.seed, "prices")
-        note = {"notes": [turning_prices(self.game, bots, games, seed, self.threads)]}
-        return [
-            each.model_copy(update=note) if each.subject == best[0] else each for each in findings
-        ]
-
-    def _family(self, pool: list[Player]) -> int:
-        """Every interval in the report, so that they hold together."""
-        swapped_matches = len(pool) if self.game.definition.sides else 0
-        return interval_count(self.game, len(pool)) + swapped_matches
+    if not isinstance(player, RuleBot):
+        return Entrant(name=player.name, description=player.description, rules=[])
+    meanings = {name: game.numbers.meaning(name) for name in player.numbers_used(game)}
+    return Entrant(
+        name=player.name,
+        description=player.description,
+        rules=player.english(game),
+        numbers=meanings,
+    )

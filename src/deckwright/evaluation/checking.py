@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from deckwright.agents.loading import bot_names, load_player
+from deckwright.agents.loading import RANDOM, bot_names, load_player
 from deckwright.engine import moves
 from deckwright.engine.chance import CHANCE, begin_deal
 from deckwright.engine.contract import NOBODY, OPTIONS, STATE_HEADER
@@ -11,6 +11,7 @@ from deckwright.engine.jit import Kernel, headers
 from deckwright.engine.provenance import Provenance, provenance
 from deckwright.evaluation.conformance import Conformance, ConformanceError, check_game
 from deckwright.evaluation.diagnosis import HABITS, by_habit, rehearse
+from deckwright.evaluation.match import play_match
 from deckwright.support.errors import InputError
 
 LONGEST_GAME = 2_000_000
@@ -22,6 +23,7 @@ MOST_DEALS = 20_000
 class CheckResult(Provenance):
     passed: bool
     fault: str | None
+    stalemates: float  # Their share of random games.
     games: int  # Played quickly, for dead ends, endless games and failing rules.
     decisions: int  # Looked at closely, for leaks and lost cards.
     redeals: int
@@ -29,7 +31,7 @@ class CheckResult(Provenance):
 
 
 def run_checks(game: Game, seed: int) -> CheckResult:
-    games, seen, fault = 0, Conformance(), None
+    games, stalemates, seen, fault = 0, 0.0, Conformance(), None
     try:
         for name in bot_names(game.definition):
             load_player(game, name)
@@ -42,6 +44,10 @@ def run_checks(game: Game, seed: int) -> CheckResult:
                 "The same deal goes another way once compiled. Take all chance from `chance`, "
                 "keep nothing outside `s`, and give every variable a value before it is read."
             )
+        random = [load_player(game, RANDOM)] * game.seats
+        stalemates = play_match(
+            game, random, games=min(games, 400), seed=seed, threads=1
+        ).stalemates.mean
         for first in range(seed, seed + MOST_DEALS):
             check_game(game, range(first, first + 1), seen)
             if seen.redeals >= DECISIONS_IN_DEPTH * game.seats:
@@ -49,7 +55,12 @@ def run_checks(game: Game, seed: int) -> CheckResult:
     except (InputError, ConformanceError) as error:
         fault = str(error)
     return CheckResult(
-        **provenance(game, seed), passed=fault is None, fault=fault, games=games, **vars(seen)
+        **provenance(game, seed),
+        passed=fault is None,
+        fault=fault,
+        games=games,
+        stalemates=stalemates,
+        **vars(seen),
     )
 
 

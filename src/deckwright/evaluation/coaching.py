@@ -52,10 +52,8 @@ class Coach:
 
     def _advisers_reason(self, table: Table, adviser: Player, action: int) -> str:
         if isinstance(adviser, RuleBot):
-            numbers = [table.numbers(option) for option in table.legal()]
-            for rule in adviser.rules_in(self._game):
-                if any(map(rule.applies, numbers)):
-                    return f"`{adviser.name}` follows this rule: {rule.english()}"
+            if (place := adviser.deciding_rule(table)) is not None:
+                return f"`{adviser.name}` follows this rule: {adviser.english(self._game)[place]}"
             return f"None of the rules of `{adviser.name}` applies, so it picks at random."
         odds = 1 if adviser.samples else table.copy().odds(adviser).get(action, 1)
         often = "" if odds > 0.995 else f", {odds:.0%} of the time"
@@ -77,14 +75,19 @@ def _standing_out(table: Table, action: int) -> str:
     points = []
     for name in game.numbers.of_option:
         values = [each[name] for each in others]
-        if not name.startswith("is_") and any(values) and {mine[name]} != {*values}:
+        if (
+            not name.startswith("is_")
+            and name != "suit"
+            and any(values)
+            and {mine[name]} != {*values}
+        ):
             extreme = (
                 "highest" if mine[name] >= max(values) else "lowest" * (mine[name] <= min(values))
             )
-            points += [f"the {extreme} {name.replace('_', ' ')} ({mine[name]})"] * bool(
+            points += [f"{extreme} in {name.replace('_', ' ')} ({mine[name]})"] * bool(
                 extreme and mine[name]
             )
-    return f"It has {' and '.join(points[:2])}. " if points else ""
+    return f"It is {' and '.join(points[:2])}. " if points else ""
 
 
 def is_seen(before: Table, action: int, seat: int) -> bool:
@@ -102,9 +105,8 @@ def is_seen(before: Table, action: int, seat: int) -> bool:
         alike = {seen, sight(table, action)} if action in options else {seen}
         if any(sight(table, other) in alike for other in options if other != action):
             return False
-    # To name an option that depends on hidden cards would show one, unless it is now in sight.
-    name = before.game.action_names[action]
-    shown = [card for card in before.game.card_faces if card in name] or [name]
-    return always_legal or bool(
-        re.search(rf"(?<!\w){re.escape(max(shown, key=len))}(?!\w)", seen[1])
-    )
+    # To name a card that was hidden would show it, unless it is now in sight.
+    cards = [card for card in before.game.card_faces if card in before.game.action_names[action]]
+    if always_legal or not cards:
+        return True
+    return bool(re.search(rf"(?<!\w){re.escape(max(cards, key=len))}(?!\w)", seen[1]))

@@ -36,6 +36,7 @@ class Meeting(Estimate):
     seats_swapped: bool
     games: int
     decisions: int
+    spread: float  # The standard deviation of the reward, by deal.
     score: Estimate | None  # Wins plus half the draws, as a share. None for one player.
     stalemates: Estimate
     length: Length
@@ -64,7 +65,7 @@ class _Totals:
         return _Totals(*(getattr(self, name) + getattr(other, name) for name in names))
 
 
-def _summarise(limits: tuple[float, float], results: np.ndarray) -> _Totals:
+def _summarise(limits: tuple[float, float], stakes: float | None, results: np.ndarray) -> _Totals:
     for reward in (results["reward"].min(), results["reward"].max()):
         if not limits[0] - 1e-6 <= reward <= limits[1] + 1e-6:  # Intervals rely on the limits.
             raise RulesError(f"A reward was {reward:g}, outside the game's range of {limits}.")
@@ -74,7 +75,7 @@ def _summarise(limits: tuple[float, float], results: np.ndarray) -> _Totals:
     lengths = np.bincount(results["turns"].ravel())
     return _Totals(
         reward=Tally.of(rewards.mean(axis=0)),
-        score=Tally.of((np.sign(rewards).mean(axis=0) + 1) / 2),
+        score=Tally.of(((rewards / stakes if stakes else np.sign(rewards)).mean(axis=0) + 1) / 2),
         stalemates=Tally.of(results["stalemate"].T.astype(float, order="C").mean(axis=0)),
         decisions=int(results["decisions"].sum()),
         lengths=Counter({int(turns): int(lengths[turns]) for turns in np.flatnonzero(lengths)}),
@@ -90,9 +91,13 @@ def play_match(
     threads: int,
     swap_seats: bool = True,
     family: int = 1,
+    stakes: float | None = None,
     report: Report = ignore,
 ) -> MatchResult:
-    """Matches with one seed meet the same deals. `family` intervals hold together at 95%."""
+    """Matches with one seed meet the same deals. `family` intervals hold together at 95%.
+
+    With `stakes`, the score follows the reward, and winning that much is 100%.
+    """
     swap_seats = swap_seats and game.seats == 2
     deals = -(-games // 2) if swap_seats else games
     chunks = play_deals(
@@ -102,7 +107,7 @@ def play_match(
         deals=deals,
         swap_seats=swap_seats,
         threads=threads,
-        summarise=functools.partial(_summarise, game.reward_range),
+        summarise=functools.partial(_summarise, game.reward_range, stakes),
     )
     totals, began = _Totals(), time.perf_counter()
     with contextlib.closing(chunks):
@@ -110,6 +115,7 @@ def play_match(
             totals += chunk
             report(totals.reward.count / deals)
     seconds = time.perf_counter() - began
+    reach = game.reward_range[1] / stakes / 2 if stakes else 0.5
     return MatchResult(
         **provenance(game, seed),
         **dict(totals.reward.estimate(game.reward_range, family)),
@@ -117,7 +123,10 @@ def play_match(
         seats_swapped=swap_seats,
         games=totals.lengths.total(),
         decisions=totals.decisions,
-        score=totals.score.estimate((0, 1), family) if game.seats == 2 else None,
+        spread=(totals.reward.squares / totals.reward.count) ** 0.5,
+        score=totals.score.estimate((0.5 - reach, 0.5 + reach), family)
+        if game.seats == 2
+        else None,
         stalemates=totals.stalemates.estimate((0, 1), family),
         length=_length(game.definition.turn_name, totals.lengths),
         seconds=seconds,

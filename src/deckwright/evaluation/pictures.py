@@ -5,19 +5,16 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from deckwright.engine.batch import EVERY_SEAT, Batch
-from deckwright.engine.chance import derive_seed
 from deckwright.engine.contract import Picture
 from deckwright.engine.game import Game
 from deckwright.engine.player import Player
 from deckwright.engine.provenance import Provenance, Result, provenance
-from deckwright.engine.survey import Counted, count_numbers
-from deckwright.evaluation.match import play_match
+from deckwright.engine.sampling import wander
+from deckwright.engine.survey import Counted
 from deckwright.support.errors import InputError, suggest
 
 DECISIONS = 100_000
 DECISIONS_BY_SEARCH = 5_000
-FEWEST_STEPS = 100
 STRAYING = 0.15  # Random moves, which show positions that the player itself would avoid.
 
 
@@ -42,7 +39,7 @@ class PolicyCharts(Provenance):
 
 
 def chart_policy(
-    game: Game, player: Player, pictures: Sequence[Picture], seed: int
+    game: Game, player: Player, pictures: Sequence[Picture], seed: int, decisions: int = DECISIONS
 ) -> PolicyCharts:
     """The player takes every seat."""
     for picture in pictures:
@@ -51,25 +48,13 @@ def chart_policy(
                 raise InputError(
                     f"{name!r} is not a named number. {suggest(name, game.numbers.names)}"
                 )
-    # Few enough games at once that each can be played to its end, twice over.
-    trial = play_match(game, [player] * game.seats, games=4, seed=seed, threads=1, swap_seats=False)
-    decisions = DECISIONS_BY_SEARCH if player.samples else DECISIONS
-    steps = min(max(FEWEST_STEPS, 2 * trial.decisions // trial.games), decisions)
-    size = decisions // steps
-    batch = Batch(game, size, [player], EVERY_SEAT)
-    batch.begin(derive_seed("pictures", seed))
-    generator = np.random.default_rng(derive_seed("straying", seed))
     totals: list[dict[tuple[int, int], np.ndarray]] = [
         defaultdict(lambda: np.zeros(2)) for _ in pictures
     ]
-    for step in range(steps):
-        counted, odds = count_numbers(game, batch.states), batch.odds(derive_seed(seed, step))
+    decisions = DECISIONS_BY_SEARCH if player.samples else decisions
+    for _, counted, odds in wander(game, player, decisions, STRAYING, seed) if pictures else ():
         for picture, cells in zip(pictures, totals, strict=True):
             _add(game, picture, counted, odds, cells)
-        offered = counted.actions >= 0
-        weights = np.where(generator.random((size, 1)) < STRAYING, offered, odds)
-        places = (weights / generator.exponential(size=odds.shape)).argmax(1)
-        batch.step(counted.actions[np.arange(size), places].clip(0))
     return PolicyCharts(
         **provenance(game, seed),
         player=player.name,

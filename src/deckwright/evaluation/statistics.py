@@ -50,6 +50,18 @@ def largest(estimates: list[Estimate]) -> Estimate:
     )
 
 
+def smallest(estimates: list[Estimate]) -> Estimate:
+    return largest([each * -1 for each in estimates]) * -1
+
+
+def independent_average(estimates: list[Estimate]) -> Estimate:
+    """Narrower than `average`, for estimates that share no deals."""
+    mean, count = sum(each.mean for each in estimates) / len(estimates), len(estimates)
+    below = math.hypot(*(each.mean - each.low for each in estimates)) / count
+    above = math.hypot(*(each.high - each.mean for each in estimates)) / count
+    return Estimate(mean=mean, low=mean - below, high=mean + above)
+
+
 def average(estimates: list[Estimate]) -> Estimate:
     return sum(estimates, exactly(0)) * (1 / len(estimates))
 
@@ -64,7 +76,7 @@ class Tally:
 
     @classmethod
     def of(cls, values: np.ndarray) -> Self:
-        mean = float(values.mean())
+        mean = float(values.mean()) if len(values) else 0.0
         return cls(len(values), mean, float(np.square(values - mean).sum()))
 
     def __add__(self, other: "Tally") -> "Tally":

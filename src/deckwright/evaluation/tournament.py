@@ -1,7 +1,7 @@
 """Every player against every other on the same deals: the ladder, the payoffs and their mixture."""
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 
 import numpy as np
 
@@ -23,7 +23,7 @@ class Standings(Result):
     """All of its intervals hold together with 95% confidence."""
 
     players: list[str]
-    games: int  # In each meeting.
+    games: int  # In each meeting, at least.
     ladder: list[Rung]  # Strongest first.
     payoffs: list[list[Estimate]]  # The row's reward against the column; one column if alone.
     nash: dict[str, float]
@@ -77,24 +77,34 @@ def play_tournament(
         renamed = dict(result) | {"players": [names[each] for each in seating]}
         meetings.append(Meeting.model_validate(renamed))
 
-    if game.seats == 1:
-        strengths = [meeting.reward for meeting in meetings]
+    return TournamentResult(**provenance(game, seed), **dict(standings_from(meetings, names)))
+
+
+def standings_from(
+    meetings: list[Meeting], names: list[str], rough: Set[str] = frozenset()
+) -> Standings:
+    """`rough` players had too few games to count in others' averages, or in the mixture."""
+    exact = [name for name in names if name not in rough]
+    if len(meetings[0].players) == 1:
+        strengths = [_between(meetings, name).reward for name in names]
         payoffs = [[reward] for reward in strengths]
+        columns = [0]
     else:
         payoffs = [[_reward(meetings, row, column) for column in names] for row in names]
         strengths = [
-            average([_score(meetings, row, column) for column in names if column != row])
+            average([_score(meetings, row, column) for column in exact if column != row])
             for row in names
         ]
+        columns = [names.index(name) for name in exact]
     rungs = [Rung(player=name, **dict(each)) for name, each in zip(names, strengths, strict=True)]
-    mixture = nash_mixture(np.array([[cell.mean for cell in row] for row in payoffs]))
-    return TournamentResult(
-        **provenance(game, seed),
+    means = np.array([[payoffs[names.index(row)][at].mean for at in columns] for row in exact])
+    return Standings(
         players=names,
-        games=games,
+        games=min(each.games for each in meetings if not rough & {*each.players}),
         ladder=sorted(rungs, key=lambda rung: -rung.mean),
         payoffs=payoffs,
-        nash=dict(zip(names, mixture.tolist(), strict=True)),
+        nash=dict.fromkeys(names, 0.0)
+        | dict(zip(exact, nash_mixture(means).tolist(), strict=True)),
         meetings=meetings,
     )
 

@@ -31,6 +31,8 @@ class RulesFile(BaseModel):
     game: str
     description: str = ""
     rules: dict[str, Any] = {}
+    claims: list[str] = []
+    margins: dict[str, Any] = {}
 
 
 def configs() -> dict[str, Path]:
@@ -65,6 +67,14 @@ def load_game(game: GameLike, settings: Mapping[str, Any] | None = None) -> Game
     return _from_file(path, settings or {})
 
 
+def brief_of(game: GameLike) -> RulesFile | None:
+    """The rules file that this names, for what it says besides the rules."""
+    if isinstance(game, Game) or os.fspath(game) in builtin_ids():
+        return None
+    path = configs().get(os.fspath(game), Path(game).expanduser())
+    return read_rules_file(path) if path.is_file() and not _is_python(path) else None
+
+
 def _is_python(path: Path) -> bool:
     return path.suffix.casefold() == ".py"
 
@@ -77,6 +87,9 @@ def _beside(rules_file: Path, name: str, value: str) -> Path:
 
 def read_rules_file(path: Path) -> RulesFile:
     content = read_toml(path)
+    for table in ("rules", "margins"):  # A line at the end of a file falls into its last table.
+        if isinstance(content.get(table), dict) and "claims" in content[table]:
+            content.setdefault("claims", content[table].pop("claims"))
     try:
         return RulesFile.model_validate(content)
     except ValidationError as error:

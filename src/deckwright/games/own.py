@@ -9,7 +9,7 @@ from deckwright.engine.contract import Definition
 from deckwright.engine.jit import rule
 from deckwright.kit import CardGame
 from deckwright.support.errors import InputError
-from deckwright.support.user_code import read_source, run_source
+from deckwright.support.user_code import quote_line, read_source, run_source
 
 
 def own_game(path: Path) -> Definition:
@@ -29,6 +29,8 @@ def from_source(source: bytes, filename: str) -> Definition:
         games = [each for each in names.values() if isinstance(each, CardGame)]
         if len(games) != 1:
             raise InputError(f"{path} should make one CardGame. Start from: deckwright new NAME")
+        if slip := games[0].first_slip(source):
+            raise InputError(f"{slip[1]}\n{quote_line(filename, slip[0])}")
         summary = (inspect.getdoc(module) or "").partition("\n")[0]
         try:
             definition = games[0].define(path.stem.replace("_", "-"), summary, names)

@@ -1,6 +1,5 @@
 """Everything that a game of your own imports. docs/your-game.md is the guide."""
 
-from deckwright.engine.contract import end_in_stalemate, win
 from deckwright.engine.settings import Settings, setting
 from deckwright.kit.card_game import CardGame
 from deckwright.kit.parts import Card, Count, Deck, Hand, Pile, deck_of
@@ -10,15 +9,19 @@ from deckwright.kit.verbs import (
     cards_in,
     count,
     deal,
+    end_in_stalemate,
     fill,
     finish,
+    happens,
     higher_wins,
     holds,
     move,
     move_all,
     offer,
     offer_cards,
+    put,
     roll_die,
+    win,
 )
 
 __all__ = [
@@ -38,12 +41,14 @@ __all__ = [
     "end_in_stalemate",
     "fill",
     "finish",
+    "happens",
     "higher_wins",
     "holds",
     "move",
     "move_all",
     "offer",
     "offer_cards",
+    "put",
     "roll_die",
     "setting",
     "win",

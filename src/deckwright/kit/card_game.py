@@ -14,9 +14,11 @@ from deckwright.engine.faults import RulesError
 from deckwright.engine.jit import Function, rule
 from deckwright.engine.records import Record
 from deckwright.engine.settings import Settings
-from deckwright.kit import view
+from deckwright.kit import levers, view
 from deckwright.kit.numbers import add_derived
 from deckwright.kit.parts import Card, Count, Deck, Hand, Part
+from deckwright.kit.slips import slips
+from deckwright.kit.verbs import end_in_stalemate, finish
 from deckwright.support.errors import InputError, check_range, suggest
 
 MOST_CARDS = MOST_MOVES = 500
@@ -82,6 +84,8 @@ class CardGame:
             *self._stats
         }:
             raise InputError(f"`r.{name}` would mean two things. Rename the setting or the stat.")
+        if self._lead and self._parts.get(self._lead) != Count(each=True):
+            raise InputError(f"lead is {self._lead!r}, which should name a Count(each=True).")
         earlier: list[str] = []
         for name, part in self._parts.items():
             if not isinstance(part, Part) or not name.isidentifier() or keyword.iskeyword(name):
@@ -97,7 +101,7 @@ class CardGame:
                 )
             earlier += [name] * isinstance(part, Deck | Hand)
         self._state = state_record(
-            **{name: self._field(part) for name, part in self._parts.items()}
+            **{name: self._field(part) for name, part in self._parts.items()}, ended_=int
         )
 
     def _field(self, part: Part) -> Any:
@@ -105,8 +109,12 @@ class CardGame:
             return (int, 2) if part.each else int
         return card_sets.card_set(self._deck_size, *[2] * part.each)
 
+    def first_slip(self, source: bytes) -> tuple[int, str] | None:
+        return min(slips(source, self._parts), default=None)
+
     def define(self, game_id: str, summary: str, functions: Mapping[str, Any]) -> Definition:
         start, legal, play = (_hook(functions, name) for name in _HOOKS)
+        authors = {*self._numbers.names}
         add_derived(self._numbers, self._parts, self._stats, self._moves, self._seats)
         check_range("The number of named numbers", len(self._numbers.names), 1, MOST_NUMBERS)
         hides = self._seats == 2 and any(
@@ -137,6 +145,14 @@ class CardGame:
             ),
             cards=self._every_card,
             bots=self._bots,
+            lead=levers.lead_in(self._parts, self._lead) if self._lead else None,
+            costs=levers.costs_in(self._parts, self._costs) if "cost" in self._stats else None,
+            own_numbers={
+                name
+                for name in {*self._numbers.names} - authors
+                if name.startswith("my_") or name in self._numbers.of_option
+            },
+            can_stall=any(each is end_in_stalemate for each in functions.values()),
             card_notes=self._card_notes,
             card_faces=lambda settings: {name: name.partition(" of ")[2] for name in deck},
         )
@@ -145,6 +161,10 @@ class CardGame:
         low, high = self._rewards(settings) if callable(self._rewards) else self._rewards
         reach = max(-low, high)  # One seat's gain is the other's loss.
         return (float(low), float(high)) if self._seats == 1 else (-float(reach), float(reach))
+
+    def _costs(self, settings: Settings) -> dict[str, int]:
+        named = zip(self._names, self._cards(settings), strict=False)
+        return {name: card.stats["cost"] for name, card in named if "cost" in card.stats}
 
     def _card_notes(self, settings: Settings) -> dict[str, str]:
         return {
@@ -208,6 +228,8 @@ def _told_apart(names: list[str]) -> list[str]:
 
 @rule
 def _check_mover(s: Record, r: Record) -> None:
+    if s.ended_:
+        finish(s)
     if not -1 <= s.mover < r.seats_:
         raise RulesError("`s.mover` is not one of the seats.")
 

@@ -4,8 +4,8 @@ import numpy as np
 
 from deckwright.engine import cards
 from deckwright.engine.cards import Cards
-from deckwright.engine.chance import pick
-from deckwright.engine.contract import NOBODY, win
+from deckwright.engine.chance import choose, pick
+from deckwright.engine.contract import NOBODY
 from deckwright.engine.faults import RulesError
 from deckwright.engine.jit import rule
 from deckwright.engine.records import Record
@@ -13,7 +13,44 @@ from deckwright.engine.records import Record
 NO_CARD = -1
 CARD_STREAM, DIE_STREAM = range(2)
 
-count, fill, holds, move_all = cards.count, cards.fill, cards.holds, cards.pour
+
+@rule
+def _one_place(place: Cards) -> None:
+    if place.ndim != 1:
+        raise RulesError("Each seat has one of these places. Say whose, as in s.hand[seat].")
+
+
+@rule
+def count(place: Cards) -> int:
+    _one_place(place)
+    return cards.count(place)
+
+
+@rule
+def holds(place: Cards, card: int) -> bool:
+    _one_place(place)
+    return cards.holds(place, card)
+
+
+@rule
+def fill(place: Cards, size: int) -> None:
+    """Make it the game's first cards."""
+    _one_place(place)
+    cards.fill(place, size)
+
+
+@rule
+def put(card: int, place: Cards) -> None:
+    """Bring one card into the game."""
+    _one_place(place)
+    cards.add(place, card)
+
+
+@rule
+def move_all(source: Cards, target: Cards) -> None:
+    _one_place(source)
+    _one_place(target)
+    cards.pour(source, target)
 
 
 @rule
@@ -33,6 +70,7 @@ def card_in(place: Cards) -> int:
 
 @rule
 def move(card: int, source: Cards, target: Cards) -> None:
+    _one_place(target)
     if not holds(source, card):
         raise RulesError("A card was moved from a place that does not hold it.")
     cards.move(card, source, target)
@@ -41,6 +79,7 @@ def move(card: int, source: Cards, target: Cards) -> None:
 @rule
 def deal(chance: Record, source: Cards, target: Cards, wanted: int = 1) -> int:
     """Move this many cards at random, or all that there are. It gives the last, or NO_CARD."""
+    _one_place(target)
     card = NO_CARD
     for _ in range(min(wanted, count(source))):
         card = cards.draw(chance, CARD_STREAM, source)
@@ -54,6 +93,16 @@ def roll_die(chance: Record, sides: int) -> int:
     if sides < 1:
         raise RulesError("A die needs at least one side.")
     return pick(chance, DIE_STREAM, sides) + 1
+
+
+@rule
+def happens(chance: Record, times: int, out_of: int) -> bool:
+    """True so many times out of so many."""
+    if not 0 < times < out_of:
+        return times > 0
+    odds = np.empty(2, np.int64)
+    odds[0], odds[1] = times, out_of - times
+    return choose(chance, DIE_STREAM, odds) == 0
 
 
 @rule
@@ -74,13 +123,26 @@ def offer_cards(options: Record, place: Cards) -> None:
 
 @rule
 def finish(s: Record) -> None:
-    """End the game with the rewards as they stand, which for two players is usually a draw."""
-    s.mover = NOBODY
+    """End the game with the rewards as they stand. The first ending stands, whatever follows it."""
+    s.mover, s.ended_ = NOBODY, 1
+
+
+@rule
+def win(s: Record, seat: int, amount: float = 1.0) -> None:
+    if not s.ended_:
+        s.reward[seat], s.reward[1 - seat] = amount, -amount
+    finish(s)
 
 
 @rule
 def higher_wins(s: Record, scores: np.ndarray) -> None:
-    """End the game: the seat with the higher score wins, and equal scores draw."""
-    finish(s)
+    """Equal scores draw."""
     if scores[0] != scores[1]:
         win(s, 0 if scores[0] > scores[1] else 1)
+    finish(s)
+
+
+@rule
+def end_in_stalemate(s: Record) -> None:
+    s.stalemate |= s.ended_ == 0
+    finish(s)

@@ -2,18 +2,22 @@
 
 import io
 import textwrap
+import warnings
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
 import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter, MaxNLocator, PercentFormatter
 
+from deckwright.evaluation.claims import spoken
 from deckwright.evaluation.match import Length
+from deckwright.evaluation.measures import Unit
 from deckwright.evaluation.pictures import PolicyChart
 from deckwright.evaluation.statistics import Estimate
 from deckwright.training.plan import CurvePoint
@@ -48,9 +52,11 @@ def _svg(axes: Axes) -> str:
     text = io.StringIO()
     figure = axes.get_figure(root=True)
     assert figure is not None
-    figure.savefig(
-        text, format="svg", metadata=dict.fromkeys(["Creator", "Date", "Format", "Type"])
-    )
+    with warnings.catch_warnings():  # The browser sets the text, in fonts that we need not have.
+        warnings.filterwarnings("ignore", "Glyph")
+        figure.savefig(
+            text, format="svg", metadata=dict.fromkeys(["Creator", "Date", "Format", "Type"])
+        )
     return text.getvalue()[text.getvalue().index("<svg") :]
 
 
@@ -58,31 +64,46 @@ def intervals(
     rows: Mapping[str, Estimate],
     label: str,
     *,
-    highlight: str,
-    as_share: bool,
+    unit: Unit = "%",
+    highlight: Collection[str] = (),
     fair: tuple[float, float] | None = None,
+    lines: Sequence[float] = (),
 ) -> str:
-    """A dot and its interval for each player, the first at the top."""
-    with _axes(0.8 + 0.36 * len(rows), label) as axes:
+    """A dot and its interval for each row, the first at the top."""
+    with _axes(0.8 + 0.28 * len(rows), label) as axes:
         for place, (name, each) in enumerate(rows.items()):
-            colour = ACCENT if name == highlight else INK
-            axes.plot([each.low, each.high], [place, place], color=colour, linewidth=2)
+            colour = ACCENT if name in highlight else INK
+            axes.plot([each.low, each.high], [place, place], color=colour, linewidth=2, alpha=0.45)
             axes.plot(each.mean, place, "o", color=colour, markersize=4)
-            figure = f"{each.mean:.1%}" if as_share else f"{each.mean:.2f}"
-            axes.annotate(
-                figure, (each.high, place), (6, 0), textcoords="offset points", va="center"
-            )
         if fair:
             axes.axvspan(*fair, color=FAIR, zorder=0)
-        if as_share:
-            axes.xaxis.set_major_formatter(PercentFormatter(1))
-        low, high = axes.get_xlim()
-        axes.set_xlim(low, high + 0.16 * (high - low))
-        axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
-        axes.set_yticks(range(len(rows)), [textwrap.fill(name, 18) for name in rows])
+        for line in lines:
+            axes.axvline(line, color=MUTED, linestyle="--", linewidth=1)
+        _in_units(axes.xaxis, unit)
+        axes.set_yticks(
+            range(len(rows)),
+            [
+                textwrap.shorten(name, 26, placeholder="...") if " " in name else name[:26]
+                for name in rows
+            ],
+        )
         axes.set_ylim(len(rows) - 0.5, -0.5)
         axes.grid(axis="y")
+        figures = axes.secondary_yaxis("right")
+        figures.set_yticks(
+            range(len(rows)), [spoken(each, unit).partition(" ")[0] for each in rows.values()]
+        )
+        figures.tick_params(length=0)
+        figures.spines["right"].set_visible(False)
         return _svg(axes)
+
+
+def _in_units(axis: Axis, unit: Unit) -> None:
+    axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
+    if unit in ("%", "points"):
+        axis.set_major_formatter(
+            lambda share, _: f"{round(100 * share, 6) + 0:g}{'%' * (unit == '%')}"
+        )
 
 
 def lengths(length: Length) -> str:

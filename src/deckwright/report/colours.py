@@ -18,6 +18,9 @@ class CardColours:
         names = "|".join(map(re.escape, sorted(faces, key=len, reverse=True))) or "(?!)"
         self._names = re.compile(rf"(?<!\w)({names})(?!\w)")
 
+    def of(self, card: str) -> str:
+        return self._colours[card]
+
     def pieces(self, text: str) -> Iterator[tuple[str, str]]:
         """The text in pieces, each with its colour if it is a card and otherwise with none."""
         for place, piece in enumerate(self._names.split(text)):

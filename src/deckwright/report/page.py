@@ -1,21 +1,20 @@
-"""The audit as one HTML file that needs no network."""
+"""Results as one HTML file that needs no network."""
 
 import re
+from typing import Any
 
 import jinja2
 from markupsafe import Markup, escape
 
-from deckwright.evaluation.audit import AuditReport
-from deckwright.evaluation.findings.seats import FAIR_HIGH, FAIR_LOW
+from deckwright.engine.game import Game
+from deckwright.evaluation.audit_report import AuditReport
+from deckwright.evaluation.findings.evidence import Finding
+from deckwright.evaluation.statistics import Estimate
 from deckwright.report import charts, wording
+from deckwright.report.colours import CardColours
 
-_TEMPLATES = jinja2.Environment(
-    loader=jinja2.PackageLoader("deckwright.report", "."),
-    autoescape=True,
-    undefined=jinja2.StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-)
+MOST_ROWS = 30  # In a chart of cards or options.
+GAUGE_WIDTH = 300
 
 
 def _with_code(text: str) -> Markup:
@@ -25,37 +24,107 @@ def _with_code(text: str) -> Markup:
 
 def _tint(score: float) -> str:
     colour = "31 95 168" if score >= 0.5 else "200 90 30"
-    return f"rgb({colour} / {abs(score - 0.5) * 0.8:.2f})"
+    return f"rgb({colour} / {min(abs(score - 0.5), 0.5):.2f})"
 
 
-def render_page(report: AuditReport, command: str) -> str:
-    duel = report.duel
+def _gauge(finding: Finding) -> dict[str, Any]:
+    """Where a finding's interval and margins fall on a short line."""
+    assert finding.interval is not None
+    values = [finding.interval.low, finding.interval.high, *finding.margins]
+    start, span = min(values), max(values) - min(values) or 1
+
+    def place(value: float) -> float:
+        return round(GAUGE_WIDTH * (0.15 + 0.7 * (value - start) / span), 1)
+
+    label = "margin: " * (len(finding.margins) == 1)
+    margins = [
+        (place(each), f"{label}{100 * each:g}{'%' * (finding.unit == '%')}")
+        for each in finding.margins
+    ]
+    return {name: place(value) for name, value in finding.interval} | {"margins": margins}
+
+
+_TEMPLATES = jinja2.Environment(
+    loader=jinja2.PackageLoader("deckwright.report"),
+    autoescape=True,
+    undefined=jinja2.StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+_TEMPLATES.filters["with_code"] = _with_code
+_TEMPLATES.globals |= {"wording": wording, "tint": _tint, "gauge_of": _gauge}
+
+
+def render(template: str, drawn: dict[str, str], **values: Any) -> str:
+    pictures = {name: Markup(svg) for name, svg in drawn.items()}
+    return _TEMPLATES.get_template(template).render(charts=pictures, **values)
+
+
+def render_audit(report: AuditReport, game: Game, command: str) -> str:
+    def side_score(side: str, other: str) -> Estimate:
+        assert report.side_table is not None
+        return report.side_table.pairs[side][other]
+
+    return render(
+        "audit.html",
+        _audit_charts(report),
+        title=report.title,
+        kind="playtest report",
+        command=command,
+        report=report,
+        side_score=side_score,
+        colours=CardColours(game.card_faces),
+        faces=game.card_faces,
+        notes=game.card_notes,
+    )
+
+
+def _audit_charts(report: AuditReport) -> dict[str, str]:
+    margins, best = report.margins, report.strongest
+    ladder = {rung.player: rung for rung in report.ladder}
+    label = "Average score against the others" if report.duel else "Mean reward"
     drawn = {
         "ladder": charts.intervals(
-            {rung.player: rung for rung in report.ladder},
-            "Average score against the others" if duel else "Mean reward",
-            highlight=report.strongest,
-            as_share=duel,
+            ladder, label, unit="%" if report.duel else "reward", highlight=[best]
         ),
         "lengths": charts.lengths(report.length),
-        "curve": charts.learning_curve(report.learning_curve),
+        "curve": charts.learning_curve(report.learning_curve) if report.learning_curve else "",
+        "policy": charts.policy(report.policy) if report.policy else "",
+        "cards": _by_subject(report, "overpowered card", "Points added", margins.card, -1),
+        "options": _by_subject(report, "dead-option", "Points lost", margins.dead_option, 1),
     }
-    if report.policy:
-        drawn["policy"] = charts.policy(report.policy)
-    if duel:
-        drawn["seats"] = charts.intervals(
-            {rung.player: report.seat_scores[rung.player] for rung in report.ladder},
-            "Seat 0's score (shaded: fair)",
-            highlight=report.strongest,
-            as_share=True,
-            fair=(FAIR_LOW, FAIR_HIGH),
+    if report.captured:
+        ways = {wording.counted(each.rules, "rule"): each.way for each in report.captured}
+        drawn["captured"] = charts.intervals(
+            ways, "Of the way from random to the strongest", lines=[0, 1]
         )
-    return _TEMPLATES.get_template("report.html").render(
-        report=report,
-        duel=duel,
-        command=command,
-        charts={name: Markup(svg) for name, svg in drawn.items()},
-        wording=wording,
-        with_code=_with_code,
-        tint=_tint,
+    if report.duel:
+        seats = {name: report.seat_scores[name] for name in ladder if name in report.seat_scores}
+        fair = 0.5 - margins.seat / 100, 0.5 + margins.seat / 100
+        drawn["seats"] = charts.intervals(
+            seats, "Seat 0's score (shaded: fair)", highlight=[best], fair=fair
+        )
+    if report.side_table:
+        sides = dict(
+            sorted(report.side_table.against_the_rest.items(), key=lambda row: -row[1].mean)
+        )
+        fair = 1 - margins.side / 100, margins.side / 100
+        drawn["sides"] = charts.intervals(
+            sides, "Average score against the others (shaded: even)", fair=fair
+        )
+    return drawn
+
+
+def _by_subject(report: AuditReport, topic: str, label: str, margin: float, order: int) -> str:
+    """Those nearest to being a flaw come first."""
+    found = [
+        each for each in report.findings if each.topic.startswith(topic) and each.unit == "points"
+    ]
+    found.sort(key=lambda each: order * (each.estimate or 0))
+    rows = {each.subject: each.interval for each in found[:MOST_ROWS] if each.interval}
+    flaws = [each.subject for each in found if each.is_flaw]
+    return (
+        charts.intervals(rows, label, unit="points", highlight=flaws, lines=[margin / 100])
+        if rows
+        else ""
     )

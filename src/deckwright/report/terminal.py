@@ -8,8 +8,9 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from deckwright.evaluation.audit import AuditReport
+from deckwright.evaluation.audit_report import AuditReport
 from deckwright.evaluation.checking import CheckResult
+from deckwright.evaluation.claims import ClaimResult
 from deckwright.evaluation.exact import Odds, SolveResult
 from deckwright.evaluation.match import MatchResult
 from deckwright.evaluation.statistics import Estimate
@@ -17,7 +18,8 @@ from deckwright.evaluation.tournament import Standings
 from deckwright.report import wording
 from deckwright.report.catalogue import Catalogue, GameInfo
 
-_VERDICT_STYLES = {"confirmed": "bold red", "inconclusive": "yellow", "ruled-out": "green"}
+_STYLES = {"held": "green", "failed": "bold red", "undecided": "yellow"}
+_STYLES |= {"Ruled out": "green", "Left open": "yellow", "Simple strategy": "blue"}
 
 
 def _console() -> Console:
@@ -111,20 +113,51 @@ def show_tournament(standings: Standings) -> None:
     say(f"{standings.games:,} games for each figure. The intervals hold together at 95%.")
 
 
-def show_audit(report: AuditReport, page: Path) -> None:
-    _show_ladder(report)
+def show_audit(report: AuditReport, folder: Path) -> None:
+    _console().print(Text(f"{report.title}: {wording.headline(report)}", "bold"), "")
+    by_verdict = wording.by_verdict(report.findings)
+    dead = [each.subject for each in by_verdict["confirmed"] if each.kind == "dead-option"]
+    rows = [
+        (wording.KINDS[each.kind], each.summary)
+        for each in by_verdict["confirmed"]
+        if each.kind != "dead-option"
+    ]
+    rows += [("Dead options", ", ".join(dead))] * bool(dead)
+    rows += [
+        (name, wording.kinds_in(by_verdict[key]))
+        for name, key in (("Left open", "inconclusive"), ("Ruled out", "ruled-out"))
+        if by_verdict[key]
+    ]
     _table(
-        ["Flaw", "Verdict", "Why"],
-        [
-            (
-                wording.KINDS[each.kind],
-                Text(each.verdict, _VERDICT_STYLES.get(each.verdict, "dim")),
-                " ".join([each.summary, *each.notes]).replace("`", ""),
-            )
-            for each in report.findings
-        ],
+        ["Finding", ""],
+        [(Text(name, _STYLES.get(name, "bold red")), text.replace("`", "")) for name, text in rows],
     )
-    say(f"The report is {page}")
+    show_claims(report.claims)
+    for each in report.readings:
+        for change in each.changes or ():
+            say(f"{each.question} If so, this {change.change}: {change.topic}.")
+    if report.strategy:
+        size = next(each for each in report.captured if each.player == report.strategy)
+        say(
+            f"Try this at the table. It gets {size.way.mean:.0%} of the way from random play to the strongest:"
+        )
+        say(
+            *(
+                f"  {n}. {rule}"
+                for n, rule in enumerate(report.entrant(report.strategy).rules, start=1)
+            ),
+            "",
+        )
+    say(f"The report is {folder / 'report.html'}")
+
+
+def show_claims(claims: Sequence[ClaimResult]) -> None:
+    if claims:
+        rows = [
+            (c.claim, Text(c.verdict, _STYLES[c.verdict]), c.summary.replace("`", ""))
+            for c in claims
+        ]
+        _table(["Claim", "Verdict", "Measured"], rows)
 
 
 def show_check(result: CheckResult) -> None:
@@ -140,6 +173,8 @@ def show_check(result: CheckResult) -> None:
         f"  {result.games:,} games all ended, with no dead end and with rewards in range.",
         f"  In {result.decisions:,} decisions no card was lost or copied.",
         f"  {hidden}",
+        *[f"  Of random games, {result.stalemates:.0%} end in a stalemate."]
+        * (result.stalemates > 0),
     )
 
 

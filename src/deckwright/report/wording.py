@@ -1,12 +1,25 @@
 """How figures and findings are put, on the page and in the terminal alike."""
 
-from deckwright.evaluation.findings.evidence import Finding
+import statistics
+import typing
+from collections import Counter
+from collections.abc import Sequence
+
+from deckwright.evaluation.audit_report import AuditReport
+from deckwright.evaluation.claims import spoken
+from deckwright.evaluation.findings.evidence import Finding, Verdict, points
 from deckwright.evaluation.statistics import Estimate
 
 KINDS = {
+    "luck-dominated": "Luck",
+    "degenerate-strategy": "Degenerate strategy",
     "dominant-strategy": "Dominant strategy",
-    "seat-advantage": "Seat advantage",
     "stalemate": "Stalemates",
+    "seat-advantage": "Seat advantage",
+    "overpowered": "Overpowered",
+    "snowball": "Snowballing",
+    "simple-strategy": "Simple strategy",
+    "dead-option": "Dead option",
 }
 
 
@@ -24,17 +37,64 @@ def counted(count: float, unit: str) -> str:
 
 def size(finding: Finding) -> str:
     """What a finding measured, with its interval; nothing if it was not tested."""
-    if finding.estimate is None or finding.low is None or finding.high is None:
+    if finding.interval is None:
         return ""
-    estimate = Estimate(mean=finding.estimate, low=finding.low, high=finding.high)
-    text = share(estimate)
-    if finding.kind == "dominant-strategy":
-        text = text.replace("%", " points", 1).replace("%", "")
-    return f"{finding.measure[0].upper()}{finding.measure[1:]}: {text}."
+    return f"{finding.measure[0].upper()}{finding.measure[1:]}: {spoken(finding.interval, finding.unit)}."
 
 
 def as_typed(value: object) -> str:
     """A setting's value as a rules file or `--set` would spell it."""
     if isinstance(value, list):
-        return ",".join(map(str, value)) or "none"
+        return (
+            "your table"
+            if any(isinstance(row, dict) for row in value)
+            else ",".join(value) or "none"
+        )
     return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def by_verdict(findings: Sequence[Finding]) -> dict[str, list[Finding]]:
+    return {
+        name: [each for each in findings if each.verdict == name]
+        for name in typing.get_args(Verdict)
+    }
+
+
+def kinds_in(findings: Sequence[Finding]) -> str:
+    kinds = Counter(KINDS[each.kind].lower() for each in findings)
+    return ", ".join(f"{kind} ({count})" if count > 1 else kind for kind, count in kinds.items())
+
+
+def headline(report: AuditReport) -> str:
+    flaws = [each for each in report.findings if each.is_flaw]
+    left = len(by_verdict(report.findings)["inconclusive"])
+    text = (
+        f"{counted(len(flaws), 'flaw')} confirmed: {kinds_in(flaws)}."
+        if flaws
+        else "No flaw was confirmed."
+    )
+    text += f" {counted(left, 'question')} left open." * bool(left)
+    held = sum(each.verdict == "held" for each in report.claims)
+    return text + f" {held} of your {counted(len(report.claims), 'claim')} held." * bool(
+        report.claims
+    )
+
+
+def resolution(findings: Sequence[Finding]) -> str:
+    """Half of a typical interval, for each kind."""
+    reaches: dict[str, list[float]] = {}
+    for each in findings:
+        if each.interval:
+            reaches.setdefault(KINDS[each.kind].lower(), []).append(
+                (each.interval.high - each.interval.low) / 2
+            )
+    return "; ".join(f"{kind}, {points(statistics.median(each))}" for kind, each in reaches.items())
+
+
+def untested(findings: Sequence[Finding]) -> list[tuple[str, str]]:
+    """Each reason, with the kinds that it excuses."""
+    reasons = dict.fromkeys(each.summary for each in findings)
+    return [
+        (why, kinds_in([each for each in findings if each.summary == why]).capitalize())
+        for why in reasons
+    ]

@@ -37,6 +37,10 @@ def read_toml(path: Path) -> dict[str, Any]:
     try:
         return tomllib.loads(read_text(path).replace("\N{NO-BREAK SPACE}", " "))
     except tomllib.TOMLDecodeError as error:
+        if str(error).startswith(("Unescaped '\\'", "Invalid hex")):
+            raise InputError(
+                f"{path} is not valid TOML: {error}. Write a path with /, not \\."
+            ) from None
         raise InputError(
             f"{path} is not valid TOML: {error}. "
             'Write each line as name = 3, name = true or name = "text", with straight quotes.'

@@ -18,6 +18,7 @@ HEADER_WITHIN_ROWS = 20
 
 # Terminal colour codes, control characters other than white space, and zero-width marks.
 _INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\ufeff]")
+_ERROR_VALUE = re.compile(r"#(REF!|NAME\?|VALUE!|N/A|DIV/0!|NUM!)")
 _LIKE_A_FORMULA = re.compile(r"'*[=+\-@]")
 
 
@@ -39,7 +40,11 @@ def _from_cell(cell: str) -> str:
 def whole_number(cell: Any) -> Any:
     """A cell such as 2.0 or 1E+03 as an integer. Anything else is left for validation to refuse."""
     with contextlib.suppress(ValueError):
-        # 4,00 has a decimal comma, but 4,000 might not.
+        # 4,00 has a decimal comma, but 4,000 might not, and 4.000 may be thousands.
+        if isinstance(cell, str) and re.fullmatch(r"[1-9]\d?\d?\.\d{3}", cell):
+            return f"{cell} (thousands?)"
+        if isinstance(cell, str) and re.fullmatch("[-\N{EN DASH}\N{EM DASH}]", cell):
+            return 0
         if isinstance(cell, str) and (number := float(re.sub(",00?$", "", cell))).is_integer():
             return int(number)
     return cell
@@ -60,6 +65,10 @@ def read_table(path: Path, model: type[Row], most_rows: int) -> list[Row]:
             raise InputError(f"{sheet.place} has more than the limit of {most_rows} rows.")
         if sheet.delimiter:
             _check_cells(place, untidy, sheet.delimiter, header, list(columns.values()))
+        if broken := [name for name, cell in named.items() if _ERROR_VALUE.fullmatch(cell)]:
+            raise InputError(
+                f"{place}, column {broken[0]!r} is {named[broken[0]]}. Mend its formula."
+            )
         rows.append(_validate(place, named, model))
     if not rows:
         raise InputError(f"{sheet.place} has no rows under its header.")
@@ -101,12 +110,20 @@ def _find_header(path: Path, spellings: dict[str, str]) -> tuple[Sheet, int, lis
     def named(candidate: tuple[Sheet, int, list[str]]) -> int:
         return sum(cell.casefold() in spellings for cell in candidate[2])
 
+    def is_another_table(candidate: tuple[Sheet, int, list[str]]) -> bool:
+        """A list of two columns fits into most tables."""
+        return 0 < named(candidate) <= 2 < len([*filter(None, candidate[2])]) - 3
+
     candidates = []
     for sheet in sheets(path):
         early = list(itertools.islice(sheet.rows, HEADER_WITHIN_ROWS))
         whole = sheet._replace(rows=itertools.chain(early, sheet.rows))
         rows = [(whole, number, [tidy(cell) for cell in cells]) for number, cells in early]
         candidates.append(max(rows, key=named, default=(whole, 1, [])))
+    if len({each[0].place for each in candidates if each[2]}) > 1:
+        candidates = [
+            each for each in candidates if each[2] and not is_another_table(each)
+        ] or candidates
     best = max(candidates, key=named)
     rivals = {each[0].place for each in candidates if named(each) == named(best)}
     if len(rivals) > 1 and named(best) >= len({*spellings.values()}):
@@ -135,6 +152,7 @@ def _validate(place: str, cells: dict[str, str], model: type[Row]) -> Row:
         return model.model_validate(cells)
     except ValidationError as error:
         problem = explain(error, place=lambda location: f"column {location[0]!r}").replace(
-            " is missing", " is empty"
+            " is missing.",
+            " is empty. Fill it in, or remove the row if it is a heading or a total.",
         )
         raise InputError(f"{place}, {problem}") from None

@@ -15,7 +15,7 @@ from deckwright.engine.chance import derive_seed
 from deckwright.engine.player import Lineup
 from deckwright.engine.playouts import play_deals
 from deckwright.support.errors import InputError
-from deckwright.support.progress import progress
+from deckwright.support.progress import Report, ignore
 from deckwright.training.checkpoint import restore_checkpoint, resumed, save_checkpoint
 from deckwright.training.learner import Learner
 from deckwright.training.plan import CHECKPOINT_FILE, CurvePoint, History, Plan, Training
@@ -40,7 +40,7 @@ def train_agent(
     device: str = "cpu",
     folder: Path | None = None,
     resume: bool = False,
-    show_progress: bool = False,
+    report: Report = ignore,
 ) -> Training:
     """Checkpoints and logs go in the folder, if one is given."""
     checkpoint, history = folder and folder / CHECKPOINT_FILE, History()
@@ -48,14 +48,11 @@ def train_agent(
         plan, history = resumed(checkpoint, plan)
     with _own_torch_state(threads):
         run = _Run(plan, name, _device(device), threads, checkpoint, history)
-        with (
-            _logs(folder, history.steps) as log,
-            progress(f"Training {name}", show_progress) as report,
-        ):
+        with _logs(folder, history.steps) as log:
             while run.share_used < 1:
                 log(run.update(), run.history.steps)
                 report(run.share_used)
-        return Training(run.agent(), plan, run.history)
+        return Training(run.agent(), plan, run.history, run.state())
 
 
 class _Run:
@@ -94,6 +91,9 @@ class _Run:
             raise InputError("Training diverged. Lower the learning_rate with --config.")
         return NeuralAgent(self._name, description, self._network, weights)
 
+    def state(self) -> dict[str, torch.Tensor]:
+        return dict(self._learner.best_guess.state_dict())
+
     def update(self) -> dict[str, float]:
         """Learn once, and give the figures to log."""
         before, curve = self.share_used, self.history.curve
@@ -102,7 +102,7 @@ class _Run:
         steps = self.history.steps + self._learner.recipe.rollout
         self.history = History(steps=steps, seconds=time.perf_counter() - self._began, curve=curve)
         if int(self.share_used * CURVE_POINTS) > int(before * CURVE_POINTS):
-            if self._plan.self_play:
+            if self._plan.self_play and self._checkpoint:  # Otherwise nobody will see the curve.
                 self._meet_the_bots()
             if self._games:
                 figures["reward"] = self._reward / self._games
@@ -123,6 +123,8 @@ class _Run:
         torch.manual_seed(seed)
         sample = sample_rows(plan.game, plan.opponents, derive_seed("sample", seed))
         scorer = Scorer(self._network, sample, judges_both_seats=plan.self_play).to(device)
+        if plan.start:
+            scorer.go_on_from(plan.start.state, plan.start.agent.network, self._network)
         if plan.self_play:
             return SelfPlay(plan.game, scorer, _fitted(plan), seed)
         return BestResponse(plan.game, plan.opponents, scorer, _fitted(plan), seed)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from deckwright.agents.neural import NeuralAgent
 from deckwright.engine.game import Game
@@ -55,6 +56,7 @@ class Plan:
     budget: Budget
     recipe: Recipe
     seed: int
+    start: "Training | None" = None  # A run to go on from, in place of random weights.
 
     @property
     def trained_against(self) -> list[str]:
@@ -74,3 +76,4 @@ class Training:
     agent: NeuralAgent
     plan: Plan
     history: History
+    state: dict[str, Any]  # The scorer's tensors, with the value head.

@@ -37,6 +37,7 @@ class BestResponse(Learner):
             n_steps=recipe.steps_between_updates,
             batch_size=recipe.batch_size,
             n_epochs=recipe.epochs,
+            clip_range=recipe.clip,
             gamma=1.0,
             gae_lambda=recipe.gae_lambda,
             vf_coef=recipe.value_weight,

@@ -30,8 +30,10 @@ class Recipe(BaseModel):
     value_weight: float = Field(gt=0, le=100)
     first_entropy_bonus: float = Field(ge=0, le=100)
     last_entropy_bonus: float = Field(ge=0, le=100)
+    clip: float = Field(0.2, gt=0, lt=1)
     magnet_pull: float = Field(0, ge=0, le=100)
     magnet_rate: float = Field(1, gt=0, le=1)
+    averaged_share: float = Field(0, ge=0, le=1)
 
     @property
     def rollout(self) -> int:

@@ -57,8 +57,22 @@ class Scorer(nn.Module):
         numbers = rows[:, self.counted : -self.places].unflatten(1, (self.places, self.per_option))
         return rows[:, : self.counted], numbers, rows[:, -self.places :].long()
 
+    def policy(self, rows: Tensor) -> Tensor:
+        """The log of each place's probability."""
+        return self._score(rows)[0]
+
     def forward(self, rows: Tensor, other_seat: Tensor | None = None) -> tuple[Tensor, Tensor]:
-        """The log of each place's probability, and the value of each row."""
+        """The policy, and the value of each row."""
+        log_odds, context, option, row = self._score(rows)
+        offered = torch.bincount(row)[:, None]
+        pooled = torch.zeros_like(context).index_add(0, row, option) / offered
+        judged = self.value_context(context) + self.value_options(pooled)
+        if other_seat is not None:
+            judged += self.value_both(torch.cat([rows[:, : self.seen], other_seat], dim=1))
+        return log_odds, self.value(relu(judged))
+
+    def _score(self, rows: Tensor) -> tuple[Tensor, Tensor, Tensor, Tensor]:
+        """The policy, and for the value head: the context, and each option's units and row."""
         inputs, numbers, actions = self._split(rows)
         offered = actions >= 0
         offered[:, 0] = True
@@ -73,12 +87,43 @@ class Scorer(nn.Module):
         option = relu(option, inplace=True)
         scores = self.score(relu(self.hidden(option), inplace=True)).squeeze(1)
         logits = rows.new_full(offered.shape, IMPOSSIBLE).index_put((row, place), scores)
+        return logits.log_softmax(1), context, option, row
 
-        pooled = torch.zeros_like(context).index_add(0, row, option) / offered.sum(1, keepdim=True)
-        judged = self.value_context(context) + self.value_options(pooled)
-        if other_seat is not None:
-            judged += self.value_both(torch.cat([rows[:, : self.seen], other_seat], dim=1))
-        return logits.log_softmax(1), self.value(relu(judged))
+    @torch.no_grad()
+    def go_on_from(self, state: dict[str, Tensor], theirs: Network, mine: Network) -> None:
+        """Take another scorer's weights, by the names of its inputs. New inputs start unheeded."""
+        if theirs.width != mine.width:
+            return
+
+        def inputs(network: Network) -> dict[str, list[tuple[int, str]]]:
+            rows = network.rows()
+            seen, situation, option = (
+                rows["observation_in"],
+                rows["situation_in"],
+                rows["numbers_in"],
+            )
+            by_tensor = {
+                **dict.fromkeys(["centre", "scale", "context.weight"], (*seen, *situation)),
+                **dict.fromkeys(["numbers_centre", "numbers_scale", "numbers_in.weight"], option),
+                "situation_out.weight": situation,
+                "value_both.0.weight": (*seen, *(f"their {name}" for name in seen)),
+                "action_in": rows["action_in"],
+            }
+            return {name: list(enumerate(each)) for name, each in by_tensor.items()}
+
+        old, new = inputs(theirs), inputs(mine)
+        for name, tensor in self.state_dict().items():
+            if name in state and name not in new:
+                tensor.copy_(state[name])
+            elif name in state:
+                source, target = (
+                    each.T if name == "action_in" else each for each in (state[name], tensor)
+                )
+                places = {label: at for at, label in old[name]}
+                shared = [(at, places[label]) for at, label in new[name] if label in places]
+                if target.ndim == 2:
+                    target.zero_()
+                target[..., [at for at, _ in shared]] = source[..., [at for _, at in shared]]
 
     @torch.no_grad()
     def weights(self) -> dict[str, np.ndarray]:

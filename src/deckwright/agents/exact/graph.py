@@ -53,12 +53,15 @@ def needs_recall(game: Game) -> bool:
     return game.seats == 2 or game.definition.redeal is not None
 
 
-def write_out(game: Game, merge: bool) -> Graph:
+def write_out(game: Game, merge: bool, most_nodes: int = MOST_NODES) -> Graph:
     """With `merge`, one position stands for all that the game calls alike."""
     merging = None if needs_recall(game) or not merge else game.merging
     openings = _pack(merging.openings(game.settings) if merging else [])
-    most = min(MOST_NODES, MOST_STATE_BYTES // game.state_type.itemsize)
-    for capacity in (most // 256, most // 16, most):  # Small games should not pay for large arrays.
+    most = min(most_nodes, MOST_STATE_BYTES // game.state_type.itemsize)
+    for capacity in (
+        *(each for each in (16_000, 250_000) if each < most),
+        most,
+    ):  # Small games should not pay for large arrays.
         if graph := _attempt(game, capacity, merging is not None, *openings):
             return graph
     raise TooLargeError

@@ -4,6 +4,7 @@ import numpy as np
 
 from deckwright.agents.exact.graph import Graph
 from deckwright.engine.jit import Kernel
+from deckwright.support.errors import InputError
 
 TIE = 1e-12
 
@@ -24,7 +25,7 @@ def _value(graph: Graph, odds: np.ndarray, improve: bool) -> float:
     parents = np.bincount(graph.edges["child"], minlength=nodes)
     order, values = np.zeros(nodes, np.int64), np.zeros(nodes)
     if _sort(graph.nodes, graph.options, graph.edges, parents, order) < nodes:
-        raise RuntimeError("A position of the game can come round again, so it may never end.")
+        raise InputError("A position of the game can come round again, so it may never end.")
     _back_up(graph.nodes, graph.options, graph.edges, order, improve, odds, values)
     return float(values[0])
 

@@ -31,6 +31,9 @@ class Solution(Player):
         header = np.array([len(table["keys"]), needs_recall], np.int64)
         self._memory = np.concatenate([header, table["keys"], table["odds"].view(np.int64)])
 
+    def work(self, decisions_in_a_game: float) -> float:
+        return 5
+
     def prepare(self, game: Game) -> tuple[Policy, np.ndarray]:
         # Settings that a later release adds take their defaults, which leave the game as it was.
         solved = game.definition.settings.parse(self.settings)
@@ -80,6 +83,8 @@ def _look_up(memory: int, game: Record, state: Record, chance: Record, options: 
         kind = action if by_recall else keys.option_kind(game, state, action)
         options.odds[place] = _odds_of(memory, mix(situation, kind))
         total += options.odds[place]
+    if total == 0 and game.banned:  # All that it would do is banned, so anything else will do.
+        return
     if total == 0:
         raise InputError("The solution does not know this position. Solve the game again.")
     for place in range(options.count):

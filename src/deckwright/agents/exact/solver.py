@@ -1,12 +1,13 @@
 """Solving a game, and measuring any player against the exact best."""
 
+import contextlib
 import functools
 
 import numpy as np
 
 from deckwright.agents.exact import lone, size
 from deckwright.agents.exact.cfr import find_equilibrium
-from deckwright.agents.exact.graph import Graph, TooLargeError, needs_recall, write_out
+from deckwright.agents.exact.graph import MOST_NODES, Graph, TooLargeError, needs_recall, write_out
 from deckwright.agents.exact.sequences import SequenceForm, sequence_form
 from deckwright.agents.exact.solution import Solution, make_table
 from deckwright.engine.game import Game
@@ -35,8 +36,17 @@ class Strength(Result):
 class Solver:
     """It writes the game out once, on first need, and refuses one that is too large."""
 
-    def __init__(self, game: Game) -> None:
-        self.game = game
+    def __init__(self, game: Game, most_nodes: int = MOST_NODES) -> None:
+        self.game, self._most_nodes = game, most_nodes
+        self._graphs: dict[bool, Graph | None] = {}
+
+    @property
+    def fits(self) -> bool:
+        """Whether the game is within the limit. It spends nothing on advice if it is not."""
+        try:
+            return self._written_out(merge=self.game.merging is not None) is not None
+        except InputError:
+            return False
 
     def solve(
         self, target: float = DEFAULT_EXPLOITABILITY, report: Report = ignore
@@ -50,8 +60,19 @@ class Solver:
             table = make_table(graph.nodes["key"][options["node"]], options["kind"], odds[1:])
             strength = Strength(value=value, exploitability=0)
         description = f"A solution, with exploitability {strength.exploitability:.2g}."
+        return self._player("solution", description, table), strength
+
+    def best_response(self, opponent: Player, name: str) -> Solution:
+        """For both seats of a two-player game."""
+        form = self._form
+        plans = [form.plan(n, self._odds(opponent, seat.node)) for n, seat in enumerate(form.seats)]
+        sign = -1 if self.game.experiment.stalling else 1  # Then seat 1 is paid as seat 0 is.
+        odds = [form.best_response(0, plans[1])[1], form.best_response(1, sign * plans[0])[1]]
+        return self._player(name, f"The exact best response to {opponent.name}.", self._table(odds))
+
+    def _player(self, name: str, description: str, table: dict[str, np.ndarray]) -> Solution:
         settings = self.game.settings.model_dump(mode="json")
-        return Solution("solution", description, settings, needs_recall(self.game), table), strength
+        return Solution(name, description, settings, needs_recall(self.game), table)
 
     def measure(self, player: Player) -> Strength:
         check_fixed_odds(player)
@@ -74,14 +95,20 @@ class Solver:
             return sum(len(seat.node) for seat in self._form.seats)
         return len(self._merged_graph.states) - 1
 
-    def _write_out(self, merge: bool) -> Graph:
-        try:
+    def _written_out(self, merge: bool) -> Graph | None:
+        if merge not in self._graphs:
+            self._graphs[merge] = None
             could_merge = not needs_recall(self.game) and (merge or not self.game.merging)
-            if not could_merge and size.digits(self.game) > MOST_DIGITS:
-                raise TooLargeError
-            return write_out(self.game, merge)
-        except TooLargeError:
-            raise size.refusal(self.game) from None
+            # With nothing hidden, positions can be far fewer than the ways to reach them.
+            if could_merge or size.digits(self.game) <= MOST_DIGITS:
+                with contextlib.suppress(TooLargeError):
+                    self._graphs[merge] = write_out(self.game, merge, self._most_nodes)
+        return self._graphs[merge]
+
+    def _write_out(self, merge: bool) -> Graph:
+        if (graph := self._written_out(merge)) is None:
+            raise size.refusal(self.game)
+        return graph
 
     @functools.cached_property
     def _graph(self) -> Graph:
@@ -122,15 +149,17 @@ class Solver:
     def _solve_sequences(
         self, target: float, report: Report
     ) -> tuple[Strength, dict[str, np.ndarray]]:
-        form, graph = self._form, self._graph
+        form = self._form
         if self.game.seats == 2:
             odds = find_equilibrium(form, target, report)
         else:
             odds = [form.best_response(0, np.ones(1))[1], np.ones(1)]
-        nodes = np.concatenate([seat.node for seat in form.seats])
+        return self._strength(odds), self._table(odds)
+
+    def _table(self, odds: list[np.ndarray]) -> dict[str, np.ndarray]:
+        graph, nodes = self._graph, np.concatenate([seat.node for seat in self._form.seats])
         rows, places = np.nonzero(self._options_of(nodes))
         states = graph.states[nodes]
         recall = states["recall"][np.arange(len(nodes)), states["mover"]]
         kinds = graph.options["kind"][graph.nodes["first_option"][nodes[rows]] + places]
-        table = make_table(recall[rows], kinds, np.concatenate([each[1:] for each in odds]))
-        return self._strength(odds), table
+        return make_table(recall[rows], kinds, np.concatenate([each[1:] for each in odds]))

@@ -1,91 +1,99 @@
 """Is there a readable strategy that nobody has a reason to leave?"""
 
-from deckwright.agents.loading import RANDOM
-from deckwright.evaluation.findings.evidence import Evidence, Finding, Verdict, figures
+import functools
+from collections.abc import Sequence
+
+from deckwright.engine.player import Player
+from deckwright.evaluation.findings.evidence import Finding, if_under, judged, points
+from deckwright.evaluation.lab import Lab
 from deckwright.evaluation.statistics import Estimate, largest
 
-MARGIN = 0.02
-# A yardstick that falls further behind the bot than this has not shown what better play can do.
-YARDSTICK_LAG = 0.05
 
-ALONE = ""  # In place of an opponent.
+def might_dominate(lab: Lab, bots: Sequence[Player], players: Sequence[Player]) -> list[Player]:
+    """The likeliest first."""
+    shortfalls = {bot: largest(list(_gaps(lab, bot, players).values())) for bot in bots}
+    suspects = [bot for bot in bots if shortfalls[bot].low <= lab.margins.dominance / 100]
+    return sorted(suspects, key=lambda bot: shortfalls[bot].mean)
 
 
-def dominant_strategies(evidence: Evidence) -> list[Finding]:
-    if evidence.seats == 1 and _point_scale(evidence).low <= 0:
-        reason = "No player clearly did better than random play, so no strategy can dominate."
-        return [
-            Finding(kind="dominant-strategy", subject=bot, verdict="not-tested", summary=reason)
-            for bot in evidence.heuristics
+def dominance(lab: Lab, bot: Player, players: Sequence[Player]) -> Finding:
+    margin = lab.margins.dominance / 100
+    while True:
+        gaps = _gaps(lab, bot, players)
+        shortfall = largest(list(gaps.values()))
+        open_pairs = [
+            pair for pair, gap in gaps.items() if gap.high >= margin and shortfall.low <= margin
         ]
-    return [_judge(evidence, bot) for bot in evidence.heuristics]
+        if not lab.arena.sharpen(functools.partial(_gap, lab, bot, *pair) for pair in open_pairs):
+            break
+    better, against = max(gaps, key=lambda pair: gaps[pair].mean)
+    gap = f"`{better.name}` does {points(shortfall.mean)} better" + (
+        f" against `{against.name}`" if against else ""
+    )
+    if better is against:
+        gap = f"it scores {lab.score(bot, better).mean:.1%} against `{better.name}`"
 
-
-def _point_scale(evidence: Evidence) -> Estimate:
-    meeting = evidence.standings.meeting
-    return meeting(evidence.strongest).reward - meeting(RANDOM).reward
-
-
-def _result(evidence: Evidence, player: str, opponent: str) -> Estimate:
-    if opponent == ALONE:
-        return evidence.standings.meeting(player).reward
-    return evidence.standings.score(player, opponent)
-
-
-def _shortfall(evidence: Evidence, bot: str, rivals: list[str], opponent: str) -> Estimate:
-    """How far the bot falls behind the best of the rivals, against this opponent."""
-    best = largest([_result(evidence, rival, opponent) for rival in rivals])
-    gap = best - _result(evidence, bot, opponent)
-    return gap / _point_scale(evidence) if opponent == ALONE else gap
-
-
-def _judge(evidence: Evidence, bot: str) -> Finding:
-    players = evidence.standings.players
-    opponents = players if evidence.seats == 2 else [ALONE]
-    rivals = [each for each in players if each != bot]
-    shortfalls = {opponent: _shortfall(evidence, bot, rivals, opponent) for opponent in opponents}
-    shortfall = largest(list(shortfalls.values()))
-    hardest = max(opponents, key=lambda opponent: shortfalls[opponent].mean)
-    better = max(rivals, key=lambda rival: _result(evidence, rival, hardest).mean)
-
-    verdict: Verdict = "inconclusive"
-    where = f" against `{hardest}`" if hardest != ALONE else ""
-    gap = f"`{better}` does {100 * shortfall.mean:.1f} points better{where}"
-    if better == hardest:
-        gap = f"it scores {_result(evidence, bot, hardest).mean:.1%} against `{hardest}`"
-    if shortfall.low > MARGIN:
-        verdict, summary = "ruled-out", f"`{bot}` does not dominate: {gap}."
-    elif shortfall.high >= MARGIN:
-        summary = f"`{bot}` may dominate: {gap}, but the interval crosses the 2-point margin."
-    elif doubt := _doubt(evidence, bot, opponents):
-        summary = f"`{bot}` is within 2 points of every alternative tried, but {doubt}."
-    else:
-        verdict = "confirmed"
-        summary = (
-            f"`{bot}` dominates: nothing tried, trained players included, "
-            "does 2 points better, so a player who knows it has no reason to play otherwise."
+    verdict = if_under(shortfall, margin)
+    if verdict == "ruled-out":
+        summary = f"`{bot.name}` does not dominate: {gap}."
+    elif verdict == "inconclusive":
+        summary = f"`{bot.name}` may dominate: {gap}, but the interval crosses the margin."
+    elif doubt := _doubt(lab, bot, players):
+        verdict, summary = (
+            "inconclusive",
+            f"`{bot.name}` is within {points(margin)} of every alternative tried, but {doubt}.",
         )
-    return Finding(
-        kind="dominant-strategy",
-        subject=bot,
-        verdict=verdict,
-        **figures(shortfall),
+    else:
+        summary = (
+            f"`{bot.name}` dominates: nothing tried does {points(margin)} better, "
+            "so a player who knows it has no reason to play otherwise."
+        )
+    return judged(
+        "dominant-strategy",
+        bot.name,
+        verdict,
+        shortfall,
         measure="its largest shortfall from the best alternative",
+        unit="points",
+        margins=[margin],
         summary=summary,
-        advice="Put a price on what it relies on, or reward an answer to it, and audit again."
-        if verdict == "confirmed"
-        else "",
+        advice="Put a price on what it relies on, or reward an answer to it.",
+        topic=f"dominant-strategy {bot.name if bot in lab.pool.bots else 'found by search'}",
     )
 
 
-def _doubt(evidence: Evidence, bot: str, opponents: list[str]) -> str:
+def _gap(lab: Lab, bot: Player, rival: Player, opponent: Player | None) -> Estimate:
+    """How much better the rival does against this opponent, or alone."""
+    if opponent is None:
+        return (lab.reward(rival) - lab.reward(bot)) / lab.span()
+    return lab.score(rival, opponent) - lab.score(bot, opponent)
+
+
+def _gaps(
+    lab: Lab, bot: Player, players: Sequence[Player]
+) -> dict[tuple[Player, Player | None], Estimate]:
+    opponents: Sequence[Player | None] = players if lab.duel else [None]
+    gaps = {}
+    for rival in (each for each in players if each is not bot):
+        for opponent in opponents:
+            gap = _gap(lab, bot, rival, opponent)
+            # Search plays too few games to be shown no better, but can still be shown better.
+            is_rough = rival.samples or (opponent is not None and opponent.samples)
+            if not is_rough or gap.low > lab.margins.dominance / 100:
+                gaps[rival, opponent] = gap
+    return gaps
+
+
+def _doubt(lab: Lab, bot: Player, players: Sequence[Player]) -> str:
     """Why a bot that nothing beats still cannot be called dominant, if there is a reason."""
-    readable = [each for each in (RANDOM, *evidence.heuristics) if each != bot]
-    if not any(_shortfall(evidence, bot, readable, each).high < 0 for each in opponents):
+    # A found strategy may only have rediscovered one of the game's bots.
+    others = [each for each in (lab.pool.random, *lab.pool.heuristics) if each is not bot]
+    others = others if bot in lab.pool.bots else others[:1]
+    opponents: Sequence[Player | None] = players if lab.duel else [None]
+    if not any(
+        all(_gap(lab, bot, each, opponent).high < 0 for each in others) for opponent in opponents
+    ):
         return "it is nowhere clearly better than the other bots"
-    if evidence.seats == 2 and bot not in evidence.exploited:
+    if lab.duel and bot.name not in lab.pool.exploiters:
         return "no exploiter was trained against it"
-    arena = bot if evidence.seats == 2 else ALONE
-    if _shortfall(evidence, bot, evidence.yardsticks, arena).mean < -YARDSTICK_LAG:
-        return "the trained players were too weak to test it"
-    return ""
+    return "" if lab.tests(bot) else "the trained players were too weak to test it"

@@ -1,20 +1,33 @@
-"""What every finding is made from, and the form that it takes."""
+"""The form that every finding takes, and how an interval becomes a verdict."""
 
-from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Literal
 
 from pydantic import Field
 
 from deckwright.engine.provenance import Result
 from deckwright.evaluation.statistics import Estimate
-from deckwright.evaluation.tournament import Standings
 
-Kind = Literal["dominant-strategy", "seat-advantage", "stalemate"]
+# In the order of their weight, for a report's first lines.
+Kind = Literal[
+    "luck-dominated",
+    "degenerate-strategy",
+    "dominant-strategy",
+    "stalemate",
+    "seat-advantage",
+    "overpowered",
+    "snowball",
+    "simple-strategy",
+    "dead-option",
+]
 Verdict = Literal["confirmed", "inconclusive", "ruled-out", "not-tested"]
+
+TOO_WEAK_TO_CLEAR = (
+    "The strongest player does not clearly beat every bot, so better play might show the flaw."
+)
 
 
 class Finding(Result):
-    """`estimate`, `low` and `high` are shares, so 0.02 is 2% or 2 points."""
+    """`estimate`, `low`, `high` and `margins` are shares, so 0.02 is 2% or 2 points."""
 
     kind: Kind
     subject: str
@@ -23,34 +36,81 @@ class Finding(Result):
     low: float | None = None
     high: float | None = None
     measure: str = ""  # What the estimate is of.
+    unit: Literal["%", "points"] = "%"
+    margins: list[float] = Field(default_factory=list)
     summary: str
     notes: list[str] = Field(default_factory=list)
     advice: str = ""
-
-
-def figures(estimate: Estimate) -> dict[str, Any]:
-    return {"estimate": estimate.mean, "low": estimate.low, "high": estimate.high}
-
-
-@dataclass(frozen=True)
-class Evidence:
-    seats: int
-    standings: Standings
-    heuristics: list[str]  # The readable bots, other than `random`.
-    yardsticks: list[str]  # Players too complex to follow at the table.
-    strongest: str  # Chosen on other deals than these.
-    exploited: list[str] = field(default_factory=list)  # Bots that met their own exploiter.
-    sides: tuple[str, str] | None = None  # Each seat's, if they differ.
-    # Seat 0's score with one player in both seats, and the sides swapped.
-    swapped_sides: dict[str, Estimate] = field(default_factory=dict)
+    topic: str = ""  # The same in any audit of the game, whoever the subject is.
 
     @property
-    def can_clear_the_game(self) -> bool:
-        """A flaw is ruled out only by a player that clearly beats every heuristic."""
-        return all(self.standings.score(self.strongest, bot).low > 0.5 for bot in self.heuristics)
+    def interval(self) -> Estimate | None:
+        if self.estimate is None or self.low is None or self.high is None:
+            return None
+        return Estimate(mean=self.estimate, low=self.low, high=self.high)
+
+    @property
+    def is_flaw(self) -> bool:
+        return self.verdict == "confirmed" and self.kind != "simple-strategy"
 
 
-TOO_WEAK_TO_CLEAR = (
-    "The strongest player is not a trained one that clearly beats every bot, "
-    "so better play might show the flaw."
-)
+def untested(kind: Kind, subject: str, reason: str, topic: str = "") -> Finding:
+    return Finding(
+        kind=kind, subject=subject, verdict="not-tested", summary=reason, topic=topic or kind
+    )
+
+
+def judged(
+    kind: Kind,
+    subject: str,
+    verdict: Verdict,
+    estimate: Estimate,
+    *,
+    measure: str,
+    margins: list[float],
+    summary: str,
+    advice: str,
+    notes: list[str] | None = None,
+    unit: Literal["%", "points"] = "%",
+    topic: str = "",
+) -> Finding:
+    return Finding(
+        kind=kind,
+        subject=subject,
+        verdict=verdict,
+        estimate=estimate.mean,
+        low=estimate.low,
+        high=estimate.high,
+        measure=measure,
+        unit=unit,
+        margins=margins,
+        summary=summary,
+        notes=notes or [],
+        advice=advice * (verdict == "confirmed"),
+        topic=topic or kind,
+    )
+
+
+def if_over(estimate: Estimate, margin: float) -> Verdict:
+    if estimate.low > margin:
+        return "confirmed"
+    return "ruled-out" if estimate.high <= margin else "inconclusive"
+
+
+def if_under(estimate: Estimate, margin: float) -> Verdict:
+    return if_over(estimate * -1, -margin)
+
+
+def by_verdict(verdict: Verdict, confirmed: str, ruled_out: str, otherwise: str) -> str:
+    return {"confirmed": confirmed, "ruled-out": ruled_out}.get(verdict, otherwise)
+
+
+def guarded(verdict: Verdict, is_sound: bool) -> tuple[Verdict, list[str]]:
+    """Weak players cannot clear a game."""
+    if verdict == "ruled-out" and not is_sound:
+        return "inconclusive", [TOO_WEAK_TO_CLEAR]
+    return verdict, []
+
+
+def points(share: float) -> str:
+    return f"{round(100 * share, 1) + 0:g} point{'s' * (round(100 * share, 1) != 1)}"

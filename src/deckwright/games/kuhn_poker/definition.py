@@ -132,5 +132,7 @@ DEFINITION = Definition(
     describe=describe,
     cards=every_card,
     bots=bots_in(Path(__file__).parent / "bots"),
+    own_numbers=("rank", "is_bet"),
+    choices={"is_bet": "bet or pass"},
     pictures=[Picture("Betting or calling", "rank", "to_call", {"is_bet": 1})],
 )

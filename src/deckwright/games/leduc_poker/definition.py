@@ -138,6 +138,7 @@ DEFINITION = Definition(
     describe=describe,
     cards=every_card,
     bots=bots_in(Path(__file__).parent / "bots"),
+    own_numbers=("rank", "shared_rank", "pair", "is_fold", "is_call", "is_raise"),
     pictures=[
         Picture("Raising", "rank", "shared_rank", {"is_raise": 1}),
         Picture("Folding", "rank", "shared_rank", {"is_fold": 1}),

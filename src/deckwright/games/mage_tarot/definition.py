@@ -4,6 +4,7 @@ from pathlib import Path
 
 from deckwright.engine.cards import listed
 from deckwright.engine.contract import Definition, Merging, OddsTable, Picture, bots_in
+from deckwright.engine.levers import Reading
 from deckwright.engine.records import Record
 from deckwright.games.mage_tarot import merging, rules, view
 from deckwright.games.mage_tarot.numbers import NUMBERS
@@ -70,6 +71,14 @@ DEFINITION = Definition(
         lambda settings: not settings.counts_cards,
     ),
     card_faces=view.card_faces,
+    own_numbers={*NUMBERS.names} - {"opposing_successes"},
+    choices={"is_and": '"and" or "but"', "is_attempt": "attempt or hold back"},
+    readings=lambda settings: [
+        Reading("boon", 0.05, "Is a boon worth little beside a success?"),
+        Reading("complication", 0.05, "Does a complication cost little?"),
+        *[Reading("opposition_first", False, "Does the storyteller draw last?")]
+        * (settings.opposition_draw > 0),
+    ],
     odds_table=OddsTable(
         "The chance of a net success, playing for nothing else",
         fixed=dict.fromkeys(PRICES, 0),

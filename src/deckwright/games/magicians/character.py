@@ -158,7 +158,8 @@ def cards_to_draw(r: Record, c: Record) -> int:
 def draw(r: Record, c: Record, chance: Record, wanted: int) -> None:
     for _ in range(min(wanted, cards_to_draw(r, c))):
         if deck_size(c) == 0:
-            cards.add_all(c.known, c.hand)
+            if cards.count(c.prepared) == 0:  # Or some of the unseen cards might be those.
+                cards.add_all(c.known, c.hand)
             cards.pour(c.discards, c.shuffled)
         cards.add(c.hand, take_top_card(c, chance))
 

@@ -1,13 +1,15 @@
 """Magicians, as the engine knows it."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from deckwright.engine.cards import listed
 from deckwright.engine.contract import Definition, Picture, bots_in
+from deckwright.engine.levers import Reading, by_rank
 from deckwright.engine.records import Record
 from deckwright.games.magicians import rules, state, text, view
 from deckwright.games.magicians.numbers import NUMBERS
-from deckwright.games.magicians.settings import MC_RANKS, PLAIN_CARDS, MagiciansSettings
+from deckwright.games.magicians.settings import FIRST_CARD, MC_RANKS, PLAIN_CARDS, MagiciansSettings
 
 
 def action_names(settings: MagiciansSettings) -> list[str]:
@@ -62,6 +64,23 @@ def every_card(s: Record, r: Record) -> list[str]:
     return found
 
 
+def option_groups(settings: MagiciansSettings, names: Sequence[str]) -> dict[str, list[str]]:
+    pushes = [] if settings.duel or settings.opposed == 1 else names[1:FIRST_CARD]
+    start = FIRST_CARD + settings.deck_size
+    groups = by_rank([names[0], *pushes, *names[FIRST_CARD:start]])
+    called = {
+        "skill": "the skill",
+        "augury": "augury",
+        "element": "the element pile",
+        "help": "help",
+    }
+    for kind, size in settings.action_blocks().items():
+        if size and kind in called:
+            groups[called[kind]] = list(names[start : start + size])
+        start += size
+    return groups
+
+
 DEFINITION = Definition(
     id="magicians",
     title="Magicians: Urban Fantasy",
@@ -88,4 +107,14 @@ DEFINITION = Definition(
     pictures=[Picture("Hits, rather than Stand", "total", "mc_shown", {"is_hit": 1})],
     last_field_length=lambda settings: settings.party_size,
     card_faces=text.card_faces,
+    option_groups=option_groups,
+    own_numbers={*NUMBERS.names} - {"mc_shown", "lead", "lead_after"},
+    choices={"is_hit": "Hit or Stand"},
+    equal_seats=lambda settings: settings.duel,
+    readings=lambda settings: [
+        Reading("hand_limit", 7, "Is the hand larger, say 7?"),
+        Reading("fail_damage", 4, "Does a failure cost more, say 4 cards?"),
+        Reading("checks", 40, "Is a mission longer, say 40 checks?"),
+        *[Reading("mc", "highest", "Does the MC play its best cards?")] * (settings.seats == 1),
+    ],
 )

@@ -74,7 +74,7 @@ def _take_extreme(s: Record, r: Record, sign: int) -> int:
 
 @rule
 def take_by_style(s: Record, r: Record, chance: Record, face_up: bool) -> int:
-    if r.mc.random:
+    if r.mc.random or r.mc.player:  # A player's choice is only ever guessed at, in a redeal.
         return cards.draw(chance, MC_PLAY_STREAM, s.mc_hand)
     return _take_extreme(s, r, -1 if face_up and r.mc.bluff else 1)
 

@@ -12,6 +12,7 @@ from deckwright.games.magicians.settings import FIRST_CARD
 from deckwright.games.magicians.state import (
     ACCEPT_PUSH,
     COVERING,
+    DISCARDING,
     HITTING,
     MOST_CARDS,
     NO_CARD,
@@ -142,6 +143,13 @@ def opposed_check(s: Record, r: Record) -> int:
 def defending(s: Record, r: Record) -> int:
     """1 if I am choosing a card against the check, as the MC or in a duel"""
     return int(s.step in (SHOWING, COVERING))
+
+
+@NUMBERS.only_if(lambda settings: settings.skills or not settings.has_class("none"))
+@NUMBERS.situation
+def between_hits(s: Record, r: Record) -> int:
+    """1 if I am discarding, preparing cards or dealing with omens"""
+    return int(s.step >= DISCARDING)
 
 
 @NUMBERS.option

@@ -26,7 +26,8 @@ def card_name(card: int) -> str:
 
 
 def card_faces(settings: MagiciansSettings) -> dict[str, str]:
-    return {card_name(card): (*SUITS, "joker")[suit_of(card)] for card in range(settings.deck_size)}
+    mine = {card_name(n): (*SUITS, "joker")[suit_of(n)] for n in range(settings.deck_size)}
+    return mine | {f"MC's {rank}": "MC" for rank in RANKS}
 
 
 def describe(s: Record, r: Record, settings: MagiciansSettings, seat: int) -> str:

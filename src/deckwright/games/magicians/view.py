@@ -3,7 +3,6 @@
 import numpy as np
 
 from deckwright.engine import cards
-from deckwright.engine.chance import pick
 from deckwright.engine.contract import NOBODY, Slice
 from deckwright.engine.jit import rare_rule, rule
 from deckwright.engine.records import Record
@@ -262,12 +261,24 @@ def _deal(chance: Record, stream: int, deck: np.ndarray, held: np.ndarray, wante
 
 
 @rule
-def _redeal_mc(s: Record, chance: Record) -> None:
+def _redeal_mc(s: Record, r: Record, chance: Record) -> None:
     if s.face_down != NO_CARD:
         cards.add(s.mc_hand, s.face_down)
-    _deal(chance, MC_DECK_STREAM, s.mc_deck, s.mc_hand, _put_back(s.mc_hand, s.mc_known, s.mc_deck))
+    shown = 0
+    if (r.mc.highest or r.mc.bluff) and s.mc_under.in_play and not s.opposed:
+        shown = mc.worth_of_rank(s, r, mc.rank_of(card_in_play(s.mc_under, 0)))
+    wanted = _put_back(s.mc_hand, s.mc_known, s.mc_deck)
+    while wanted:
+        card = cards.draw(chance, MC_DECK_STREAM, s.mc_deck)
+        # The face-up card was its highest, or its lowest.
+        beyond = (mc.worth_of_rank(s, r, mc.rank_of(card)) - shown) * (1 if r.mc.highest else -1)
+        if shown and beyond > 0:
+            cards.add(s.mc_deck, card)
+        else:
+            cards.add(s.mc_hand, card)
+            wanted -= 1
     if s.face_down != NO_CARD:
-        s.face_down = cards.draw(chance, MC_DECK_STREAM, s.mc_hand)
+        s.face_down = mc.take_by_style(s, r, chance, False)
 
 
 @rare_rule
@@ -285,15 +296,16 @@ def _redeal_character(s: Record, r: Record, chance: Record, place: int) -> None:
     for omen in range(omens):
         c.top[omen] = cards.draw(chance, DECK_STREAM, c.shuffled)
     if covered:
-        playable = c.hand & rules.defences(s, r)
-        choices = playable if cards.count(playable) else c.hand.copy()
-        s.face_down = cards.nth_card(choices, pick(chance, DECK_STREAM, cards.count(choices)))
-        cards.remove(c.hand, s.face_down)
+        playable = rules.defences(s, r)
+        s.face_down = cards.draw(chance, DECK_STREAM, c.hand)
+        while not cards.holds(playable, s.face_down) and cards.count_common(c.hand, playable):
+            cards.add(c.hand, s.face_down)
+            s.face_down = cards.draw(chance, DECK_STREAM, c.hand)
 
 
 def redeal(s: Record, r: Record, chance: Record, seat: int) -> None:
     if seat == 0 and not r.duel:
-        _redeal_mc(s, chance)
+        _redeal_mc(s, r, chance)
     for place in range(r.party_size):
         if sees_hand(r, seat, place):
             extras.shuffle_omens(s.party[place], chance)

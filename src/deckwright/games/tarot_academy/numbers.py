@@ -140,7 +140,7 @@ def is_draw(s: Record, r: Record, action: int) -> int:
 
 @NUMBERS.option
 def value(s: Record, r: Record, card: int) -> int:
-    """the card's value; this and the numbers below are 0 for an option that is no card"""
+    """the card's value, or 0"""
     if card >= r.deck_size:
         return 0
     return defence_value(s, r, card) if defending(s, r) else value_now(s, r, card)

@@ -105,6 +105,8 @@ def use(s: Record, r: Record, chance: Record) -> None:
             cards.remove(s.hand[other], card)
             discard(s, r, card)
         draw(s, r, chance, other, theirs)
+        if s.face_down:
+            cards.add_all(s.arrived, s.hand[other])
     elif power == DIVINER:
         uncover_top(s, chance, min(DIVINED, cards.count(s.deck)))
         s.step, s.diviner = TAKING, seat
@@ -153,6 +155,8 @@ def choose_target(s: Record, r: Record, chance: Record, card: int) -> None:
         cards.move(card, mine, theirs)
         cards.add(s.exposed, taken)
         cards.add(s.exposed, card)
+        if s.face_down:
+            cards.add(s.arrived, card)
     elif step == TAKING:
         s.step, s.top_place = RETURNING, _place_on_top(s, card)
     else:

@@ -128,6 +128,7 @@ def defend_with(s: Record, r: Record, card: int) -> None:
         discard(s, r, card)
     s.last_played[seat], s.last_played[other], s.last_value[other] = card, s.attack, s.attack_value
     discard(s, r, s.attack)
+    cards.fill(s.arrived, 0)
     s.attack, s.attack_value, s.face_down = NO_CARD, 0, False
 
 

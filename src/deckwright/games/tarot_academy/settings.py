@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, Self
 import numpy as np
 from pydantic import AfterValidator, model_validator
 
-from deckwright.engine.contract import BY_LOT, DRAFT
+from deckwright.engine.levers import BY_LOT, DRAFT
 from deckwright.engine.settings import Settings, setting
 from deckwright.engine.table_settings import Name, Row, Stat, table
 from deckwright.support.errors import suggest

@@ -33,6 +33,7 @@ STATE = state_record(
     deck=card_set(MOST_CARDS),
     discards=card_set(MOST_CARDS),
     exposed=card_set(MOST_CARDS),  # Cards in hand, or face down, that the opponent can work out.
+    arrived=card_set(MOST_CARDS),  # In the attacker's hand, since the face-down attack was laid.
     uses=(np.int16, 2),
     hero=(np.int8, 2),
     hanged=(np.int8, 2),

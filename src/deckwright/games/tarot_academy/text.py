@@ -51,7 +51,7 @@ def describe(s: Record, r: Record, settings: TarotAcademySettings, seat: int) ->
         return "\n".join([chooser, *heroes, *powers])
     other, role = 1 - seat, "attack" if attacker(s) == seat else "defend"
     known = [card for card in cards.listed(s.exposed) if is_theirs(s, seat, card)]
-    where = ", with the attack among" if attack_is_hidden(s, seat) else ", among"
+    where = "; there or face down:" if attack_is_hidden(s, seat) else ", among them"
     lines = [
         duel_result(s, seat) if s.mover == NOBODY else f"Turn {s.turn + 1}: you {role}.",
         *heroes,
@@ -61,7 +61,7 @@ def describe(s: Record, r: Record, settings: TarotAcademySettings, seat: int) ->
         else f"Health: you {s.health[seat]}, opponent {s.health[other]}",
         f"Your hand: {card_list(cards.listed(s.hand[seat]), held)}",
         f"Opponent's hand: {cards.count(s.hand[other])} cards"
-        + (f"{where} them {card_list(known, held)}" if known else ""),
+        + (f"{where} {card_list(known, held)}" if known else ""),
         f"Deck: {cards.count(s.deck)} cards"
         + (
             f", starting with {card_list(s.top[: s.top_size].tolist(), card_name)}"

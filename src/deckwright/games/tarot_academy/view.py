@@ -3,7 +3,6 @@
 import numpy as np
 
 from deckwright.engine import cards
-from deckwright.engine.chance import pick
 from deckwright.engine.contract import Slice
 from deckwright.engine.jit import rare_rule, rule
 from deckwright.engine.records import Record
@@ -125,24 +124,28 @@ def redeal(s: Record, r: Record, chance: Record, seat: int) -> None:
     for place in range(s.top_size):
         cards.remove(s.deck, int(s.top[place]))
 
-    returned = changed = median = 0  # Changed cards are marked, and all have the latest median.
+    returned = late = changed = median = (
+        0  # Changed cards are marked, and all have the latest median.
+    )
     card = cards.next_card(theirs, 0)
     while card >= 0:
         if not cards.holds(s.exposed, card):
             cards.move(card, theirs, s.deck)
-            returned += 1
+            returned, late = returned + 1, late + int(cards.holds(s.arrived, card))
+            cards.remove(s.arrived, card)
             if r.has_powers and s.values[card]:
                 changed, median, s.values[card] = changed + 1, int(s.values[card]), 0
         card = cards.next_card(theirs, card + 1)
     for dealt in range(returned):
         card = cards.draw(chance, DECK_STREAM, s.deck)
         cards.add(theirs, card)
+        if dealt < late:
+            cards.add(s.arrived, card)
         if dealt < changed:
             s.values[card] = median
 
     if top_size:
         uncover_top(s, chance, top_size)
     if attack_is_hidden(s, seat):
-        s.attack = cards.nth_card(theirs, pick(chance, DECK_STREAM, cards.count(theirs)))
+        s.attack = cards.draw_outside(chance, DECK_STREAM, theirs, s.arrived)
         s.attack_value = value_now(s, r, s.attack)
-        cards.remove(theirs, s.attack)

@@ -1,10 +1,12 @@
 """Wuxia Pian, as the engine knows it."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 
-from deckwright.engine.contract import Definition, Picture, Sides, bots_in, win_or_lose
+from deckwright.engine.contract import Definition, Picture, bots_in, win_or_lose
+from deckwright.engine.levers import Costs, Lead, Reading, Sides
 from deckwright.engine.records import Record
 from deckwright.games.wuxia_pian import rules, view
 from deckwright.games.wuxia_pian.numbers import NUMBERS
@@ -51,6 +53,51 @@ def every_card(s: Record, r: Record) -> list[tuple[int, int]]:
     ]
 
 
+def point_lead(s: Record, r: Record) -> int:
+    return int(s.points[0] - s.points[1])
+
+
+def reverse_fall(s: Record, r: Record) -> None:
+    """The other warrior won the combat, and is as worn as the winner was."""
+    winner = 0 if s.points[0] > s.points[1] else 1
+    life, chi = s.life[winner] / r.warrior.life[s.warrior[winner]], s.chi[winner]
+    s.points[0], s.points[1] = s.points[1], s.points[0]
+    if r.winner_stays:
+        rules.bring_fresh_warrior(s, r, winner)
+        s.life[1 - winner] = max(round(life * r.warrior.life[s.warrior[1 - winner]]), 1)
+        s.chi[1 - winner] = max(chi, int(s.converting and s.mover != winner))
+
+
+def card_costs(settings: WuxiaPianSettings) -> dict[str, int]:
+    names = action_names(settings)[rules.FIRST_CARD :]
+    return {name: card.cost for name, card in zip(names, settings.cards, strict=False)}
+
+
+def exchange(s: Record, r: Record, seat: int, out: int, into: int) -> int:
+    out, into = out - rules.FIRST_CARD, into - rules.FIRST_CARD
+    unknown = rules.bag(s, r, seat, rules.HAND)[out] - rules.bag(s, r, seat, rules.KNOWN)[out]
+    if unknown == 0 or rules.bag(s, r, seat, rules.DECK)[into] == 0:
+        return 0
+    rules.move(s, r, seat, out, rules.HAND, rules.DECK, 1)
+    rules.move(s, r, seat, into, rules.DECK, rules.HAND, 1)
+    return 1
+
+
+def option_groups(settings: WuxiaPianSettings, names: Sequence[str]) -> dict[str, list[str]]:
+    """Passing and not converting are the want of an option, and no mechanic of their own."""
+    mechanics = ["rest"] * settings.rest + ["convert"] * (settings.convert != "off")
+    in_decks = np.concatenate([settings.decks(0), settings.decks(1)]).any(0)
+    listed = bool(settings.deck_0 or settings.deck_1)
+    cards = zip(card_costs(settings), settings.cards, in_decks, strict=True)
+    return {
+        name: [name]
+        for name in (
+            *mechanics,
+            *(n for n, card, used in cards if used or (card.copies and not listed)),
+        )
+    }
+
+
 DEFINITION = Definition(
     id="wuxia-pian",
     title="Wuxia Pian",
@@ -82,7 +129,25 @@ DEFINITION = Definition(
         "warrior",
         ("warrior_0", "warrior_1"),
         lambda settings: [warrior.name for warrior in settings.warriors],
+        "warrior_row",
+        "warriors",
     ),
+    lead=Lead("the first fall", point_lead, reverse_fall),
+    costs=Costs(card_costs, exchange, "cards"),
+    option_groups=option_groups,
+    own_numbers=(
+        *("converting", "actions_left", "am_faster", "have_initiative", "my_chi", "my_cards"),
+        *("my_face_down", "my_damage", "is_play", "is_rest", "is_pass", "is_convert"),
+        *CARD_STATS,
+        "affordable_after",
+    ),
+    can_stall=True,
+    readings=lambda settings: [
+        Reading("rest_after_play", False, "Is resting the whole turn?"),
+        Reading("min_attack", 0, "Can a warrior strike with no attack at all?"),
+        Reading("hand_size", 7, "Is the opening hand larger, say 7?"),
+        Reading("victory_points", 3, "Does a win take more falls, say 3?"),
+    ],
     card_notes=card_notes,
     card_faces=lambda settings: {card.name: card.style for card in settings.cards},
 )

@@ -7,7 +7,7 @@ from typing import Any, Literal, Self
 import numpy as np
 from pydantic import model_validator
 
-from deckwright.engine.contract import BY_LOT, DRAFT
+from deckwright.engine.levers import BY_LOT, DRAFT
 from deckwright.engine.records import record
 from deckwright.engine.settings import Settings, setting
 from deckwright.engine.table_settings import row_named

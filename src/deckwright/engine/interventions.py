@@ -1,0 +1,214 @@
+"""Games changed at one point, each to be played beside its unchanged twin."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from deckwright.engine import moves
+from deckwright.engine.chance import CHANCE, SEAT_STREAM, TABLE_STREAM, begin_deal, roll
+from deckwright.engine.contract import NOBODY, OPTIONS, STATE_HEADER
+from deckwright.engine.game import Game
+from deckwright.engine.jit import Kernel, headers
+from deckwright.engine.native import call
+from deckwright.engine.outside import play_on
+from deckwright.engine.player import Lineup, decide, sample, weigh
+from deckwright.engine.playouts import in_order
+
+NEVER_OFFERED, FORCED, OFFERED, TAKEN = range(4)  # What a seat has had of an option, in a game.
+CHUNK = 256
+
+
+class Noted(NamedTuple):
+    rewards: np.ndarray  # The watched seat's, by deal. Seats are watched in turn.
+    uses: np.ndarray  # By deal and action.
+    offers: np.ndarray  # By action: decisions in which it was one of several options,
+    takes: np.ndarray  # and was taken.
+
+
+def play_noting(game: Game, lineup: Lineup, seed: int, deals: np.ndarray, threads: int) -> Noted:
+    """Play these deals, with the lineup's first player in the watched seat and its last opposite."""
+    size, stop = len(game.action_names), np.zeros(1, np.bool_)
+    rewards, uses = np.zeros(len(deals)), np.zeros((len(deals), size), np.int8)
+
+    def play(first: int) -> np.ndarray:
+        part, counts = slice(first, first + CHUNK), np.zeros((2, size), np.int64)
+        states = headers(np.zeros(1, game.state_type), STATE_HEADER)
+        scratch = np.zeros(1, CHANCE), np.zeros(2, OPTIONS)
+        _play_noting(
+            lineup.linked_game,
+            lineup.records,
+            states,
+            *scratch,
+            seed,
+            deals[part],
+            rewards[part],
+            uses[part],
+            counts,
+            stop,
+        )
+        return counts
+
+    counts = sum(in_order(play, range(0, len(deals), CHUNK), threads, stop), np.zeros((2, size)))
+    return Noted(rewards, uses, *counts)
+
+
+@Kernel
+def _play_noting(
+    games: np.ndarray,
+    players: np.ndarray,
+    states: np.ndarray,
+    chances: np.ndarray,
+    scratch: np.ndarray,
+    seed: int,
+    deals: np.ndarray,
+    rewards: np.ndarray,
+    uses: np.ndarray,
+    counts: np.ndarray,
+    stop: np.ndarray,
+) -> None:
+    game, state, chance, options, legal = games[0], states[0], chances[0], scratch[0], scratch[1]
+    for index in range(len(deals)):
+        watched, decisions = deals[index] % game.seats, 0
+        begin_deal(chance, seed, deals[index])
+        moves.start(game, state, chance)
+        while state.mover != NOBODY and not stop[0]:
+            weigh(
+                players[0 if state.mover == watched else len(players) - 1],
+                game,
+                state,
+                chance,
+                options,
+            )
+            action = options.actions[sample(options, chance, SEAT_STREAM + state.mover)]
+            if state.mover == watched:
+                moves.list_options(game, state, legal)
+                for place in range(legal.count):
+                    each = legal.actions[place]
+                    use = FORCED if legal.count == 1 else TAKEN if each == action else OFFERED
+                    uses[index, each] = max(uses[index, each], use)
+                    counts[0, each] += use != FORCED
+                    counts[1, each] += use == TAKEN
+            moves.play(game, state, chance, action)
+            decisions += 1
+            moves.check_length(decisions)
+        rewards[index] = state.reward[watched]
+
+
+class Twins(NamedTuple):
+    states: np.ndarray  # Each game as it was, and then changed.
+    chances: np.ndarray
+    seats: np.ndarray  # For each pair, the seat that the change concerns.
+    sizes: np.ndarray  # And how large it is.
+
+    def rewards(self, game: Game, lineup: Lineup, threads: int) -> np.ndarray:
+        """Play them out. That seat's reward, by pair, unchanged and then changed."""
+
+        def play(first: int) -> None:
+            states, chances = (
+                self.states[first : first + CHUNK],
+                self.chances[first : first + CHUNK],
+            )
+            play_on(game, lineup, states, chances, np.zeros((len(states), 2), np.int64))
+
+        list(in_order(play, range(0, len(self.states), CHUNK), threads, np.zeros(1, np.bool_)))
+        paid = self.states["reward"].reshape(-1, 2, 2)
+        return np.asarray(paid[np.arange(len(paid)), :, self.seats])
+
+    def only(self, kept: np.ndarray) -> "Twins":
+        both = np.repeat(kept, 2)
+        return Twins(self.states[both], self.chances[both], self.seats[kept], self.sizes[kept])
+
+
+def _blank(game: Game, pairs: int) -> tuple[Twins, tuple[np.ndarray, ...]]:
+    states, chances = np.zeros(2 * pairs, game.state_type), np.zeros(2 * pairs, CHANCE)
+    twins = Twins(states, chances, *np.zeros((2, pairs), np.int64))
+    return twins, (headers(states, STATE_HEADER), *twins[1:])
+
+
+def swapped_openings(
+    game: Game, lineup: Lineup, card: int, peers: list[int], pairs: int, seed: int
+) -> Twins:
+    """Openings in which one seat holds the card in place of one of its peers."""
+    assert game.definition.costs is not None
+    exchange = game.callback(game.definition.costs.exchange, int, int, int, returns=int).address
+    twins, arrays = _blank(game, pairs)
+    _swap_openings(lineup.linked_game, *arrays, exchange, card, np.array(peers), seed)
+    return twins.only(twins.sizes > 0)
+
+
+@Kernel
+def _swap_openings(
+    games: np.ndarray,
+    states: np.ndarray,
+    chances: np.ndarray,
+    seats: np.ndarray,
+    sizes: np.ndarray,
+    exchange: int,
+    card: int,
+    peers: np.ndarray,
+    seed: int,
+) -> None:
+    game, pair = games[0], 0
+    for deal in range(20 * len(seats)):
+        state, twin, chance = states[2 * pair], states[2 * pair + 1], chances[2 * pair]
+        begin_deal(chance, seed, deal)
+        moves.start(game, state, chance)
+        moves.copy_state(game, state, twin)
+        out, seat = peers[roll(chance, TABLE_STREAM, len(peers))], deal % game.seats
+        if state.mover == NOBODY or not call(exchange, (twin, game.rules, seat, out, card)):
+            continue
+        if game.remember:  # As if it had been dealt so.
+            twin.recall[0] = twin.recall[1] = 0
+            call(game.remember, (game, twin, NOBODY, 0))
+        chances[2 * pair + 1], seats[pair], sizes[pair] = chance, seat, 1
+        pair += 1
+        if pair == len(seats):
+            return
+
+
+def reversed_leads(game: Game, lineup: Lineup, latest_turn: int, pairs: int, seed: int) -> Twins:
+    """Games at their first lead, if it comes by this turn, and with that lead reversed."""
+    assert game.definition.lead is not None
+    size = game.callback(game.definition.lead.size, returns=int).address
+    reverse = game.callback(game.definition.lead.reverse).address
+    twins, arrays = _blank(game, pairs)
+    _reverse_leads(
+        lineup.linked_game,
+        lineup.records,
+        *arrays,
+        np.zeros(1, OPTIONS),
+        size,
+        reverse,
+        latest_turn,
+        seed,
+    )
+    return twins.only(twins.sizes > 0)
+
+
+@Kernel
+def _reverse_leads(
+    games: np.ndarray,
+    players: np.ndarray,
+    states: np.ndarray,
+    chances: np.ndarray,
+    seats: np.ndarray,
+    sizes: np.ndarray,
+    scratch: np.ndarray,
+    size: int,
+    reverse: int,
+    latest_turn: int,
+    seed: int,
+) -> None:
+    game = games[0]
+    for pair in range(len(seats)):
+        state, twin, chance = states[2 * pair], states[2 * pair + 1], chances[2 * pair]
+        begin_deal(chance, seed, pair)
+        moves.start(game, state, chance)
+        lead = 0
+        while state.mover != NOBODY and state.turn <= latest_turn and lead == 0:
+            moves.play(game, state, chance, decide(players[0], game, state, chance, scratch[0]))
+            lead = call(size, (state, game.rules))
+        if lead and state.mover != NOBODY and state.turn <= latest_turn:
+            moves.copy_state(game, state, twin)
+            call(reverse, (twin, game.rules))
+            chances[2 * pair + 1], seats[pair], sizes[pair] = chance, int(lead < 0), abs(lead)

@@ -1,0 +1,171 @@
+"""What a designer believes: a measure, and the range in which it should lie."""
+
+import functools
+import math
+import re
+import typing
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from deckwright.engine.game import Game
+from deckwright.engine.provenance import Result
+from deckwright.evaluation.arena import Question
+from deckwright.evaluation.findings.evidence import Finding, Kind
+from deckwright.evaluation.lab import Lab
+from deckwright.evaluation.measures import Measure, Unit, read_measure
+from deckwright.evaluation.statistics import Estimate
+from deckwright.support.errors import InputError, suggest
+
+Standing = Literal["held", "failed", "undecided"]
+
+MOST_CLAIMS = 100
+NEARLY_ALL = 99  # Percent of games, for "the game ends within".
+ABOUT = 0.025  # Either way, for a share; for another figure, twice this part of it.
+
+_FIGURE = r"([-+]?\d+(?:\.\d+)?) ?(?:%|percent|points?)?"
+_RANGE = re.compile(
+    rf"\b(?:between |from |within )?{_FIGURE} ?(?:to|and|-|\N{{EN DASH}}) ?{_FIGURE}(?!\S)"
+    rf"|\b(under|below|less than|at most|over|above|more than|at least|about) {_FIGURE}(?!\S)",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class Claim:
+    """It is about a measure, or else says that no finding of a kind is confirmed."""
+
+    text: str
+    measure: Measure | None = None
+    low: float = -math.inf
+    high: float = math.inf
+    kind: Kind | None = None
+
+    def standing(self, estimate: Estimate) -> Standing:
+        if self.low <= estimate.low and estimate.high <= self.high:
+            return "held"
+        return "failed" if estimate.high < self.low or estimate.low > self.high else "undecided"
+
+    def miss(self, estimate: Estimate, slack: float = 0) -> float:
+        """How far the mean is outside the range, once that is narrowed by the slack."""
+        return max(self.low + slack - estimate.mean, estimate.mean - self.high + slack, 0)
+
+
+class ClaimResult(Result):
+    claim: str
+    verdict: Standing
+    summary: str
+    unit: Unit = "%"
+    figures: dict[str, Estimate] = {}  # noqa: RUF012  By part, if it is about several.
+
+
+def read_claims(game: Game, texts: Sequence[str]) -> list[Claim]:
+    if len(texts) > MOST_CLAIMS:
+        raise InputError(f"There are more than the limit of {MOST_CLAIMS} claims.")
+    return [_read(game, text) for text in texts]
+
+
+def _read(game: Game, text: str) -> Claim:
+    words = " ".join(text.split()).rstrip(".")
+    if found := re.fullmatch("(?i)there (?:is|are) no (.+)", words):
+        kinds = typing.get_args(Kind)
+        named = re.sub("ies$", "y", found[1].casefold().replace(" ", "-")).removesuffix("s")
+        if not (kind := next((each for each in kinds if named.startswith(each)), None)):
+            raise InputError(f"{text!r}: there is no finding {found[1]!r}. {suggest(named, kinds)}")
+        return Claim(text, kind=kind)
+    if found := re.fullmatch(r"(?i)(?:the game ends|games end) within (\d+) (\w+)", words):
+        return Claim(
+            text, read_measure(game, f"games end by {found[2]} {found[1]}"), NEARLY_ALL / 100
+        )
+    if found := re.fullmatch(
+        rf"(?i)(.+) is (not )?within {_FIGURE} of the (?:best|strongest)", words
+    ):
+        phrase, best = ("scores", 0.5) if game.seats == 2 else ("gets of the way", 1)
+        measure, edge = read_measure(game, f"{found[1]} {phrase}"), best - float(found[3]) / 100
+        return Claim(text, measure, high=edge) if found[2] else Claim(text, measure, low=edge)
+
+    # A name may hold figures of its own, so those in backticks are hidden from the search.
+    hidden = re.sub("`[^`]*`", lambda name: "x" * len(name[0]), words)
+    if not (found := _RANGE.search(hidden)):
+        if re.search("(?i) beats ", hidden):
+            return Claim(text, read_measure(game, words), low=0)
+        raise InputError(f'{text!r} needs a range, such as "48 to 52%", "under 1%" or "about 70%".')
+    try:
+        measure = read_measure(game, words[: found.start()] + words[found.end() :])
+    except InputError as error:
+        raise InputError(f"The claim {text!r} cannot be read. {error}") from None
+    is_share = measure.unit in ("%", "points")
+    first, second, figure = (float(found[n] or 0) / (100 if is_share else 1) for n in (1, 2, 4))
+    word = (found[3] or "").casefold()
+    if not word:
+        return Claim(text, measure, *sorted((first, second)))  # type: ignore[arg-type]
+    if word == "about":
+        reach = ABOUT if is_share else 2 * ABOUT * abs(figure)
+        return Claim(text, measure, figure - reach, figure + reach)
+    is_ceiling = word in ("under", "below", "less than", "at most")
+    return Claim(text, measure, high=figure) if is_ceiling else Claim(text, measure, low=figure)
+
+
+def settle_claims(lab: Lab, claims: Sequence[Claim], work: float) -> None:
+    """Spend up to this much on each lab, for claims that are neither held nor failed."""
+    measured = [(claim, claim.measure) for claim in claims if claim.measure]
+    for arena in dict.fromkeys(measure.lab_for(lab).arena for _, measure in measured):
+        arena.allow(work)
+        arena.settle(
+            [
+                Question(functools.partial(part, lab), (claim.low, claim.high))
+                for claim, measure in measured
+                if measure.lab_for(lab).arena is arena
+                for part in measure.parts.values()
+            ]
+        )
+
+
+def judge_claim(lab: Lab, claim: Claim, findings: Sequence[Finding] = ()) -> ClaimResult:
+    if claim.measure is None:
+        return _by_findings(claim, [each for each in findings if each.kind == claim.kind])
+    figures, unit = claim.measure.of(lab), claim.measure.unit
+    standings = {label: claim.standing(each) for label, each in figures.items()}
+    verdict = next(each for each in _WORST_FIRST if each in standings.values())
+    shown = [label for label in figures if standings[label] == verdict]
+    if verdict == "held" and len(shown) > 2:
+        ordered = sorted(shown, key=lambda label: figures[label].mean)
+        shown = [ordered[0], ordered[-1]]
+    said = [f"{label}{': ' * bool(label)}{spoken(figures[label], unit)}" for label in shown[:4]]
+    summary = "; ".join(said) + f"; and {len(shown) - 4} more" * (len(shown) > 4)
+    return ClaimResult(
+        claim=claim.text, verdict=verdict, summary=f"{summary}.", unit=unit, figures=figures
+    )
+
+
+_WORST_FIRST: tuple[Standing, ...] = "failed", "undecided", "held"
+
+
+def _by_findings(claim: Claim, findings: list[Finding]) -> ClaimResult:
+    tested = [each for each in findings if each.verdict != "not-tested"]
+    for verdict, standing in (
+        ("confirmed", "failed"),
+        ("inconclusive", "undecided"),
+        ("ruled-out", "held"),
+    ):
+        if found := [each for each in tested if each.verdict == verdict]:
+            return ClaimResult(claim=claim.text, verdict=standing, summary=found[0].summary)  # type: ignore[arg-type]
+    return ClaimResult(claim=claim.text, verdict="undecided", summary="It was not tested.")
+
+
+def spoken(estimate: Estimate, unit: Unit) -> str:
+    """A figure with its interval, or "exact" if it has none."""
+    scale, form = {
+        "%": (100, ".1f"),
+        "points": (100, ".1f"),
+        "reward": (1, "+.3f"),
+        "length": (1, ".1f"),
+    }[unit]
+    mean, low, high = (
+        format(round(scale * each, int(form[-2])) + 0, form)
+        for each in (estimate.mean, estimate.low, estimate.high)
+    )
+    sign = {"%": "%", "points": " points"}.get(unit, "")
+    return (
+        f"{mean}{sign} ({'exact' if estimate.high - estimate.low < 1e-9 else f'{low} to {high}'})"
+    )

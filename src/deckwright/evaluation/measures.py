@@ -1,0 +1,255 @@
+"""Things to measure, named as a designer would say them. docs/claims.md lists the phrases."""
+
+import itertools
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from deckwright.agents.bot_file import parse_bot
+from deckwright.agents.loading import SEARCH, bot_names
+from deckwright.engine.batch import EVERY_SEAT, Batch
+from deckwright.engine.game import Game
+from deckwright.engine.player import Player
+from deckwright.engine.survey import count_numbers
+from deckwright.evaluation.findings.cards import card_gain
+from deckwright.evaluation.findings.options import bans_in, option_groups
+from deckwright.evaluation.findings.snowball import UNKNOWN, lead_score
+from deckwright.evaluation.lab import Lab
+from deckwright.evaluation.statistics import Estimate, Tally, exactly
+from deckwright.support.errors import InputError, suggest
+
+Unit = Literal["%", "points", "reward", "length"]
+Part = Callable[[Lab], Estimate]
+
+
+@dataclass(frozen=True)
+class Measure:
+    phrase: str
+    unit: Unit
+    parts: dict[str, Part]  # One, unless it is about every side or pair.
+    needs_all_sides: bool = False
+
+    def lab_for(self, lab: Lab) -> Lab:
+        """The lab in whose arena its games are played."""
+        return lab.with_all_sides if self.needs_all_sides else lab
+
+    def of(self, lab: Lab) -> dict[str, Estimate]:
+        return {label: part(lab) for label, part in self.parts.items()}
+
+
+class _Reader:
+    """One method for each phrase. Its docstring is the pattern, where NAME is any name."""
+
+    def __init__(self, game: Game, phrase: str) -> None:
+        self._game, self._phrase = game, phrase
+        sides = game.definition.sides
+        self._sides = list(sides.names(game.settings)) if sides else []
+
+    def _one(self, unit: Unit, part: Part, all_sides: bool = False) -> Measure:
+        return Measure(self._phrase, unit, {"": part}, all_sides)
+
+    def _known(self, name: str, names: list[str], what: str) -> str:
+        if found := [each for each in names if each.casefold() == name.casefold()]:
+            return found[0]
+        raise InputError(f"{name!r} is not {what}. {suggest(name, names)}")
+
+    def _player(self, name: str | None) -> Callable[[Lab], Player]:
+        names = [*bot_names(self._game.definition), "strongest", "strategy", SEARCH]
+        spoken = re.sub("(?i)^the (best|strongest)( player)?$", "strongest", name or "strongest")
+        found = self._known(spoken, [*names, *self._sides], "a player of this game")
+        if found not in names:
+            raise InputError(f"{found} is a side, and here a player is needed: {', '.join(names)}.")
+        return lambda lab: lab.pool.named(found)
+
+    def _is_side(self, name: str) -> bool:
+        return name.casefold() in map(str.casefold, self._sides)
+
+    def _need(self, holds: object, what: str) -> None:
+        if not holds:
+            raise InputError(f"It needs {what}.")
+
+    def seat(self, seat: str, name: str | None) -> Measure:
+        "seat ([01]) scores(?: with NAME)?"
+        self._need(self._game.seats == 2, "two players")
+        player = self._player(name)
+
+        def score(lab: Lab) -> Estimate:
+            first = lab.seat_score(player(lab))
+            return first.complement() if seat == "1" else first
+
+        return self._one("%", score)
+
+    def every_pair(self) -> Measure:
+        r"(?:every|each) pair of \w+ scores"
+        self._need(len(self._sides) > 1, "heroes or other sides in play")
+        pairs = itertools.combinations(self._sides, 2)
+        parts: dict[str, Part] = {
+            f"{a} against {b}": _bound(Lab.side_score, a, b) for a, b in pairs
+        }
+        return Measure(self._phrase, "%", parts, True)
+
+    def every_side(self) -> Measure:
+        r"(?:every|each) \w+ scores"
+        self._need(len(self._sides) > 1, "heroes or other sides in play")
+        return Measure(
+            self._phrase, "%", {side: _bound(Lab.field_score, side) for side in self._sides}, True
+        )
+
+    def lead(self) -> Measure:
+        "the (?:early )?lead(?:er)? (?:scores|decides(?: of games)?)"
+        self._need(
+            self._game.seats == 2 and self._game.definition.lead, "a game that says who leads"
+        )
+        return self._one("%", lead_score)
+
+    def score(self, name: str, other: str | None) -> Measure:
+        "NAME scores(?: against NAME)?"
+        self._need(
+            self._game.seats == 2, 'two players. For one, write "averages" or "gets ... of the way"'
+        )
+        if self._is_side(name):
+            named = [self._known(each, self._sides, "a side") for each in (name, other) if each]
+            return self._one(
+                "%", _bound(Lab.side_score if other else Lab.field_score, *named), True
+            )
+        player, opponent = self._player(name), self._player(other)
+        return self._one("%", lambda lab: lab.score(player(lab), opponent(lab)))
+
+    def way(self, name: str) -> Measure:
+        "NAME gets of the way(?: from .*)?"
+        player = self._player(name)
+        return self._one("%", lambda lab: lab.way(player(lab)))
+
+    def reward(self, name: str) -> Measure:
+        "NAME averages"
+        player = self._player(name)
+        return self._one("reward", lambda lab: lab.reward(player(lab)))
+
+    def lead_over(self, name: str, other: str) -> Measure:
+        "NAME beats NAME(?: by)?"
+        player, rival = self._player(name), self._player(other)
+        if self._game.seats == 2:
+            return self._one(
+                "points", lambda lab: lab.score(player(lab), rival(lab)) - exactly(0.5)
+            )
+        return self._one("reward", lambda lab: lab.reward(player(lab)) - lab.reward(rival(lab)))
+
+    def stalemates(self, name: str | None) -> Measure:
+        "(?:stalemates(?: are)?|games stall)(?: of games)?(?: with NAME)?"
+        player = self._player(name)
+        return self._one("%", lambda lab: lab.mirror(player(lab)).stalemates)
+
+    def stalemates_of_pairs(self) -> Measure:
+        r"(?:every|each) pair of \w+ stalls(?: of games)?"
+        self._need(len(self._sides) > 1, "heroes or other sides in play")
+        pairs = itertools.combinations_with_replacement(self._sides, 2)
+        parts: dict[str, Part] = {
+            f"{a} against {b}": _bound(Lab.side_stalemates, a, b) for a, b in pairs
+        }
+        return Measure(self._phrase, "%", parts, True)
+
+    def staller(self) -> Measure:
+        "a staller reaches the limit(?: in)?(?: of games)?"
+        self._need(self._game.seats == 2, "two players")
+        return self._one(
+            "%", lambda lab: lab.meeting(lab.pool.staller, lab.pool.strongest).stalemates
+        )
+
+    def length(self, name: str | None) -> Measure:
+        r"(?:the|a) game lasts(?: \w+s)?(?: on average)?(?: with NAME)?"
+        player = self._player(name)
+
+        def mean(lab: Lab) -> Estimate:
+            length = lab.mirror(player(lab)).length
+            turns = np.repeat(list(length.games), list(length.games.values()))
+            return Tally.of(turns).estimate((turns.min(), turns.max()), lab.arena.family)
+
+        return self._one("length", mean)
+
+    def ends_within(self, limit: str) -> Measure:
+        r"games end by \w+ (\d+)"
+
+        def share(lab: Lab) -> Estimate:
+            length = lab.mirror(lab.pool.strongest).length
+            turns = np.repeat(list(length.games), list(length.games.values()))
+            return Tally.of((turns <= int(limit)).astype(float)).estimate((0, 1), lab.arena.family)
+
+        return self._one("%", share)
+
+    def ban(self, name: str) -> Measure:
+        "banning NAME costs"
+        option = self._known(name, list(option_groups(self._game)), "an option")
+        return self._one("points", lambda lab: bans_in(lab.with_all_sides).cost(option), True)
+
+    def chosen(self, name: str) -> Measure:
+        "NAME is chosen(?: of the time)?"
+        option = self._known(name, list(option_groups(self._game)), "an option")
+        return self._one("%", lambda lab: bans_in(lab.with_all_sides).chosen(option), True)
+
+    def card(self, name: str) -> Measure:
+        "NAME adds"
+        costs = self._game.definition.costs
+        card = self._known(
+            name, list(costs.of_cards(self._game.settings)) if costs else [], "a card with a cost"
+        )
+        return self._one(
+            "points", lambda lab: card_gain(lab.with_all_sides, card) or UNKNOWN - UNKNOWN, True
+        )
+
+    def opening(self, condition: str) -> Measure:
+        "NAME holds at the start(?: of)?(?: games)?"
+        [rule] = parse_bot(
+            "", {"rule": [{"when": condition}]}, self._game.numbers, "The condition"
+        ).rules
+        self._need(not rule.filters, "named numbers of the situation, not of an option")
+
+        def run(lab: Lab, games: int, seed: int) -> Estimate:
+            batch = Batch(lab.game, games, [lab.pool.random], EVERY_SEAT)
+            batch.begin(seed)
+            situations, which = np.unique(
+                count_numbers(lab.game, batch.states).situations, axis=0, return_inverse=True
+            )
+            holds = [
+                rule.applies(dict(zip(lab.game.numbers.names, each, strict=False)))
+                for each in situations
+            ]
+            return Tally.of(np.array(holds, float)[which]).estimate((0, 1), lab.arena.family)
+
+        return self._one(
+            "%",
+            lambda lab: lab.arena.trial(
+                condition, lambda *size: run(lab, *size), lambda: (4_000, 50)
+            ),
+        )
+
+
+def _bound(method: Callable[..., Estimate], *names: str) -> Part:
+    return lambda lab: method(lab, *names)
+
+
+def read_measure(game: Game, phrase: str) -> Measure:
+    words, reader = (
+        " ".join(phrase.replace("\N{RIGHT SINGLE QUOTATION MARK}", "'").split()).rstrip("."),
+        _Reader(game, phrase),
+    )
+    for name, method in vars(_Reader).items():
+        if name.startswith("_"):
+            continue
+        if found := re.fullmatch(
+            method.__doc__.replace("NAME", "(`[^`]+`|.+?)"), words, re.IGNORECASE
+        ):
+            try:
+                measure: Measure = method(
+                    reader, *(each and each.strip("`\"'") for each in found.groups())
+                )
+            except InputError as error:
+                raise InputError(f"{phrase!r}: {error}") from None
+            return measure
+    raise InputError(
+        f"{phrase!r} is nothing that can be measured. Write it like one of these: seat 0 scores; "
+        "`A` scores against `B`; `A` gets of the way; `A` averages; the game lasts; stalemates are; "
+        "every hero scores; banning `X` costs. docs/claims.md has them all."
+    )

@@ -1,0 +1,205 @@
+"""The players of one game under study. Each is found or trained when it is first needed."""
+
+import functools
+from collections.abc import Sequence
+
+from deckwright.agents.exact.solution import Solution
+from deckwright.agents.exact.solver import Solver, Strength
+from deckwright.agents.loading import RANDOM, SEARCH, bot_names, load_player
+from deckwright.agents.search import Search
+from deckwright.engine import moves
+from deckwright.engine.chance import derive_seed
+from deckwright.engine.game import Game
+from deckwright.engine.player import Player
+from deckwright.engine.sampling import game_length
+from deckwright.evaluation.effort import Effort
+from deckwright.evaluation.match import play_match
+from deckwright.evaluation.tournament import Standings, play_tournament
+from deckwright.support.progress import Report, ignore
+from deckwright.training.plan import Budget, Plan, Training
+from deckwright.training.recipe import BEST_RESPONSE, SELF_PLAY, load_recipe
+from deckwright.training.strategies.search import Strategies, StrategySearch
+
+AGENT, SELF_PLAYER, STALLER = "agent", "self-play", "staller"
+EXPLOITABILITY = 5e-4  # Of a solution, as a share of the stakes.
+FEWEST_SIMULATIONS, MOST_SIMULATIONS = 20, 1_000
+
+
+class Pool:
+    """With `start`, its agent goes on from that one's, as a player would after a change of rules."""
+
+    def __init__(
+        self, game: Game, effort: Effort, seed: int, threads: int, start: Training | None = None
+    ) -> None:
+        self.game, self.effort, self.seed, self.threads = game, effort, seed, threads
+        self.report: Report = ignore  # For whatever long step comes next.
+        self.bots = [load_player(game, name) for name in bot_names(game.definition)]
+        self.heuristics = [bot for bot in self.bots[1:] if bot.readable]
+        self.exploiters: dict[str, Player] = {}  # By the name of their target.
+        self.start = start
+
+    @functools.cached_property
+    def stakes(self) -> float | None:
+        """What a win is usually worth, if wins differ. Winning often is then not the aim."""
+        if self.game.seats == 1 or self.game.reward_range == (-1, 1):
+            return None
+        random = self.bots[:1] * 2
+        played = play_match(self.game, random, games=2_000, seed=0, threads=1, swap_seats=False)
+        return (played.spread**2 + played.mean**2) ** 0.5 or 1.0
+
+    @functools.cached_property
+    def solver(self) -> Solver | None:
+        solver = Solver(self.game, self.effort.most_positions)
+        return solver if solver.fits else None
+
+    @functools.cached_property
+    def training(self) -> Training:
+        steps = 0 if self.start else self.effort.training_steps
+        # A lone player needs no self-play or exploiter, so it gets their steps.
+        steps += self.effort.further_steps * (bool(self.start) + 2 * (self.game.seats == 1))
+        return self.train(AGENT, self.game, self.bots, steps, self.start)
+
+    @functools.cached_property
+    def self_training(self) -> Training:
+        steps = self.effort.further_steps
+        return self.train(
+            SELF_PLAYER, self.game, self.bots[:1], steps, self.training, self_play=True
+        )
+
+    @functools.cached_property
+    def teacher(self) -> Player:
+        return self._solution[0] if self.solver else self.training.agent
+
+    @functools.cached_property
+    def _solution(self) -> tuple[Solution, Strength]:
+        assert self.solver is not None
+        return self.solver.solve(EXPLOITABILITY * (self.stakes or 1))
+
+    @property
+    def solved(self) -> Strength:
+        return self._solution[1]
+
+    @functools.cached_property
+    def yardsticks(self) -> list[Player]:
+        """Strong players that no person could copy."""
+        by_self_play = (
+            [self.self_training.agent] if self.game.seats == 2 and not self.solver else []
+        )
+        return [self.teacher, *by_self_play, *(bot for bot in self.bots if not bot.readable)]
+
+    @functools.cached_property
+    def length(self) -> float:
+        """Decisions in a game."""
+        return game_length(self.game, [self.teacher] * self.game.seats, 32)
+
+    @functools.cached_property
+    def searcher(self) -> Player:
+        simulations = self.effort.work / 1_500 / self.length / Search("", 1).work(self.length)
+        simulations = round(min(max(simulations, FEWEST_SIMULATIONS), MOST_SIMULATIONS), -1)
+        return Search(f"{SEARCH}:{simulations:.0f}", int(simulations))
+
+    @functools.cached_property
+    def strategies(self) -> Strategies | None:
+        duel, rivals = self.game.seats == 2, self.heuristics or self.bots[:1]
+        if duel and len(rivals) > 1:
+            best = self._rehearse(rivals).ladder[0].player
+            rivals = [bot for bot in rivals if bot.name == best]
+        point, model = 2 * (self.stakes or 1) / 100, self.teacher
+        if duel and not self.solver and self._rehearse(self.yardsticks[:2]).payoffs[0][1].mean < 0:
+            model = self.yardsticks[1]
+        if not duel:
+            played = self._rehearse([self.teacher, self.bots[0]])
+            point = abs(played.meetings[0].mean - played.meetings[1].mean) / 100
+        seed = derive_seed(self.seed, "strategies")
+        search = StrategySearch(
+            self.game, model, rivals * duel, point, self.effort.search, seed, self.threads
+        )
+        return search.run(self.report)
+
+    @functools.cached_property
+    def strongest(self) -> Player:
+        """Picked on deals of its own: a solution, or whoever's worst result is the best."""
+        if self.solver:
+            return self.teacher
+        found = [self.strategies.best] if vars(self).get("strategies") and self.strategies else []
+        contenders = [*self.yardsticks, *found, *self.heuristics, self.bots[0]]
+        payoffs = self._rehearse(contenders).payoffs
+        worst = [
+            min(cell.mean for column, cell in enumerate(row) if column != place or len(row) == 1)
+            for place, row in enumerate(payoffs)
+        ]
+        return contenders[worst.index(max(worst))]
+
+    @property
+    def best_training(self) -> Training:
+        """The run that others go on from."""
+        return self.self_training if self.strongest.name == SELF_PLAYER else self.training
+
+    def exploiter(self, target: Player) -> Player:
+        if target.name not in self.exploiters:
+            self.exploiters[target.name] = self._respond(self.game, target, f"anti-{target.name}")
+        return self.exploiters[target.name]
+
+    @functools.cached_property
+    def staller(self) -> Player:
+        """It plays for a stalemate against the strongest."""
+        way = moves.STALEMATE_ONLY if self.solver else moves.STALEMATE_OR_LENGTH
+        return self._respond(self.game.for_stalling(way), self.strongest, STALLER)
+
+    def adapted(self, game: Game, name: str) -> Player:
+        """One that learns this variant against the strongest."""
+        return self._respond(game, self.strongest, name)
+
+    def _respond(self, game: Game, target: Player, name: str) -> Player:
+        if self.solver:
+            return (self.solver if game is self.game else Solver(game)).best_response(target, name)
+        steps = self.effort.further_steps // (1 if target.readable else 2)
+        return self.train(name, game, [target], steps, self.best_training).agent
+
+    def train(
+        self,
+        name: str,
+        game: Game,
+        opponents: Sequence[Player],
+        steps: int,
+        start: Training | None,
+        self_play: bool = False,
+    ) -> Training:
+        from deckwright.training.loop import train_agent  # It imports torch, which is slow.
+
+        recipe = load_recipe(game.id, SELF_PLAY if self_play else BEST_RESPONSE)
+        if start:  # Gently, or a short run would only undo what it was given.
+            gentler = {"learning_rate": recipe.learning_rate / 3}
+            gentler |= {"first_entropy_bonus": recipe.last_entropy_bonus} if self_play else {}
+            recipe = recipe.model_copy(update=gentler)
+        rivals = list(opponents) if game.seats == 2 else []
+        seed = derive_seed(self.seed, name)
+        plan = Plan(game, rivals, self_play, Budget(steps=steps), recipe, seed, start)
+        return train_agent(plan, name, threads=self.threads, report=self.report)
+
+    def _rehearse(self, players: Sequence[Player]) -> Standings:
+        work = sum(each.work(self.length) for each in players) * self.length
+        games = self.effort.work / 6 / work / (len(players) / 2 if self.game.seats == 2 else 1)
+        return play_tournament(
+            self.game,
+            players,
+            games=int(
+                min(max(games, 200), self.effort.most_games * (1 if self.game.seats == 2 else 30))
+            ),
+            seed=derive_seed(self.seed, "picking"),
+            threads=self.threads,
+        )
+
+    def named(self, name: str) -> Player:
+        if name == "strongest":
+            return self.strongest
+        if name == "strategy":
+            return self.strategies.best if self.strategies else self.bots[0]
+        if name == SEARCH:
+            return self.searcher
+        return next(bot for bot in self.bots if bot.name == name)
+
+    @property
+    def random(self) -> Player:
+        assert self.bots[0].name == RANDOM
+        return self.bots[0]
