@@ -88,7 +88,7 @@ def legal(s, r, options):
 
 
 def beats(card, other):
-    if card == SMASH or other == SMASH or card == DUD or other == DUD:
+    if max(card, other) >= RING:
         return card != other and (card == SMASH or other == DUD)
     return 1 <= (other - card) % RING <= 2
 

@@ -12,15 +12,20 @@ if TYPE_CHECKING:
     from deckwright.api import (
         audit,
         check,
+        compare,
         init,
         list_games,
         match,
         new,
         picture,
         play,
+        prices,
         solve,
+        study,
+        sweep,
         tournament,
         train,
+        tune,
     )
     from deckwright.engine.table import Table
     from deckwright.envs.aec import make_aec_env
@@ -33,6 +38,7 @@ __all__ = [
     "Table",
     "audit",
     "check",
+    "compare",
     "init",
     "list_games",
     "load_game",
@@ -43,9 +49,13 @@ __all__ = [
     "new",
     "picture",
     "play",
+    "prices",
     "solve",
+    "study",
+    "sweep",
     "tournament",
     "train",
+    "tune",
 ]
 
 # Imported on first use, because Numba and torch are slow to load.

@@ -9,18 +9,24 @@ from deckwright.api.auditing import audit
 from deckwright.api.authoring import check, init, new
 from deckwright.api.playing import list_games, match, picture, play, tournament
 from deckwright.api.solving import solve
+from deckwright.api.studying import compare, prices, study, sweep, tune
 from deckwright.api.teaching import train
 
 __all__ = [
     "audit",
     "check",
+    "compare",
     "init",
     "list_games",
     "match",
     "new",
     "picture",
     "play",
+    "prices",
     "solve",
+    "study",
+    "sweep",
     "tournament",
     "train",
+    "tune",
 ]

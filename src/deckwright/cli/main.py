@@ -2,18 +2,18 @@
 
 import atexit
 import gc
-import importlib
 import io
 import shlex
 import sys
-from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 import deckwright
-from deckwright.cli import options
+from deckwright.cli import options, studies
+from deckwright.cli.interrupts import stop_promptly_on_interrupt
+from deckwright.cli.output import show
 from deckwright.support.errors import InputError
 
 app = typer.Typer(
@@ -34,7 +34,7 @@ def games(
 ) -> None:
     """List the games, with their settings and bots."""
     result = deckwright.list_games(game, options.pairs(set_))
-    _show(result, json, lambda terminal: terminal.show_games(result, in_full=game is not None))
+    show(result, json, lambda terminal: terminal.show_games(result, in_full=game is not None))
 
 
 @app.command()
@@ -66,7 +66,7 @@ def audit(
         overwrite=overwrite,
         **options.shared(set_, seed, threads),
     )
-    _show(result, json, lambda terminal: terminal.show_audit(result, out))
+    show(result, json, lambda terminal: terminal.show_audit(result, out))
     if fail_on_claims and (unmet := [each for each in result.claims if each.verdict != "held"]):
         print(*(f"Claim {each.verdict}: {each.claim}" for each in unmet), sep="\n", file=sys.stderr)
         raise typer.Exit(1)
@@ -91,7 +91,7 @@ def match(
     result = deckwright.match(
         game, *players, games=games, fixed_seats=fixed_seats, **options.shared(set_, seed, threads)
     )
-    _show(result, json, lambda terminal: terminal.show_match(result))
+    show(result, json, lambda terminal: terminal.show_match(result))
 
 
 @app.command()
@@ -111,7 +111,7 @@ def tournament(
     result = deckwright.tournament(
         game, *players or (), games=games, **options.shared(set_, seed, threads)
     )
-    _show(result, json, lambda terminal: terminal.show_tournament(result))
+    show(result, json, lambda terminal: terminal.show_tournament(result))
 
 
 @app.command()
@@ -159,7 +159,7 @@ def train(
     lines = [f"Learnt from {result.steps:,} decisions in {result.seconds:.0f} s."]
     lines += [f"Its last {p.games:,} games averaged {p.reward:+.2f}." for p in result.curve[-1:]]
     lines += [f"The agent is {out}, with its learning curve and charts of its play."]
-    _show(result, json, lambda terminal: terminal.say(*lines))
+    show(result, json, lambda terminal: terminal.say(*lines))
 
 
 @app.command()
@@ -192,7 +192,7 @@ def solve(
         overwrite=overwrite,
         show_progress=True,
     )
-    _show(result, json, lambda terminal: terminal.show_solution(result))
+    show(result, json, lambda terminal: terminal.show_solution(result))
 
 
 @app.command()
@@ -222,7 +222,7 @@ def picture(
         seed=seed,
         overwrite=overwrite,
     )
-    _show(result, json, lambda terminal: terminal.say(f"The charts are in {out}"))
+    show(result, json, lambda terminal: terminal.say(f"The charts are in {out}"))
 
 
 @app.command()
@@ -256,7 +256,7 @@ def init(
     result = deckwright.init(game, folder, settings=options.pairs(set_), overwrite=overwrite)
     lines = [f"Wrote {path}" for path in result.files]
     lines += [f"Edit them, then try: deckwright tournament {shlex.quote(str(result.files[0]))}"]
-    _show(result, json, lambda terminal: terminal.say(*lines))
+    show(result, json, lambda terminal: terminal.say(*lines))
 
 
 @app.command()
@@ -269,7 +269,7 @@ def new(
     result = deckwright.new(name, overwrite=overwrite)
     path = shlex.quote(str(result.files[0]))
     line = f"Wrote {path}. Edit it, then try: deckwright check {path}"
-    _show(result, json, lambda terminal: terminal.say(line))
+    show(result, json, lambda terminal: terminal.say(line))
 
 
 @app.command()
@@ -282,16 +282,12 @@ def check(
 ) -> None:
     """Look for leaks, dead ends, endless games and code that cannot compile."""
     result = deckwright.check(game, settings=options.pairs(set_), seed=seed)
-    _show(result, json, lambda terminal: terminal.show_check(result))
+    show(result, json, lambda terminal: terminal.show_check(result))
     if result.fault:
         raise InputError(result.fault)
 
 
-def _show(result: Any, as_json: bool, for_people: Callable[[Any], None]) -> None:
-    if as_json:
-        print(result.model_dump_json(ensure_ascii=True))
-    else:
-        for_people(importlib.import_module("deckwright.report.terminal"))
+app.add_typer(studies.app)
 
 
 def _print_version(asked: bool) -> None:
@@ -314,6 +310,7 @@ def run() -> None:
     # Collecting garbage among our libraries' many objects would take a fifth of a short command.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
+    stop_promptly_on_interrupt()
     try:
         app(prog_name="deckwright")
     except InputError as error:

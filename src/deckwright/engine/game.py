@@ -49,6 +49,7 @@ class Experiment:
     # By seat: actions that are taken only when nothing else is legal.
     banned: tuple[frozenset[int], frozenset[int]] = frozenset(), frozenset()
     sides: tuple[int, int] | None = None  # In place of the lots that the settings call for.
+    highs: tuple[float, ...] | None = None  # Another game's, so that its agent sees this one alike.
     stalling: int = 0  # Or one of `moves`' ways to pay both seats for a stalemate.
 
 
@@ -86,7 +87,8 @@ class Game:
         self.rules = self._rules[0]
         if self.experiment.sides and definition.sides:
             self.rules[definition.sides.field] = self.experiment.sides
-        scales = np.array([1 / (part.high or 1) for part in self.slices], np.float32)
+        highs = self.experiment.highs or [part.high for part in self.slices]
+        scales = np.array([1 / (high or 1) for high in highs], np.float32)
         self._banned = np.zeros((2, contract.MOST_ACTIONS), np.int8)
         for flags, actions in zip(self._banned, self.experiment.banned, strict=True):
             flags[list(actions)] = 1
@@ -108,8 +110,9 @@ class Game:
         first, second = (frozenset(actions) for actions in (*by_seat, ())[:2])
         return Game(self.definition, self.settings, Experiment(banned=(first, second)))
 
-    def seating(self, sides: tuple[int, int]) -> "Game":
-        return Game(self.definition, self.settings, Experiment(sides=sides))
+    def seating(self, sides: tuple[int, int], seen_as: "Game | None" = None) -> "Game":
+        highs = tuple(part.high for part in seen_as.slices) if seen_as else None
+        return Game(self.definition, self.settings, Experiment(sides=sides, highs=highs))
 
     def for_stalling(self, way: int) -> "Game":
         return Game(self.definition, self.settings, Experiment(stalling=way))

@@ -7,7 +7,15 @@ from typing import Any, Literal, Self
 
 import numpy as np
 from annotated_types import Ge, Le
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, ValidationInfo, field_validator
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    ValidationError,
+    ValidationInfo,
+    create_model,
+    field_validator,
+)
 from pydantic.fields import FieldInfo
 
 from deckwright.engine.records import record
@@ -43,7 +51,7 @@ def allowed_values(field: FieldInfo) -> str:
     return ", ".join(choices(field)) or "a name"
 
 
-def _with_dots(values: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
+def with_dots(values: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
     """TOML reads an unquoted cards.Jab.cost as nested tables."""
     for name, value in values.items():
         if (
@@ -71,7 +79,7 @@ class Settings(BaseModel):
     @classmethod
     def parse(cls, values: Mapping[str, Any]) -> Self:
         """A name is a setting's, or a cell's as TABLE.ROW.COLUMN."""
-        values = dict(_with_dots(values))
+        values = dict(with_dots(values))
         whole = {name: value for name, value in values.items() if "." not in name}
         cells = {name: value for name, value in values.items() if "." in name}
         try:
@@ -95,6 +103,15 @@ class Settings(BaseModel):
             raise InputError(f"{address}: {name!r} is not a table. {suggest(name, known)}")
         rows = marker.read(values.get(name, cls.model_fields[name].default))
         return [marker.row.model_validate(row) for row in rows]
+
+    def typed(self, address: str, value: Any) -> Any:
+        """The value as this setting or cell would hold it, whatever the other settings are."""
+        field = self.value_at(address)[1]
+        lone: Any = create_model("Lone", __base__=Settings, value=(field.rebuild_annotation(), ...))
+        try:
+            return lone(value=value).value
+        except ValidationError as error:
+            raise InputError(explain(error, place=lambda location: address)) from None
 
     def value_at(self, address: str) -> tuple[Any, FieldInfo]:
         """A setting or a cell, and its description."""

@@ -51,6 +51,9 @@ class Arena:
         """More work for repeats. What is not spent is kept."""
         self._purse += work
 
+    def forfeit(self) -> None:
+        self._purse = 0
+
     def trial(
         self,
         key: Hashable,

@@ -43,7 +43,7 @@ class Audit:
         self._play_tournament()
 
         self._stage("Settling close calls", 14)
-        settle_claims(lab, self._claims, work)
+        settle_claims(lab, self._claims)
         self._judge_play(work)
         self._play_tournament(shown=False)  # For any exploiter that a close call brought in.
         findings = self._judge_play(work=0)  # So that each figure is from its sharpest meeting.

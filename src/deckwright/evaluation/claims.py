@@ -8,6 +8,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from pydantic import Field
+
 from deckwright.engine.game import Game
 from deckwright.engine.provenance import Result
 from deckwright.evaluation.arena import Question
@@ -17,9 +19,10 @@ from deckwright.evaluation.measures import Measure, Unit, read_measure
 from deckwright.evaluation.statistics import Estimate
 from deckwright.support.errors import InputError, suggest
 
-Standing = Literal["held", "failed", "undecided"]
+Standing = Literal["held", "failed", "undecided", "measured"]  # The last, if there is no range.
 
 MOST_CLAIMS = 100
+SHARE_OF_WORK = 2
 NEARLY_ALL = 99  # Percent of games, for "the game ends within".
 ABOUT = 0.025  # Either way, for a share; for another figure, twice this part of it.
 
@@ -41,14 +44,20 @@ class Claim:
     high: float = math.inf
     kind: Kind | None = None
 
+    @property
+    def edges(self) -> list[float]:
+        return [each for each in (self.low, self.high) if math.isfinite(each)]
+
     def standing(self, estimate: Estimate) -> Standing:
+        if not self.edges:
+            return "measured"
         if self.low <= estimate.low and estimate.high <= self.high:
             return "held"
         return "failed" if estimate.high < self.low or estimate.low > self.high else "undecided"
 
-    def miss(self, estimate: Estimate, slack: float = 0) -> float:
-        """How far the mean is outside the range, once that is narrowed by the slack."""
-        return max(self.low + slack - estimate.mean, estimate.mean - self.high + slack, 0)
+    def miss(self, figure: float, slack: float = 0) -> float:
+        """How far it is outside the range, once that is narrowed by the slack."""
+        return max(self.low + slack - figure, figure - self.high + slack, 0)
 
 
 class ClaimResult(Result):
@@ -56,7 +65,9 @@ class ClaimResult(Result):
     verdict: Standing
     summary: str
     unit: Unit = "%"
-    figures: dict[str, Estimate] = {}  # noqa: RUF012  By part, if it is about several.
+    figures: dict[str, Estimate] = Field(default_factory=dict)  # By part; "" if it has one.
+    parts: dict[str, Standing] = Field(default_factory=dict)
+    edges: list[float] = Field(default_factory=list)  # Of its range.
 
 
 def read_claims(game: Game, texts: Sequence[str]) -> list[Claim]:
@@ -65,7 +76,12 @@ def read_claims(game: Game, texts: Sequence[str]) -> list[Claim]:
     return [_read(game, text) for text in texts]
 
 
-def _read(game: Game, text: str) -> Claim:
+def read_phrase(game: Game, text: str) -> Claim:
+    """A claim, or a measure with no range."""
+    return _read(game, text, needs_range=False)
+
+
+def _read(game: Game, text: str, needs_range: bool = True) -> Claim:
     words = " ".join(text.split()).rstrip(".")
     if found := re.fullmatch("(?i)there (?:is|are) no (.+)", words):
         kinds = typing.get_args(Kind)
@@ -89,6 +105,8 @@ def _read(game: Game, text: str) -> Claim:
     if not (found := _RANGE.search(hidden)):
         if re.search("(?i) beats ", hidden):
             return Claim(text, read_measure(game, words), low=0)
+        if not needs_range:
+            return Claim(text, read_measure(game, words))
         raise InputError(f'{text!r} needs a range, such as "48 to 52%", "under 1%" or "about 70%".')
     try:
         measure = read_measure(game, words[: found.start()] + words[found.end() :])
@@ -106,11 +124,11 @@ def _read(game: Game, text: str) -> Claim:
     return Claim(text, measure, high=figure) if is_ceiling else Claim(text, measure, low=figure)
 
 
-def settle_claims(lab: Lab, claims: Sequence[Claim], work: float) -> None:
-    """Spend up to this much on each lab, for claims that are neither held nor failed."""
+def settle_claims(lab: Lab, claims: Sequence[Claim]) -> None:
+    """Play more games for the claims that are neither held nor failed."""
     measured = [(claim, claim.measure) for claim in claims if claim.measure]
     for arena in dict.fromkeys(measure.lab_for(lab).arena for _, measure in measured):
-        arena.allow(work)
+        arena.allow(SHARE_OF_WORK * lab.effort.work)
         arena.settle(
             [
                 Question(functools.partial(part, lab), (claim.low, claim.high))
@@ -119,6 +137,7 @@ def settle_claims(lab: Lab, claims: Sequence[Claim], work: float) -> None:
                 for part in measure.parts.values()
             ]
         )
+        arena.forfeit()
 
 
 def judge_claim(lab: Lab, claim: Claim, findings: Sequence[Finding] = ()) -> ClaimResult:
@@ -128,17 +147,23 @@ def judge_claim(lab: Lab, claim: Claim, findings: Sequence[Finding] = ()) -> Cla
     standings = {label: claim.standing(each) for label, each in figures.items()}
     verdict = next(each for each in _WORST_FIRST if each in standings.values())
     shown = [label for label in figures if standings[label] == verdict]
-    if verdict == "held" and len(shown) > 2:
+    if verdict in ("held", "measured") and len(shown) > 2:
         ordered = sorted(shown, key=lambda label: figures[label].mean)
         shown = [ordered[0], ordered[-1]]
     said = [f"{label}{': ' * bool(label)}{spoken(figures[label], unit)}" for label in shown[:4]]
     summary = "; ".join(said) + f"; and {len(shown) - 4} more" * (len(shown) > 4)
     return ClaimResult(
-        claim=claim.text, verdict=verdict, summary=f"{summary}.", unit=unit, figures=figures
+        claim=claim.text,
+        verdict=verdict,
+        summary=f"{summary}.",
+        unit=unit,
+        figures=figures,
+        parts=standings,
+        edges=claim.edges,
     )
 
 
-_WORST_FIRST: tuple[Standing, ...] = "failed", "undecided", "held"
+_WORST_FIRST: tuple[Standing, ...] = "failed", "undecided", "held", "measured"
 
 
 def _by_findings(claim: Claim, findings: list[Finding]) -> ClaimResult:

@@ -17,7 +17,7 @@ from deckwright.evaluation.match import Meeting, play_match
 from deckwright.evaluation.pool import Pool
 from deckwright.evaluation.statistics import Estimate, Tally, exactly, independent_average
 from deckwright.support.errors import InputError
-from deckwright.training.plan import Training
+from deckwright.training.plan import Start
 
 MEETINGS_OF_TWO, MEETINGS_OF_ONE = 90, 12  # About how many a tournament has.
 FEWEST_GAMES, FEWEST_BY_SEARCH = 200, 40
@@ -38,7 +38,8 @@ class Lab:
         *,
         measurements: int | None = None,
         first_look: int = 0,
-        start: Training | None = None,
+        start: Start | None = None,
+        adapts_only: bool = False,
     ) -> None:
         self.game, self.effort, self.threads, self.margins = (
             game,
@@ -47,10 +48,11 @@ class Lab:
             margins or Margins(),
         )
         self.duel = game.seats == 2
-        self.pool = Pool(game, effort, seed, threads, start)
+        self.pool = Pool(game, effort, seed, threads, start, adapts_only)
         sides = game.definition.sides
         self.sides = list(sides.names(game.settings)) if sides else []
         self._first_look, self._seated = first_look, dict[tuple[int, int], Game]()
+        self._adapts_only = adapts_only
         self._values: dict[Player, float] = {}
         players = len(self.pool.bots) + 12
         in_an_audit = (
@@ -71,7 +73,7 @@ class Lab:
         if (game := self.game_with_all_sides) is self.game:
             return self
         # If an agent has learnt this game already, it need only learn the other sides.
-        start = self.pool.best_training if "training" in vars(self.pool) else self.pool.start
+        start = self.pool.best_training.start if "training" in vars(self.pool) else self.pool.start
         lab = Lab(
             game,
             self.effort,
@@ -80,6 +82,7 @@ class Lab:
             self.margins,
             first_look=self._first_look,
             start=start,
+            adapts_only=self._adapts_only,
         )
         lab.arena.family, lab.pool.report = self.arena.family, self.pool.report
         return lab

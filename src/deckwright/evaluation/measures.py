@@ -57,7 +57,7 @@ class _Reader:
         raise InputError(f"{name!r} is not {what}. {suggest(name, names)}")
 
     def _player(self, name: str | None) -> Callable[[Lab], Player]:
-        names = [*bot_names(self._game.definition), "strongest", "strategy", SEARCH]
+        names = [*bot_names(self._game.definition), "strongest", "strategy", "blind", SEARCH]
         spoken = re.sub("(?i)^the (best|strongest)( player)?$", "strongest", name or "strongest")
         found = self._known(spoken, [*names, *self._sides], "a player of this game")
         if found not in names:

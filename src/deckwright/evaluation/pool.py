@@ -16,7 +16,7 @@ from deckwright.evaluation.effort import Effort
 from deckwright.evaluation.match import play_match
 from deckwright.evaluation.tournament import Standings, play_tournament
 from deckwright.support.progress import Report, ignore
-from deckwright.training.plan import Budget, Plan, Training
+from deckwright.training.plan import Budget, Plan, Start, Training
 from deckwright.training.recipe import BEST_RESPONSE, SELF_PLAY, load_recipe
 from deckwright.training.strategies.search import Strategies, StrategySearch
 
@@ -26,17 +26,26 @@ FEWEST_SIMULATIONS, MOST_SIMULATIONS = 20, 1_000
 
 
 class Pool:
-    """With `start`, its agent goes on from that one's, as a player would after a change of rules."""
+    """With `start`, its agent goes on from that one's, as a player would after a change of rules.
+
+    With `adapts_only` it does so briefly, and is taken for the strongest.
+    """
 
     def __init__(
-        self, game: Game, effort: Effort, seed: int, threads: int, start: Training | None = None
+        self,
+        game: Game,
+        effort: Effort,
+        seed: int,
+        threads: int,
+        start: Start | None = None,
+        adapts_only: bool = False,
     ) -> None:
         self.game, self.effort, self.seed, self.threads = game, effort, seed, threads
         self.report: Report = ignore  # For whatever long step comes next.
         self.bots = [load_player(game, name) for name in bot_names(game.definition)]
         self.heuristics = [bot for bot in self.bots[1:] if bot.readable]
         self.exploiters: dict[str, Player] = {}  # By the name of their target.
-        self.start = start
+        self.start, self._adapts_only = start, adapts_only
 
     @functools.cached_property
     def stakes(self) -> float | None:
@@ -54,6 +63,11 @@ class Pool:
 
     @functools.cached_property
     def training(self) -> Training:
+        if self._adapts_only:
+            duel, steps = self.game.seats == 2, self.effort.further_steps
+            return self.train(
+                AGENT, self.game, self.bots[:1], steps // 2 if duel else 2 * steps, self.start, duel
+            )
         steps = 0 if self.start else self.effort.training_steps
         # A lone player needs no self-play or exploiter, so it gets their steps.
         steps += self.effort.further_steps * (bool(self.start) + 2 * (self.game.seats == 1))
@@ -63,7 +77,7 @@ class Pool:
     def self_training(self) -> Training:
         steps = self.effort.further_steps
         return self.train(
-            SELF_PLAYER, self.game, self.bots[:1], steps, self.training, self_play=True
+            SELF_PLAYER, self.game, self.bots[:1], steps, self.training.start, self_play=True
         )
 
     @functools.cached_property
@@ -82,6 +96,8 @@ class Pool:
     @functools.cached_property
     def yardsticks(self) -> list[Player]:
         """Strong players that no person could copy."""
+        if self._adapts_only:
+            return [self.teacher]
         by_self_play = (
             [self.self_training.agent] if self.game.seats == 2 and not self.solver else []
         )
@@ -105,7 +121,11 @@ class Pool:
             best = self._rehearse(rivals).ladder[0].player
             rivals = [bot for bot in rivals if bot.name == best]
         point, model = 2 * (self.stakes or 1) / 100, self.teacher
-        if duel and not self.solver and self._rehearse(self.yardsticks[:2]).payoffs[0][1].mean < 0:
+        if (
+            duel
+            and len(self.yardsticks) > 1
+            and self._rehearse(self.yardsticks[:2]).payoffs[0][1].mean < 0
+        ):
             model = self.yardsticks[1]
         if not duel:
             played = self._rehearse([self.teacher, self.bots[0]])
@@ -119,7 +139,7 @@ class Pool:
     @functools.cached_property
     def strongest(self) -> Player:
         """Picked on deals of its own: a solution, or whoever's worst result is the best."""
-        if self.solver:
+        if self.solver or (self._adapts_only and self.game.seats == 2):
             return self.teacher
         found = [self.strategies.best] if vars(self).get("strategies") and self.strategies else []
         contenders = [*self.yardsticks, *found, *self.heuristics, self.bots[0]]
@@ -154,7 +174,7 @@ class Pool:
         if self.solver:
             return (self.solver if game is self.game else Solver(game)).best_response(target, name)
         steps = self.effort.further_steps // (1 if target.readable else 2)
-        return self.train(name, game, [target], steps, self.best_training).agent
+        return self.train(name, game, [target], steps, self.best_training.start).agent
 
     def train(
         self,
@@ -162,7 +182,7 @@ class Pool:
         game: Game,
         opponents: Sequence[Player],
         steps: int,
-        start: Training | None,
+        start: Start | None,
         self_play: bool = False,
     ) -> Training:
         from deckwright.training.loop import train_agent  # It imports torch, which is slow.
@@ -195,6 +215,8 @@ class Pool:
             return self.strongest
         if name == "strategy":
             return self.strategies.best if self.strategies else self.bots[0]
+        if name == "blind":
+            return (self.strategies and self.strategies.blind) or self.named("strategy")
         if name == SEARCH:
             return self.searcher
         return next(bot for bot in self.bots if bot.name == name)

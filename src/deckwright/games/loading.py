@@ -10,6 +10,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 
 from deckwright.engine.contract import Definition
 from deckwright.engine.game import Game
+from deckwright.engine.settings import with_dots
 from deckwright.engine.table_settings import TableFile
 from deckwright.games import builtin_ids, environment_id
 from deckwright.games.own import own_game
@@ -18,6 +19,7 @@ from deckwright.support.files import read_toml
 
 GameLike = Game | str | os.PathLike[str]
 
+DEEPEST_VARIANT = 8
 _PACKAGE = Path(__file__).parent.parent
 # A wheel carries configs/ inside the package; a checkout has it at the top.
 CONFIGS = (
@@ -47,24 +49,73 @@ def builtin(game_id: str) -> Definition:
     return definition
 
 
-def load_game(game: GameLike, settings: Mapping[str, Any] | None = None) -> Game:
-    """A built-in id, a variant, a rules file or a Python file, with these settings changed."""
+def load_game(
+    game: GameLike, settings: Mapping[str, Any] | None = None, relative_to: Path | None = None
+) -> Game:
+    """A built-in id, a variant, a rules file or a Python file, with these settings changed.
+
+    Tables that the settings name lie in the working folder, or beside the file `relative_to`.
+    """
     if isinstance(game, Game):
         return game.with_settings(settings) if settings else game
     if not isinstance(game, str | os.PathLike):
         raise InputError(f"A game is a name or a path, not a {type(game).__name__}.")
-    name = {environment_id(each): each for each in builtin_ids()}.get(str(game), os.fspath(game))
+    definition, values, path = _resolve(os.fspath(game), depth=0)
+    changes = _with_paths(definition, settings or {}, relative_to)
+    # A table that is replaced takes the file's changes to its cells with it.
+    values = {
+        name: value for name, value in values.items() if name.partition(".")[0] not in changes
+    }
+    try:
+        return Game(definition, definition.settings.parse(values | changes))
+    except InputError as error:
+        changed = f" (with {', '.join(changes)} changed)" if changes else ""
+        raise InputError(f"{path}{changed}: {error}" if path else str(error)) from None
+
+
+def _resolve(name: str, depth: int) -> tuple[Definition, dict[str, Any], Path | None]:
+    """The game, the settings that its rules files give, and the last of those files."""
+    name = {environment_id(each): each for each in builtin_ids()}.get(name, name)
     if name in builtin_ids():
-        definition = builtin(name)
-        return Game(definition, definition.settings.parse(settings or {}))
+        return builtin(name), {}, None
     path = configs().get(name, Path(name).expanduser())
     if not path.is_file():
-        hint = suggest(name, [*builtin_ids(), *configs()])
+        hint = suggest(path.name if depth else name, [*builtin_ids(), *configs()])
         raise InputError(f"{name!r} is not a game, a rules file or a Python file. {hint}")
     if _is_python(path):
-        definition = own_game(path)
-        return Game(definition, definition.settings.parse(settings or {}))
-    return _from_file(path, settings or {})
+        return own_game(path), {}, None
+    if depth > DEEPEST_VARIANT:
+        raise InputError("These rules files name each other in a circle.")
+    file = read_rules_file(path)
+    try:
+        definition, inherited, _ = _resolve(beside(path, file.game), depth + 1)
+        own = _with_paths(definition, file.rules, path)
+    except InputError as error:
+        raise InputError(str(error) if depth else f"{path}: {error}") from None
+    inherited = {
+        name: value for name, value in inherited.items() if name.partition(".")[0] not in own
+    }
+    return definition, inherited | own, path
+
+
+def beside(file: Path, game: str) -> str:
+    """What a file means by a game's name: a built-in one, a variant, or a file near it."""
+    is_file = Path(game.strip()).suffix.casefold() in (".py", ".toml")
+    return os.fspath(_beside(file, "game", game.strip())) if is_file else game.strip().casefold()
+
+
+def _with_paths(
+    definition: Definition, values: Mapping[str, Any], file: Path | None
+) -> dict[str, Any]:
+    tables = [
+        name for name, field in definition.settings.model_fields.items() if TableFile.of(field)
+    ]
+    return {
+        name: _beside(file, name, value)
+        if file and name in tables and isinstance(value, str)
+        else value
+        for name, value in with_dots(values)
+    }
 
 
 def brief_of(game: GameLike) -> RulesFile | None:
@@ -97,21 +148,3 @@ def read_rules_file(path: Path) -> RulesFile:
             f"{path}: {explain(error, RulesFile.model_fields)}\n"
             'A rules file has a line game = "NAME", then its settings under a line [rules].'
         ) from None
-
-
-def _from_file(path: Path, changes: Mapping[str, Any]) -> Game:
-    file = read_rules_file(path)
-    try:
-        name, values = file.game.strip().casefold(), dict(file.rules)
-        if name in configs():  # A variant of a variant.
-            variant = read_rules_file(configs()[name])
-            name, values = variant.game, variant.rules | values
-        is_own = _is_python(Path(name))
-        definition = own_game(_beside(path, "game", file.game.strip())) if is_own else builtin(name)
-        for name, field in definition.settings.model_fields.items():
-            if TableFile.of(field) and isinstance(values.get(name), str):
-                values[name] = _beside(path, name, values[name])
-        return Game(definition, definition.settings.parse(values | dict(changes)))
-    except InputError as error:
-        changed = f" (with {', '.join(changes)} changed)" if changes else ""
-        raise InputError(f"{path}{changed}: {error}") from None

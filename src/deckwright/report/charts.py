@@ -20,6 +20,7 @@ from deckwright.evaluation.match import Length
 from deckwright.evaluation.measures import Unit
 from deckwright.evaluation.pictures import PolicyChart
 from deckwright.evaluation.statistics import Estimate
+from deckwright.evaluation.studies.sweep import SweepResult
 from deckwright.training.plan import CurvePoint
 
 INK, MUTED, ACCENT, FAIR = "#22252a", "#8a919c", "#1f5fa8", "#dcefe0"
@@ -176,3 +177,65 @@ def _grid(picture: PolicyChart) -> tuple[list[int], list[int], np.ndarray]:
     taken = {(cell.row, cell.column): cell.taken for cell in cells}
     shares = [[taken.get((row, column), np.nan) for column in columns] for row in rows]
     return rows, columns, np.array(shares)
+
+
+def sweep(result: SweepResult, phrase: str) -> str:
+    """A line with its band for each value of the second setting, and each part."""
+    across, *others = result.varied
+    lines: dict[str, list[tuple[Any, Estimate]]] = {}
+    for point in result.points:
+        for part, figure in point.results[phrase].figures.items():
+            label = ", ".join(
+                filter(None, [part, *(f"{name} {point.values[name]}" for name in others)])
+            )
+            value = point.values[across]
+            lines.setdefault(label, []).append(
+                (value if type(value) in (int, float) else str(value), figure)
+            )
+    first = result.points[0].results[phrase]
+    with _axes(2.9 + 0.12 * len(lines), across) as axes:
+        handles = []
+        for line in lines.values():
+            is_ordered = not isinstance(line[0][0], str)
+            xs, figures = zip(
+                *(sorted(line, key=lambda each: each[0]) if is_ordered else line), strict=True
+            )
+            colour: dict[str, Any] = {"color": ACCENT} if len(lines) == 1 else {}
+            handles += axes.plot(
+                xs,
+                [each.mean for each in figures],
+                "o-" if is_ordered else "o",
+                markersize=4,
+                **colour,
+            )
+            band: Any = axes.fill_between if is_ordered else axes.vlines
+            band(
+                xs,
+                [each.low for each in figures],
+                [each.high for each in figures],
+                color=handles[-1].get_color(),
+                alpha=0.2,
+                linewidth=0 if is_ordered else 6,
+            )
+        for edge in first.edges:
+            axes.axhline(edge, color=MUTED, linestyle="--", linewidth=1)
+        for turn in (
+            each for each in result.turns if each.phrase == phrase and each.setting == across
+        ):
+            axes.plot(turn.at, turn.edge, "D", color=INK, markersize=5)
+        if all(type(point.values[across]) is int for point in result.points):
+            axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+        _in_units(axes.yaxis, first.unit)
+        axes.set_title(textwrap.fill(phrase.replace("`", ""), 55), loc="left", fontsize=10)
+        axes.grid(axis="y")
+        if len(lines) > 1:
+            axes.legend(
+                handles,
+                list(lines),
+                fontsize=8,
+                frameon=False,
+                ncols=2,
+                loc="upper center",
+                bbox_to_anchor=(0.5, -0.2),
+            )
+        return _svg(axes)

@@ -12,6 +12,7 @@ from deckwright.evaluation.findings.evidence import Finding
 from deckwright.evaluation.statistics import Estimate
 from deckwright.report import charts, wording
 from deckwright.report.colours import CardColours
+from deckwright.report.sections import Section
 
 MOST_ROWS = 30  # In a chart of cards or options.
 GAUGE_WIDTH = 300
@@ -127,4 +128,21 @@ def _by_subject(report: AuditReport, topic: str, label: str, margin: float, orde
         charts.intervals(rows, label, unit="points", highlight=flaws, lines=[margin / 100])
         if rows
         else ""
+    )
+
+
+def render_study(title: str, kind: str, sections: list[Section], command: str) -> str:
+    drawn = {str(n): charts.sweep(*each.charted) for n, each in enumerate(sections) if each.charted}
+    tones = (
+        "held",
+        "failed",
+        "undecided",
+        "confirmed",
+        "ruled-out",
+        "inconclusive",
+        "appears",
+        "vanishes",
+    )
+    return render(
+        "study.html", drawn, title=title, kind=kind, command=command, sections=sections, tones=tones
     )

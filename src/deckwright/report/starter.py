@@ -3,7 +3,7 @@
 import csv
 import io
 import textwrap
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import tomlkit
@@ -11,6 +11,7 @@ import tomlkit
 from deckwright.engine.game import Game
 from deckwright.engine.settings import allowed_values
 from deckwright.engine.table_settings import Row, TableFile
+from deckwright.evaluation.studies.sweep import SweepResult
 from deckwright.support.tables import as_cell
 
 RULES_FILE, BOT_FILE = "rules.toml", "my-bot.toml"
@@ -20,23 +21,51 @@ def comment(text: str) -> str:
     return "".join(f"# {line}\n" for line in textwrap.wrap(text, 96))
 
 
-def table_csv(rows: Sequence[Row]) -> bytes:
+def _csv(rows: Iterable[Iterable[object]]) -> bytes:
     """With a byte-order mark, without which Excel garbles accents."""
     text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(type(rows[0]).model_fields)
-    writer.writerows([as_cell(value) for _, value in row] for row in rows)
+    csv.writer(text, lineterminator="\n").writerows(map(as_cell, row) for row in rows)
     return text.getvalue().encode("utf-8-sig")
 
 
+def table_csv(rows: Sequence[Row]) -> bytes:
+    return _csv([type(rows[0]).model_fields, *(dict(row).values() for row in rows)])
+
+
+def sweep_csv(result: SweepResult) -> bytes:
+    rows = [
+        [
+            *point.values.values(),
+            phrase,
+            part,
+            figure.mean,
+            figure.low,
+            figure.high,
+            each.parts[part],
+        ]
+        for point in result.points
+        for phrase, each in point.results.items()
+        for part, figure in each.figures.items()
+    ]
+    return _csv([[*result.varied, "measure", "of", "mean", "low", "high", "verdict"], *rows])
+
+
 def rules_files(
-    game: Game, reference: str, heading: str, only_changes: bool = False
+    game: Game,
+    reference: str,
+    heading: str,
+    claims: Sequence[str] = (),
+    margins: Mapping[str, float] | None = None,
 ) -> dict[str, str | bytes]:
     """A commented rules file for the game as it is set, and its tables."""
     files: dict[str, str | bytes] = {}
-    text = comment(heading) + tomlkit.dumps({"game": reference}) + "\n[rules]\n"
-    values = game.settings.changes() if only_changes else game.settings.model_dump(mode="json")
-    for name, value in values.items():
+    text = comment(heading) + tomlkit.dumps({"game": reference}) + "\n"
+    example = "seat 0 scores 48 to 52%" if game.seats == 2 else "there is no degenerate strategy"
+    text += comment(f'What you believe, for an audit to test, such as "{example}".')
+    text += tomlkit.dumps({"claims": tomlkit.item(list(claims)).multiline(bool(claims))})
+    text += "\n" + tomlkit.dumps({"margins": margins}) if margins else ""
+    text += "\n[rules]\n"
+    for name, value in game.settings.model_dump(mode="json").items():
         field = game.definition.settings.model_fields[name]
         text += "\n" + comment(f"{field.description or ''} Allowed: {allowed_values(field)}.")
         if (table := TableFile.of(field)) and not value:

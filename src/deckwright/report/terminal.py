@@ -17,8 +17,15 @@ from deckwright.evaluation.statistics import Estimate
 from deckwright.evaluation.tournament import Standings
 from deckwright.report import wording
 from deckwright.report.catalogue import Catalogue, GameInfo
+from deckwright.report.sections import Section
 
-_STYLES = {"held": "green", "failed": "bold red", "undecided": "yellow"}
+_STYLES = {
+    "held": "green",
+    "failed": "bold red",
+    "undecided": "yellow",
+    "appears": "bold red",
+    "vanishes": "green",
+}
 _STYLES |= {"Ruled out": "green", "Left open": "yellow", "Simple strategy": "blue"}
 
 
@@ -149,6 +156,20 @@ def show_audit(report: AuditReport, folder: Path) -> None:
             "",
         )
     say(f"The report is {folder / 'report.html'}")
+
+
+def show_sections(sections: Sequence[Section]) -> None:
+    for each in sections:
+        if each.title and (each.rows or each.before or not each.headings):
+            _console().print(Text(each.title.replace("`", ""), "bold"))
+        say(*each.before, *filter(None, [each.command]))
+        if each.rows:
+            rows = [
+                [Text(c.replace("`", ""), _STYLES.get(c.partition(":")[0], "")) for c in row]
+                for row in each.rows
+            ]
+            _table([heading.replace("`", "") for heading in each.headings], rows)
+        say(*(line.replace("`", "") for line in each.after))
 
 
 def show_claims(claims: Sequence[ClaimResult]) -> None:

@@ -4,8 +4,10 @@ import difflib
 import numbers
 import reprlib
 from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING
 
-from pydantic import ValidationError
+if TYPE_CHECKING:  # `--help` imports this file, and should not wait for pydantic.
+    from pydantic import ValidationError
 
 MOST_NAMES_LISTED = 30
 
@@ -36,7 +38,7 @@ def dotted(location: Sequence[int | str]) -> str:
 
 
 def explain(
-    error: ValidationError,
+    error: "ValidationError",
     known: Iterable[str] = (),
     place: Callable[[Sequence[int | str]], str] = dotted,
 ) -> str:

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
+import safetensors.torch
 import torch
 
 from deckwright.agents.neural import Network, NeuralAgent
@@ -18,7 +19,7 @@ from deckwright.support.errors import InputError
 from deckwright.support.progress import Report, ignore
 from deckwright.training.checkpoint import restore_checkpoint, resumed, save_checkpoint
 from deckwright.training.learner import Learner
-from deckwright.training.plan import CHECKPOINT_FILE, CurvePoint, History, Plan, Training
+from deckwright.training.plan import CHECKPOINT_FILE, CurvePoint, History, Plan, Start, Training
 from deckwright.training.ppo import BestResponse
 from deckwright.training.recipe import Recipe
 from deckwright.training.rows import row_width, sample_rows
@@ -52,7 +53,7 @@ def train_agent(
             while run.share_used < 1:
                 log(run.update(), run.history.steps)
                 report(run.share_used)
-        return Training(run.agent(), plan, run.history, run.state())
+        return Training(run.agent(), plan, run.history, run.start())
 
 
 class _Run:
@@ -91,8 +92,9 @@ class _Run:
             raise InputError("Training diverged. Lower the learning_rate with --config.")
         return NeuralAgent(self._name, description, self._network, weights)
 
-    def state(self) -> dict[str, torch.Tensor]:
-        return dict(self._learner.best_guess.state_dict())
+    def start(self) -> Start:
+        tensors = {name: each.cpu() for name, each in self._learner.best_guess.state_dict().items()}
+        return Start(network=self._network, weights=safetensors.torch.save(tensors))
 
     def update(self) -> dict[str, float]:
         """Learn once, and give the figures to log."""
@@ -124,7 +126,8 @@ class _Run:
         sample = sample_rows(plan.game, plan.opponents, derive_seed("sample", seed))
         scorer = Scorer(self._network, sample, judges_both_seats=plan.self_play).to(device)
         if plan.start:
-            scorer.go_on_from(plan.start.state, plan.start.agent.network, self._network)
+            state = safetensors.torch.load(plan.start.weights)
+            scorer.go_on_from(state, plan.start.network, self._network)
         if plan.self_play:
             return SelfPlay(plan.game, scorer, _fitted(plan), seed)
         return BestResponse(plan.game, plan.opponents, scorer, _fitted(plan), seed)

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
-from deckwright.agents.neural import NeuralAgent
+from pydantic import ConfigDict
+
+from deckwright.agents.neural import Network, NeuralAgent
 from deckwright.engine.game import Game
 from deckwright.engine.player import Player
 from deckwright.engine.provenance import Result
@@ -46,6 +47,13 @@ class CurvePoint(Result):
     reward: float
 
 
+class Start(Result):
+    model_config = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
+
+    network: Network
+    weights: bytes  # A scorer's, with its value head, as safetensors.
+
+
 @dataclass(frozen=True)
 class Plan:
     """With `self_play`, the opponents are only the yardstick of the learning curve."""
@@ -56,7 +64,7 @@ class Plan:
     budget: Budget
     recipe: Recipe
     seed: int
-    start: "Training | None" = None  # A run to go on from, in place of random weights.
+    start: Start | None = None  # In place of random weights.
 
     @property
     def trained_against(self) -> list[str]:
@@ -76,4 +84,4 @@ class Training:
     agent: NeuralAgent
     plan: Plan
     history: History
-    state: dict[str, Any]  # The scorer's tensors, with the value head.
+    start: Start  # For another run to go on from.

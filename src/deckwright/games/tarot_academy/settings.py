@@ -4,7 +4,7 @@ import typing
 from typing import Annotated, Any, Literal, Self
 
 import numpy as np
-from pydantic import AfterValidator, model_validator
+from pydantic import AfterValidator, Field, model_validator
 
 from deckwright.engine.levers import BY_LOT, DRAFT
 from deckwright.engine.settings import Settings, setting
@@ -28,7 +28,7 @@ def _known_hero(name: str) -> str:
 
 class Hero(Row):
     name: Annotated[Name, AfterValidator(_known_hero)]
-    health: Stat = 0
+    health: Annotated[Stat, Field(ge=1)] | None = None
 
 
 _PRINTED = {"fool": 20, "magician": 15, "high-priestess": 18, "empress": 25, "emperor": 25}
@@ -69,8 +69,8 @@ class TarotAcademySettings(Settings):
         "flat", "Whether every hero has `health`, or the figure in `heroes`."
     )
     heroes: Annotated[tuple[Hero, ...], *table(Hero)] = setting(
-        tuple(Hero(name=name, health=_PRINTED.get(name, 0)) for name in HEROES),
-        "Each hero's printed health; 0 or no row means `health`.",
+        tuple(Hero(name=name, health=_PRINTED.get(name)) for name in HEROES),
+        "Each hero's printed health; an empty cell or no row means `health`.",
     )
     power_uses: int = setting(1, "Times that a hero's power can be used in a game.", 0, 1000)
     hanged_man: Literal["attack", "refill"] = setting(

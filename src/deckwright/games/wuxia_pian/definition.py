@@ -86,7 +86,7 @@ def exchange(s: Record, r: Record, seat: int, out: int, into: int) -> int:
 def option_groups(settings: WuxiaPianSettings, names: Sequence[str]) -> dict[str, list[str]]:
     """Passing and not converting are the want of an option, and no mechanic of their own."""
     mechanics = ["rest"] * settings.rest + ["convert"] * (settings.convert != "off")
-    in_decks = np.concatenate([settings.decks(0), settings.decks(1)]).any(0)
+    in_decks = np.concatenate([settings.decks(0), settings.decks(1)]).sum(0)
     listed = bool(settings.deck_0 or settings.deck_1)
     cards = zip(card_costs(settings), settings.cards, in_decks, strict=True)
     return {

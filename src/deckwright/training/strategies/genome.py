@@ -147,7 +147,7 @@ def complexity(genome: Record) -> float:
             total += abs(test.sense) * (2 if test.weight else 1)
         for term in range(MOST_TERMS):
             total += 0.9 + 0.1 * abs(gene.weight[term]) if gene.weight[term] else 0.0
-    return total
+    return float(total)
 
 
 def simpler(genome: np.ndarray) -> Iterator[np.ndarray]:
@@ -211,7 +211,7 @@ def as_rules(
     genome: np.ndarray, names: list[str], situations: int, words: Vocabulary
 ) -> list[Rule]:
     """In the order in which they are tried. The first `situations` names are the situation's."""
-    rules = []
+    rules: list[Rule] = []
     for gene in genome[0].rules[: genome[0].length]:
         tests = [(_condition(each, names, words), each) for each in gene.tests if each.sense]
         filters = [c for c, t in tests if max(t.number, t.second if t.weight else 0) >= situations]

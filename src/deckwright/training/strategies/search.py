@@ -147,7 +147,9 @@ class StrategySearch:
         by_rules = {repr(self._bot(each, "").rules): each for each in reversed(genomes)}
         genomes = [genomes[0], *(each for each in by_rules.values() if each is not genomes[0])]
         lineup = Lineup(game, [*(self._bot(each, "") for each in genomes), *opponents])
-        across = [(len(genomes) + at,) for at in range(len(opponents))] or [()]
+        across: list[tuple[int, ...]] = [(len(genomes) + at,) for at in range(len(opponents))] or [
+            ()
+        ]
         work = self._length * np.mean(
             [(1 + each.work(self._length)) / 2 for each in opponents] or [1]
         )

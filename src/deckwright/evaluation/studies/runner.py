@@ -1,0 +1,159 @@
+"""Runs a study's trials on local cores or a Dask cluster, and keeps each as it finishes."""
+
+import contextlib
+import hashlib
+import importlib.util
+import json
+import signal
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import as_completed
+from pathlib import Path
+from typing import Any, Protocol, Self, TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from deckwright.support.errors import InputError
+from deckwright.support.files import read_bytes, write_atomically
+from deckwright.support.progress import Report, ignore
+
+TRIALS = "trials"
+FORMAT = 1
+LARGEST_TRIAL = 100_000_000
+
+Outcome = TypeVar("Outcome", bound=BaseModel)
+Outcome_co = TypeVar("Outcome_co", bound=BaseModel, covariant=True)
+
+# Training seeds and sets torch for the whole process, so a worker's threads must take turns.
+_one_at_a_time = threading.Lock()
+
+
+class Job(Protocol[Outcome_co]):
+    @property
+    def outcome(self) -> type[Outcome_co]: ...
+
+    def identity(self) -> Any:
+        """All that decides its outcome, as JSON would have it."""
+
+    def run(self, threads: int) -> Outcome_co: ...
+
+
+class _Kept(BaseModel):
+    format: int
+    identity: Any
+    outcome: Any
+
+
+class Runner:
+    """A trial has one core, wherever it runs, so that its numbers are the same."""
+
+    def __init__(self, folder: Path | None, threads: int, cluster: str | None = None) -> None:
+        self._folder, self._threads, self._cluster = folder, threads, cluster
+        self._stack = contextlib.ExitStack()
+        self._workers: Any = None
+        if cluster is not None:
+            self._workers = self._stack.enter_context(_connect(cluster))
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *fault: Any) -> None:
+        self._stack.__exit__(*fault)
+
+    def run_all(self, jobs: Sequence[Job[Outcome]], report: Report = ignore) -> list[Outcome]:
+        names = [_name(job) for job in jobs]
+        done = {
+            name: kept for name, job in zip(names, jobs, strict=True) if (kept := self._load(job))
+        }
+        waiting = {name: job for name, job in zip(names, jobs, strict=True) if name not in done}
+        for job, outcome in self._finishing(list(waiting.values())):
+            done[_name(job)] = self._keep(job, outcome)
+            report(len(done) / len({*names}))
+        return [done[name] for name in names]
+
+    def run_here(self, job: Job[Outcome]) -> Outcome:
+        """One large trial, on all of this machine's cores."""
+        return self._load(job) or self._keep(job, job.run(self._threads))
+
+    def _finishing(self, jobs: list[Job[Outcome]]) -> Iterator[tuple[Job[Outcome], Outcome]]:
+        if self._cluster is None and (self._threads == 1 or len(jobs) < 2):
+            yield from ((job, _work(job)) for job in jobs)
+            return
+        finished: Callable[..., Any] = as_completed
+        if self._cluster is not None:
+            finished = importlib.import_module("distributed").as_completed
+            futures = {self._workers.submit(_work, job, pure=False): job for job in jobs}
+        else:
+            self._workers = self._workers or self._stack.enter_context(
+                _local_workers(self._threads)
+            )
+            futures = {self._workers.submit(_work, job): job for job in jobs}
+        for future in finished(list(futures)):
+            yield futures[future], future.result()
+
+    def _path(self, job: Job[Any]) -> Path | None:
+        return self._folder and self._folder / TRIALS / f"{_name(job)}.json"
+
+    def _keep(self, job: Job[Outcome], outcome: Outcome) -> Outcome:
+        if path := self._path(job):
+            kept = _Kept(
+                format=FORMAT, identity=job.identity(), outcome=outcome.model_dump(mode="json")
+            )
+            write_atomically(path, kept.model_dump_json())
+        return outcome
+
+    def _load(self, job: Job[Outcome]) -> Outcome | None:
+        if not (path := self._path(job)) or not path.exists():
+            return None
+        try:
+            kept = _Kept.model_validate_json(read_bytes(path, LARGEST_TRIAL))
+            if kept.format > FORMAT:
+                raise InputError(
+                    f"{path} has format {kept.format}, which needs a newer Deckwright."
+                )
+            return job.outcome.model_validate_json(json.dumps(kept.outcome))
+        except ValidationError:
+            raise InputError(
+                f"{path} is damaged. Remove it, and that trial will be run again."
+            ) from None
+
+
+def _name(job: Job[Any]) -> str:
+    return hashlib.sha256(json.dumps(job.identity(), sort_keys=True).encode()).hexdigest()[:20]
+
+
+def _work(job: Job[Outcome]) -> Outcome:
+    with _one_at_a_time:
+        return job.run(threads=1)
+
+
+@contextlib.contextmanager
+def _local_workers(count: int) -> Iterator[Any]:
+    import loky  # Unlike multiprocessing, it needs no guard in the caller's script.
+
+    workers = loky.ProcessPoolExecutor(
+        count, timeout=120, initializer=_leave_interrupts_to_the_parent
+    )
+    try:
+        yield workers
+    except loky.BrokenProcessPool:
+        raise OSError("A worker process died. Repeat the command with --resume.") from None
+    finally:
+        workers.shutdown(kill_workers=True)
+
+
+def _leave_interrupts_to_the_parent() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+
+def _connect(address: str) -> Any:
+    if importlib.util.find_spec("distributed") is None:
+        raise InputError('A cluster needs the extra: pip install "deckwright[dask]"')
+    try:
+        return importlib.import_module("distributed").Client(
+            address, timeout=10, set_as_default=False
+        )
+    except (OSError, ValueError):
+        raise InputError(
+            f"No Dask scheduler answers at {address!r}. Start one with: dask scheduler"
+        ) from None

@@ -1,0 +1,120 @@
+"""What a study may change: `health=10..30`, `boon=0..1:0.25`, `refill=auto,choice`, `cards.*.cost`."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from deckwright.engine.game import Game
+from deckwright.engine.settings import bounds, choices
+from deckwright.engine.table_settings import TableFile
+from deckwright.support.errors import InputError
+
+MOST_VALUES = 1_000
+MOST_VARIED = 100
+_NUMBER = r"(-?\d*\.?\d+)"
+
+
+@dataclass(frozen=True)
+class Variation:
+    address: str
+    now: Any
+    values: tuple[Any, ...]
+
+    @property
+    def is_ordered(self) -> bool:
+        return all(
+            isinstance(each, int | float) and not isinstance(each, bool)
+            for each in (*self.values, self.now)
+        )
+
+    def distance(self, value: Any) -> float:
+        """From its present value, as a share of its range."""
+        if not self.is_ordered:
+            return float(value != self.now)
+        return float(abs(value - self.now) / (np.ptp([*self.values, self.now]) or 1))
+
+
+def read_variations(
+    game: Game, texts: Sequence[str] | Mapping[str, Any], points: int
+) -> list[Variation]:
+    """A range with no step has about this many points."""
+    if isinstance(texts, Mapping):
+        pairs = list(texts.items())
+    else:
+        pairs = [
+            text.partition("=")[::2] for text in ([texts] if isinstance(texts, str) else texts)
+        ]
+    found = {}
+    for pattern, given in pairs:
+        for address in _addresses(game, pattern.strip()):
+            found[address] = _variation(
+                game, address, given.strip() if isinstance(given, str) else given, points
+            )
+            if len(found) > MOST_VARIED:
+                raise InputError(
+                    f"That varies more than the limit of {MOST_VARIED} settings and cells."
+                )
+    return list(found.values())
+
+
+def _addresses(game: Game, pattern: str) -> list[str]:
+    table, is_wild, column = pattern.partition(".*.")
+    if is_wild and TableFile.of(game.settings.value_at(table)[1]):
+        return [f"{table}.{row.name}.{column}" for row in getattr(game.settings, table)]
+    return [pattern]
+
+
+def _variation(game: Game, address: str, given: Any, points: int) -> Variation:
+    now, field = game.settings.value_at(address)
+    if not isinstance(given, str):
+        values = list(given)
+    elif found := re.fullmatch(rf"{_NUMBER} *\.\. *{_NUMBER}(?: *: *{_NUMBER})?", given):
+        low, high = sorted(map(float, found.groups()[:2]))
+        values = _steps(
+            address,
+            low,
+            high,
+            float(found[3]) if found[3] else None,
+            field.annotation is float,
+            points,
+        )
+    elif given:
+        values = [each.strip() for each in given.split(",")]
+    elif field.annotation is bool or choices(field):
+        values = list(choices(field) or (False, True))
+    elif isinstance(now, int | float):
+        reach, (lowest, highest) = (
+            max(now / 2, 2 if isinstance(now, int) else 0.5),
+            bounds(field) or (0, 1000),
+        )
+        values = _steps(
+            address,
+            max(now - reach, lowest),
+            min(now + reach, highest),
+            None,
+            field.annotation is float,
+            points,
+        )
+    else:
+        raise InputError(f"Give the values of {address}, as in {address}=1..5 or {address}=a,b.")
+    if not 0 < len(values) <= MOST_VALUES:
+        raise InputError(f"{address} should have 1 to {MOST_VALUES:,} values.")
+    return Variation(
+        address, now, tuple(dict.fromkeys(game.settings.typed(address, each) for each in values))
+    )
+
+
+def _steps(
+    address: str, low: float, high: float, step: float | None, fractions: bool, points: int
+) -> list[float]:
+    if step is None:
+        step = (high - low) / (points - 1) or 1
+        step = step if fractions else max(round(step), 1)
+        low, high = (low, high) if fractions else (np.ceil(low), np.floor(high))
+    if step <= 0 or (high - low) / step > MOST_VALUES:
+        raise InputError(f"{address} needs a step over 0, and at most {MOST_VALUES:,} values.")
+    values = [*np.arange(low, high - step / 1e6, step), high]
+    return [int(each) if each == int(each) else round(float(each), 9) for each in values]

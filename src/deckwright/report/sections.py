@@ -1,0 +1,194 @@
+"""A study's results as sections, which the terminal, the page and Markdown each set in their way."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from deckwright.evaluation.claims import ClaimResult, spoken
+from deckwright.evaluation.findings.evidence import Finding
+from deckwright.evaluation.studies.compare import Comparison
+from deckwright.evaluation.studies.questions import StudyResult
+from deckwright.evaluation.studies.stat_prices import StatPrices
+from deckwright.evaluation.studies.sweep import SweepResult, Turn
+from deckwright.evaluation.studies.tune import TuneResult
+from deckwright.report import wording
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str = ""
+    before: list[str] = field(default_factory=list)
+    headings: list[str] = field(default_factory=list)
+    rows: list[list[str]] = field(default_factory=list)
+    after: list[str] = field(default_factory=list)
+    command: str = ""
+    charted: tuple[SweepResult, str] | None = None  # A sweep, and one of its phrases.
+
+
+def assignments(values: Mapping[str, Any]) -> str:
+    return ", ".join(f"{name} = {wording.as_typed(value)}" for name, value in values.items())
+
+
+def _verdict(result: ClaimResult | None) -> str:
+    if result is None:
+        return "does not apply"
+    return (f"{result.verdict}: " if result.verdict != "measured" else "") + result.summary.rstrip(
+        "."
+    )
+
+
+def sweep_sections(sweep: SweepResult) -> list[Section]:
+    sections = []
+    no_figure: list[tuple[str, Any]] = [("", None)]  # A claim about a finding has none.
+    for phrase in sweep.phrases:
+        results = [point.results[phrase] for point in sweep.points]
+        has_parts, is_claim = (
+            any(len(each.figures) > 1 for each in results),
+            results[0].verdict != "measured",
+        )
+        rows = [
+            [
+                *map(wording.as_typed, point.values.values()),
+                *[part] * has_parts,
+                spoken(figure, result.unit) if figure else result.summary,
+                *[result.parts.get(part, result.verdict)] * is_claim,
+            ]
+            for point, result in zip(sweep.points, results, strict=True)
+            for part, figure in [*result.figures.items()] or no_figure
+        ]
+        headings = [*sweep.varied, *["Of"] * has_parts, phrase, *["Verdict"] * is_claim]
+        turns = [_turn(each) for each in sweep.turns if each.phrase == phrase]
+        charted = (sweep, phrase) if sweep.varied and results[0].figures else None
+        sections.append(Section(headings=headings, rows=rows, after=turns, charted=charted))
+    return sections
+
+
+def _turn(turn: Turn) -> str:
+    where = "".join(
+        f", with {each}" for each in filter(None, [turn.part, assignments(turn.others)])
+    )
+    return f"The verdict turns at `{turn.setting}` = {turn.at:.3g} ({turn.low:.3g} to {turn.high:.3g}){where}."
+
+
+def comparison_sections(comparison: Comparison) -> list[Section]:
+    def cell(finding: Finding | None) -> str:
+        if finding is None:
+            return "no such thing"
+        return finding.verdict.replace("-", " ") + (
+            f": {spoken(finding.interval, finding.unit)}" if finding.interval else ""
+        )
+
+    sides = comparison.before.settings, comparison.after.settings
+    settings = [
+        [name, *(wording.as_typed(each.get(name, "")) for each in sides)]
+        for name in comparison.differing
+    ]
+    shown = [each for each in comparison.findings if each.change != "absent"]
+    findings = [
+        [each.topic.replace("-", " ", 1), each.change, cell(each.before), cell(each.after)]
+        for each in shown
+    ]
+    claims = [
+        [each.claim, _verdict(each.before), _verdict(each.after)] for each in comparison.claims
+    ]
+    summaries = [
+        f"{each.change.capitalize()}: {(each.after if each.change == 'appears' else each.before).summary}"  # type: ignore[union-attr]
+        for each in shown
+        if each.change in ("appears", "vanishes")
+    ]
+    return [
+        Section(
+            "What differs",
+            headings=["Setting", "A", "B"],
+            rows=settings,
+            after=["No setting does."] * (not settings),
+        ),
+        Section(
+            "Findings",
+            headings=["Finding", "From A to B", "A", "B"],
+            rows=findings,
+            after=summaries or ["No finding clearly appears or vanishes."],
+        ),
+        Section("Claims and pacing", headings=["", "A", "B"], rows=claims),
+    ]
+
+
+def tune_summary(result: TuneResult) -> str:
+    if not result.found:
+        return (
+            f"Nothing worked: no candidate made every claim hold, in {wording.counted(result.trials, 'trial')}. "
+            "Vary other settings, widen their ranges, or allow more rounds."
+        )
+    if not result.changes:
+        return "Every claim holds already, so nothing needs to change."
+    return f"{wording.counted(len(result.changes), 'change')} made every claim hold, against fresh players on fresh deals."
+
+
+def tune_sections(result: TuneResult) -> list[Section]:
+    changes = [
+        [name, wording.as_typed(result.was[name]), wording.as_typed(value)]
+        for name, value in result.changes.items()
+    ]
+    claims = [
+        [was.claim, _verdict(was), _verdict(now)]
+        for was, now in zip(result.attacks[0].claims, result.claims, strict=True)
+    ]
+    attacks = [
+        [assignments(each.changes) or "none", ", ".join(claim.verdict for claim in each.claims)]
+        for each in result.attacks
+    ]
+    label = "Recommended" if result.found else "Nearest"
+    return [
+        Section("The change", [tune_summary(result)], ["Setting", "Was", label], changes),
+        Section("The claims", [], ["Claim", "Before", label], claims),
+        Section("Each attack", [], ["Changes", "The claims"], attacks if len(attacks) > 2 else []),
+    ]
+
+
+def price_sections(result: StatPrices) -> list[Section]:
+    rows = [
+        [
+            each.table,
+            each.column,
+            spoken(each.points, "points"),
+            spoken(each.in_cost, "length") if each.in_cost else "",
+        ]
+        for each in result.prices
+    ]
+    meaning = (
+        "Each figure is for one more point on one row, with all its copies, averaged over the rows that one "
+        "side alone holds. The last column is how much one card's cost would have to rise to take that back."
+    )
+    return [
+        Section(headings=["Table", "Column", "Score added", "In cost"], rows=rows, after=[meaning])
+    ]
+
+
+def study_sections(result: StudyResult) -> list[Section]:
+    sections = []
+    for number, answer in enumerate(result.answers, start=1):
+        sections.append(Section(f"{number}. {answer.asks}"))
+        for figure in answer.figures:
+            sections.append(Section(command=figure.command))
+            sections += sweep_sections(figure.sweep) if figure.sweep else []
+            sections += price_sections(figure.prices) if figure.prices else []
+    return sections
+
+
+def as_markdown(title: str, sections: list[Section]) -> str:
+    def line(cells: list[str]) -> str:
+        return (
+            "| "
+            + " | ".join(each.replace("|", "\\|").replace("<", "&lt;") for each in cells)
+            + " |"
+        )
+
+    blocks = [f"# {title}"]
+    for each in sections:
+        blocks += [f"## {each.title}"] * bool(each.title) + each.before
+        blocks += [f"```sh\n{each.command}\n```"] * bool(each.command)
+        blocks += [
+            "\n".join(map(line, [each.headings, ["---"] * len(each.headings), *each.rows]))
+        ] * bool(each.rows)
+        blocks += each.after
+    return "\n\n".join(blocks) + "\n"
