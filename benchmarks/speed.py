@@ -1,6 +1,6 @@
-"""Decisions a second beside the peers: python benchmarks/speed.py [match|vector|single]
+"""Decisions a second beside the peers: python benchmarks/speed.py [match|vector|single|cores]
 
-All run on one core. Every environment replays recorded legal actions, so choosing is not timed.
+All but `cores` run on one core. Environments replay recorded actions, so choosing is not timed.
 """
 
 import functools
@@ -31,12 +31,12 @@ def rate(decisions, work):
     return decisions / (time.perf_counter() - began)
 
 
-def our_match(game, players):
+def our_match(game, players, threads=1):
     sample = deckwright.match(game, *players, games=1000)
     games = 5_000_000 * sample.games // sample.decisions
 
     def run():
-        result = deckwright.match(game, *players, games=games, threads=1)
+        result = deckwright.match(game, *players, games=games, threads=threads)
         return result.decisions / result.seconds
 
     return run
@@ -137,19 +137,24 @@ def compare(results, peer_name, peer, ours):
 
 
 def main(parts):
-    use_one_core()
     results = Results("What", "Decisions a second", "Ratio")
+    if "cores" in parts:
+        one, two = (our_match("tarot-academy", ["greedy"] * 2, threads) for threads in (1, 2))
+        compare(results, "`match` tarot-academy, one core", one, {"the same on two": (two, 0)})
+    use_one_core()
     if "match" in parts:
         ours = {
             f"`match` {game}, random": (our_match(game, ["random"] * len(bots)), 10)
-            for game, bots in GAMES.items()
+            for game, bots in (GAMES | {"leduc-poker": ["", ""]}).items()
         }
         for game, bots in GAMES.items():
             target = 3 if game == "tarot-academy" else 0
             ours[f"`match` {game}, {' against '.join(bots)}"] = our_match(game, bots), target
         compare(results, "OpenSpiel's C++ loop, Leduc", openspiel_match(), ours)
     if "vector" in parts:
-        ours = {f"vector environment, {game}": (our_vector(game), 3) for game in GAMES}
+        ours = {
+            f"vector environment, {game}": (our_vector(game), 3) for game in (*GAMES, "leduc-poker")
+        }
         compare(results, "Pgx's Leduc, 1,024 games", pgx_vector(), ours)
     if "single" in parts:
         ours = {f"one environment, {game}": (single(environment_id(game)), 3) for game in GAMES}
@@ -158,4 +163,4 @@ def main(parts):
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:] or ["match", "vector", "single"])
+    main(sys.argv[1:] or ["cores", "match", "vector", "single"])

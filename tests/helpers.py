@@ -2,16 +2,32 @@
 
 import subprocess
 import sys
+from pathlib import Path
 
 from hypothesis import assume
 from hypothesis import strategies as st
 
 from deckwright import InputError, load_game
 from deckwright.engine.settings import bounds, choices
+from deckwright.evaluation.effort import Effort
 from deckwright.games import builtin_ids, environment_id
 from deckwright.games.loading import builtin
 from deckwright.games.magicians.settings import TRAITS
 from deckwright.games.tarot_academy.settings import HEROES
+from deckwright.training.strategies.search import SearchEffort
+
+ROOT = Path(__file__).parent.parent
+RING = ROOT / "benchmarks" / "ring.py"  # Small and fair, with settings that plant flaws.
+TINY = Effort(
+    "tiny",
+    60_000,
+    2_000,
+    2_000,
+    SearchEffort(1_500, 2, 2_000_000, 1, 200_000, 3_000),
+    3_000_000,
+    1_000,
+    0,
+)
 
 GAMES = builtin_ids()
 ENVIRONMENTS = [environment_id(game) for game in GAMES]

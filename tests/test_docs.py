@@ -1,12 +1,18 @@
+import dataclasses
+import io
 import re
 import runpy
-from pathlib import Path
+import shlex
 
+import openpyxl
 import pytest
+from helpers import ROOT, TINY
 
 import deckwright
+from deckwright.api.common import beliefs
+from deckwright.evaluation.effort import EFFORTS
+from deckwright.evaluation.studies.sweep import Sweep
 
-ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 
 
@@ -25,6 +31,43 @@ def test_python_examples_run(page, tmp_path, monkeypatch, capsys):
     for code in blocks(page, "python"):
         exec(code, {})
         assert ("print(" in code) == bool(capsys.readouterr().out)
+
+
+def at_a_small_size(line):
+    words = shlex.split(re.sub(r"--seconds \d+", "--steps 2000", line))
+    smaller = {
+        "match": ["--games", "10"],
+        "tournament": ["--games", "10"],
+        "tune": ["--trials", "1", "--rounds", "1"],
+    }
+    one_core = ["--threads", "1"] * (words[0] not in ("games", "init", "new", "picture"))
+    return [*words, *smaller.get(words[0], []), *one_core]
+
+
+@pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "sh")], ids=lambda p: p.name)
+def test_commands_run(page, command, tmp_path, monkeypatch):
+    for effort in ("quick", "standard"):
+        monkeypatch.setitem(EFFORTS, effort, dataclasses.replace(TINY, work=300_000))
+    every_point = Sweep.games
+    monkeypatch.setattr(Sweep, "games", lambda sweep: every_point(sweep)[:1])
+    monkeypatch.setattr("sys.stdin", io.StringIO("h\n1\n"))
+    (tmp_path / "mine.toml").write_text(blocks(ROOT / "docs" / "bots.md", "toml")[0])
+    for line in re.findall(r"(?m)(?:^|&& )deckwright (.*)", "".join(blocks(page, "sh"))):
+        code, out, err = command("", *at_a_small_size(line))
+        # Such weak players need not meet a claim.
+        assert (code, bool(out)) in [(0, True), (line.startswith("tune"), True)], f"{line}\n{err}"
+
+
+@pytest.mark.parametrize("page", ["claims.md", "tables.md"])
+def test_the_example_rules_files_load(page, tmp_path):
+    deckwright.init("wuxia-pian", tmp_path / "tables")
+    book = openpyxl.Workbook()
+    for line in (tmp_path / "tables" / "cards.csv").read_text("utf-8-sig").splitlines():
+        book.active.append(line.split(","))
+    book.save(tmp_path / "tables" / "my-cards.xlsx")
+    (path := tmp_path / "rules.toml").write_text(blocks(ROOT / "docs" / page, "toml")[0])
+    game = deckwright.load_game(path)
+    assert len(game.settings.changes()) + len(beliefs(path, game)[0]) >= 3
 
 
 def test_the_example_bot_beats_greedy(tmp_path):

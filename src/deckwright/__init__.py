@@ -9,24 +9,12 @@ from deckwright.games import builtin_ids, environment_id
 
 if TYPE_CHECKING:
     from deckwright.agents.loading import load_player
-    from deckwright.api import (
-        audit,
-        check,
-        compare,
-        init,
-        list_games,
-        match,
-        new,
-        picture,
-        play,
-        prices,
-        solve,
-        study,
-        sweep,
-        tournament,
-        train,
-        tune,
-    )
+    from deckwright.api.auditing import audit
+    from deckwright.api.authoring import check, init, new
+    from deckwright.api.playing import list_games, match, picture, play, tournament
+    from deckwright.api.solving import solve
+    from deckwright.api.studying import compare, prices, study, sweep, tune
+    from deckwright.api.teaching import train
     from deckwright.engine.table import Table
     from deckwright.envs.aec import make_aec_env
     from deckwright.envs.sb3 import make_sb3_vec_env
@@ -66,6 +54,12 @@ _HOMES = {
     "load_player": "agents.loading",
     "make_aec_env": "envs.aec",
     "make_sb3_vec_env": "envs.sb3",
+    "audit": "api.auditing",
+    "solve": "api.solving",
+    "train": "api.teaching",
+    **dict.fromkeys(["check", "init", "new"], "api.authoring"),
+    **dict.fromkeys(["list_games", "match", "picture", "play", "tournament"], "api.playing"),
+    **dict.fromkeys(["compare", "prices", "study", "sweep", "tune"], "api.studying"),
 }
 
 
@@ -74,7 +68,7 @@ def __getattr__(name: str) -> Any:
         return importlib.import_module("importlib.metadata").version("deckwright")
     if name not in __all__:
         raise AttributeError(f"module 'deckwright' has no attribute {name!r}")
-    return getattr(importlib.import_module(f"deckwright.{_HOMES.get(name, 'api')}"), name)
+    return getattr(importlib.import_module(f"deckwright.{_HOMES[name]}"), name)
 
 
 def _register(name: str, **arguments: str) -> None:

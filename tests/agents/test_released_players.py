@@ -25,3 +25,10 @@ def test_the_merged_solution_of_format_1():
         for each in (STORED / "mage-tarot-solution-1", "optimal")
     )
     assert solution.mean == pytest.approx(optimal.mean)
+
+
+def test_the_rules_and_bot_files_of_format_1():
+    theirs, ours = (
+        deckwright.match(STORED / "rules-1.toml", bot) for bot in (STORED / "bot-1.toml", "dealer")
+    )
+    assert (theirs.mean, theirs.settings["life_force"]) == (ours.mean, False)

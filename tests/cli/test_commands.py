@@ -1,26 +1,9 @@
 import json
-import signal
-import subprocess
-import sys
 
 import pytest
 from helpers import GAMES, run_python
 
 import deckwright
-from deckwright.cli.main import run
-
-
-@pytest.fixture
-def command(monkeypatch, capsys, tmp_path):
-    monkeypatch.chdir(tmp_path)
-
-    def call(line, *more):
-        monkeypatch.setattr(sys, "argv", ["deckwright", *line.split(), *map(str, more)])
-        with pytest.raises(SystemExit) as stop:
-            run()
-        return stop.value.code, *capsys.readouterr()
-
-    return call
 
 
 def test_games_lists_settings_and_bots(command):
@@ -56,7 +39,7 @@ def test_train_then_a_tournament_with_a_name_that_looks_like_markup(command, tmp
 @pytest.mark.parametrize(
     ("line", "message"),
     [
-        ("match tarot greedy bait", "neither a game nor a rules file"),
+        ("match tarot greedy bait", "not a game, a rules file or a Python file"),
         ("match magicians dump --set level", "should be NAME=VALUE"),
         ("match magicians dump --set levl=3", "Did you mean 'level'"),
         ("match magicians dump --set level=many", "level is 'many'"),
@@ -74,6 +57,16 @@ def test_train_then_a_tournament_with_a_name_that_looks_like_markup(command, tmp
         ("solve kuhn-poker --player search", "no fixed odds"),
         ("picture blackjack dealer --out x.svg --rows totl --columns soft", "Did you mean 'total'"),
         ("audit magicians --out unused --effort quik", "Did you mean 'quick'"),
+        ("audit magicians --out unused --claim nonsense", "needs a range"),
+        ("sweep magicians --vary levl=1..3", "Did you mean 'level'"),
+        ("sweep magicians --vary level=0..3", "level is 0"),
+        ("sweep magicians --vary level=1..20:0.001", "at most 1,000 values"),
+        ("sweep tarot-academy --vary hand_size=2..4", "At hand_size = 2: refill_at"),
+        ("sweep magicians --resume", "no finished trials"),
+        ("tune magicians --vary level", "needs a claim"),
+        ("compare magicians", "Give a second set"),
+        ("prices magicians", "sides in play"),
+        ("study magician", "Did you mean 'magicians'"),
         (f"audit magicians --out {__file__}", "cannot be made a folder"),
     ],
 )
@@ -100,20 +93,12 @@ def test_help_imports_neither_numba_nor_torch():
     assert "torch" not in result.stderr
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="It sends a POSIX signal.")
-def test_ctrl_c_stops_a_compiled_match():
-    line = "-m deckwright match wuxia-pian random random --games 1000000000000"
-    with subprocess.Popen(
-        [sys.executable, *line.split()],
-        stderr=subprocess.PIPE,
-        text=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.default_int_handler),
-    ) as process:
-        try:
-            while "Playing" not in process.stderr.readline():
-                assert process.poll() is None
-            process.send_signal(signal.SIGINT)
-            assert process.wait(60) == 130
-            assert "Traceback" not in process.stderr.read()
-        finally:
-            process.kill()
+def test_fail_on_claims_is_a_check_for_the_designers_own_ci(command, tmp_path):
+    (tmp_path / "mine.toml").write_text(
+        'game = "kuhn-poker"\n[rules]\nclaims = ["the game ends within 3 moves"]'
+    )
+    line = "audit mine.toml --out report --effort tiny --overwrite --fail-on-claims"
+    code, out, _ = command(line)
+    assert (code, "1 of your 1 claim held" in out) == (0, True)
+    code, _, err = command(line, "--claim", "the game ends within 2 moves")
+    assert (code, "Claim failed: the game ends within 2 moves" in err) == (1, True)

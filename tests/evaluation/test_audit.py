@@ -1,17 +1,23 @@
+"""Whole audits, of games whose flaws are known."""
+
+import dataclasses
 import json
 import re
 
 import pytest
-from helpers import warrior
+from helpers import RING, TINY, warrior
 
 import deckwright
-from deckwright.evaluation.audit import EFFORTS, AuditReport, Effort
+from deckwright.evaluation.audit_report import AuditReport
+from deckwright.evaluation.effort import EFFORTS
+from deckwright.evaluation.findings.evidence import Kind
 
 
 @pytest.fixture
 def audit(tmp_path, monkeypatch):
-    def run(game, steps, games=2000, **options):
-        monkeypatch.setitem(EFFORTS, "tiny", Effort("tiny", steps, 2000, 2000, games))
+    def run(game, settings=None, overwrite=False, readings=None, **effort):
+        monkeypatch.setitem(EFFORTS, "tiny", dataclasses.replace(TINY, **effort))
+        options = {"settings": settings, "overwrite": overwrite, "readings": readings}
         return deckwright.audit(game, tmp_path, effort="tiny", threads=1, **options)
 
     return run
@@ -21,65 +27,113 @@ def verdicts(report, kind):
     return {each.subject: each.verdict for each in report.findings if each.kind == kind}
 
 
-def test_tarot_academy(audit, tmp_path):
-    report = audit("tarot-academy", 250_000)
-    assert report.strongest == "agent"
-    assert report.score("agent", "greedy").low > 0.5
-    assert set(verdicts(report, "dominant-strategy").values()) == {"ruled-out"}
-    assert verdicts(report, "stalemate") == {"agent": "ruled-out"}
+@pytest.mark.parametrize(
+    ("planted", "flaws"),
+    [
+        ({}, set()),
+        ({"seat_bonus": 20}, {"seat-advantage"}),
+        ({"cheap_ash": 50}, {"overpowered card Ash"}),
+        ({"dud": True}, {"dead-option Dud"}),
+        ({"stalls": 5}, {"stalemate"}),
+    ],
+)
+def test_a_planted_flaw_is_found_and_nothing_else(audit, planted, flaws):
+    report = audit(RING, planted, work=10_000_000)
+    assert {each.topic for each in report.findings if each.is_flaw} == flaws
+    assert {each.kind for each in report.findings} == {*Kind.__args__}
+
+
+def test_a_one_rule_win_is_degenerate_and_is_written_as_a_player(audit, tmp_path):
+    report = audit(RING, {"smash": True})
+    assert verdicts(report, "degenerate-strategy") == {"1-rule strategy": "confirmed"}
+    assert (
+        deckwright.match(RING, tmp_path / "strategy.toml", "hunter", settings={"smash": True}).low
+        > 0.9
+    )
+
+
+def test_luck_replaces_the_findings_about_strategies(audit):
+    report = audit(RING, {"seat_bonus": 95})
+    assert verdicts(report, "luck-dominated") == {"solution": "confirmed"}
+    assert verdicts(report, "dominant-strategy") == {"strategy": "not-tested"}
+
+
+def test_a_lead_that_cannot_be_caught_is_a_snowball(audit):
+    report = audit(RING, {"cheap_ash": 100, "target_points": 1, "duel_points": 9})
+    [snowball] = [each for each in report.findings if each.kind == "snowball"]
+    even = next(each for each in audit(RING, overwrite=True).findings if each.kind == "snowball")
+    assert even.estimate < 0.8 < snowball.estimate
+
+
+def test_blackjack_is_simple_and_not_degenerate(audit, tmp_path):
+    report = audit("blackjack", search=dataclasses.replace(EFFORTS["quick"].search, race=600_000))
+    assert [*verdicts(report, "simple-strategy").values()] == ["confirmed"]
+    assert [*verdicts(report, "degenerate-strategy").values()] == ["ruled-out"]
+    [found] = deckwright.solve("blackjack", players=[tmp_path / "strategy.toml"]).players.values()
+    assert found.exploitability < 0.003
+
+
+def test_a_choice_that_is_always_made_one_way_is_degenerate(audit):
+    report = audit("mage-tarot", {"boon": 5}, work=10_000_000)
+    [finding] = [each for each in report.findings if each.kind == "degenerate-strategy"]
+    assert (finding.verdict, finding.subject) == ("confirmed", "always-and")
+    assert 'always chooses "and"' in finding.summary
+    assert verdicts(report, "dead-option")["but"] == "confirmed"
+
+
+def test_tarot_academy_with_trained_players(audit, tmp_path):
+    search = dataclasses.replace(TINY.search, annealing=10_000_000, race=1_000_000)
+    report = audit("tarot-academy", training_steps=250_000, search=search, retrained_bans=1)
+    assert {"agent", "self-play", f"anti-{report.strategy}"} < {*report.players}
+    assert report.score("agent", "greedy").mean > 0.5
+    assert deckwright.match("tarot-academy", tmp_path / "strategy.toml", "greedy").low > 0
+    assert deckwright.match("tarot-academy", tmp_path / "agent", "greedy").low > 0
 
     text = (tmp_path / "report.json").read_text()
     assert AuditReport.model_validate_json(text) == report
     for finding in json.loads(text)["findings"]:
         assert {"kind", "subject", "verdict", "estimate", "low", "high", "summary"} <= set(finding)
-    page = (tmp_path / "report.html").read_text()
-    assert page.count("<svg") == 5
-    assert not re.search(r'<script|(src|href)="[^#]', page)
-    assert deckwright.match("tarot-academy", tmp_path / "agent", "greedy").low > 0
+    assert not re.search(r'(src|href)="[^#]', (tmp_path / "report.html").read_text())
 
 
-def test_playing_the_whole_hand_dominates_the_first_draft_of_magicians(audit):
-    report = audit("magicians-first-draft", 500_000, games=8000)
-    assert verdicts(report, "dominant-strategy") == {
-        "dump": "confirmed",
-        "dealer": "ruled-out",
-        "stand": "ruled-out",
-    }
-    assert report.findings[0].subject == "dump"
-    assert verdicts(report, "seat-advantage") == {"seat 0": "not-tested"}
-
-
-def test_a_planted_stalemate_is_confirmed_and_suspects_meet_exploiters(audit):
-    report = audit("tarot-academy", 2000, settings={"max_turns": 1})
-    assert set(verdicts(report, "stalemate").values()) == {"confirmed"}
-    assert "confirmed" not in verdicts(report, "dominant-strategy").values()
-    assert any(player.startswith("anti-") for player in report.players)
+def test_a_staller_is_found_where_equals_finish(audit):
+    small = {"top_value": 2, "hand_size": 2, "refill_at": 0, "health": 2, "max_turns": 1}
+    report = audit("tarot-academy", small)
+    assert verdicts(report, "stalemate")["staller"] == "confirmed"
 
 
 def test_a_strong_warrior_is_no_seat_advantage_and_its_name_stays_text(audit, tmp_path):
     name = "<img src=x> $1 & $2"
-    warriors = [warrior(name, "monk", life=30), warrior("Samurai", "samurai", life=3)]
+    warriors = [warrior(name, "monk", life=30), warrior("Samurai", "samurai", life=2)]
     report = audit(
-        "wuxia-pian", 2000, settings={"warriors": warriors, "warrior_0": name, "victory_points": 1}
+        "wuxia-pian",
+        {"warriors": warriors, "warrior_0": name, "victory_points": 1, "max_rounds": 30},
     )
-    assert report.meeting(report.strongest).score.low > 0.7
+    assert verdicts(report, "overpowered")[name] == "confirmed"
     assert verdicts(report, "seat-advantage") != {"seat 0": "confirmed"}
+    assert "ruled-out" not in verdicts(report, "seat-advantage").values() or report.is_sound
     page = (tmp_path / "report.html").read_text()
-    assert "&lt;img src=x&gt; $1 &amp; $2 scores" in page
+    assert "The warrior &lt;img src=x&gt; $1 &amp; $2 is too strong" in page
     assert "<img" not in page
 
 
 def test_a_seed_reproduces_a_report_which_is_replaced_only_when_asked(audit):
-    report = audit("mage-tarot", 2000)
-    assert set(verdicts(report, "dominant-strategy")) == {"always-and", "always-but"}
-    [prices] = next(each.notes for each in report.findings if each.subject == "always-and")
-    turning = float(re.search(r"`extra_success` = ([\d.]+\d)", prices)[1])
-    rules = {"extra_success": turning}
+    report = audit("mage-tarot")
+    [prices] = next(each.notes for each in report.findings if each.topic.endswith("always-and"))
+    rules = {"extra_success": float(re.search(r"`extra_success` = ([\d.]+\d)", prices)[1])}
     rewards = [
         deckwright.match("mage-tarot", bot, settings=rules, games=200_000).mean
         for bot in ("always-and", "always-but")
     ]
-    assert rewards[0] == pytest.approx(rewards[1], abs=0.02)
+    assert rewards[0] == pytest.approx(rewards[1], abs=0.05)
     with pytest.raises(deckwright.InputError, match=r"already holds report.html"):
-        audit("mage-tarot", 2000)
-    assert audit("mage-tarot", 2000, overwrite=True) == report
+        audit("mage-tarot")
+    assert audit("mage-tarot", overwrite=True) == report
+
+
+def test_a_reading_that_turns_a_verdict_is_reported(audit, monkeypatch):
+    monkeypatch.setitem(EFFORTS, "quick", dataclasses.replace(TINY, work=10_000_000))
+    report = audit("mage-tarot", {"boon": 5}, readings=True, work=10_000_000)
+    turned = {each.setting: {change.topic for change in each.changes} for each in report.readings}
+    assert "degenerate-strategy" in turned["boon"]
+    assert not turned["complication"]

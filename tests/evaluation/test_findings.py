@@ -1,73 +1,95 @@
-"""Verdicts on made-up standings whose right answers are plain."""
+"""Verdicts on made-up results whose right answers are plain."""
 
-import itertools
+from types import SimpleNamespace
 
 import pytest
 
-from deckwright.evaluation.findings.dominance import dominant_strategies
-from deckwright.evaluation.findings.evidence import Evidence
+from deckwright import load_game
+from deckwright.evaluation.arena import LOOKS, Arena
+from deckwright.evaluation.findings.dominance import dominance
 from deckwright.evaluation.findings.seats import seat_advantage
-from deckwright.evaluation.findings.stalemates import stalemate
-from deckwright.evaluation.match import Meeting
+from deckwright.evaluation.findings.stalemates import stalemates
+from deckwright.evaluation.lab import Lab
+from deckwright.evaluation.margins import Margins
 from deckwright.evaluation.statistics import Estimate
-from deckwright.evaluation.tournament import Standings
 
-PLAYERS = ["agent", "rush", "wait", "random"]
+
+class Named:
+    samples = False
+
+    def __init__(self, name):
+        self.name = name
+
+
+PLAYERS = AGENT, RANDOM, RUSH, WAIT = [Named(name) for name in ("agent", "random", "rush", "wait")]
 RUSH_RULES = {"agent rush": 0.5, "agent wait": 0.8, "agent random": 0.9}
-RUSH_RULES |= {"rush wait": 0.8, "rush random": 0.9, "wait random": 0.6}
+RUSH_RULES |= {"rush wait": 0.8, "random rush": 0.1, "random wait": 0.4}
 AGENT_RULES = RUSH_RULES | {"agent rush": 0.7}
 
 
-def about(mean, reach=0.005):
-    return Estimate(mean=mean, low=mean - reach, high=mean + reach)
-
-
-def evidence(meetings, seats, **more):
-    standings = Standings.model_construct(players=PLAYERS, meetings=meetings)
-    more = {"exploited": ["rush", "wait"], **more}
-    return Evidence(seats, standings, ["rush", "wait"], ["agent"], "agent", **more)
-
-
-def duel(scores, stalls=None, reach=0.005, **more):
-    meetings = [
-        Meeting.model_construct(
-            players=list(pair),
-            score=about(scores.get(" ".join(pair), 0.5), reach),
-            stalemates=about((stalls or {}).get(" ".join(pair), 0.0), reach),
+class MadeUp(Lab):
+    def __init__(
+        self, results, stalls=None, reach=0.005, exploited=("rush", "wait"), game="tarot-academy"
+    ):
+        self.game, self.margins, self.arena = load_game(game), Margins(), Arena(0, 1)
+        self.duel, self._results, self._stalls, self._reach = (
+            self.game.seats == 2,
+            results,
+            stalls or {},
+            reach,
         )
-        for pair in itertools.combinations_with_replacement(PLAYERS, 2)
-    ]
-    return evidence(meetings, 2, **more)
+        self.pool = SimpleNamespace(
+            **{
+                "solver": None,
+                "strongest": AGENT,
+                "staller": WAIT,
+                "random": RANDOM,
+                "yardsticks": [AGENT],
+            },
+            **{
+                "bots": PLAYERS[1:],
+                "heuristics": PLAYERS[2:],
+                "exploiters": dict.fromkeys(exploited, AGENT),
+            },
+        )
+
+    def meeting(self, *players, label="", game=None):
+        names = sorted(each.name for each in players)
+        key = " ".join([label, *names]).strip()
+
+        def about(mean):
+            return Estimate(mean=mean, low=mean - self._reach, high=mean + self._reach)
+
+        result = about(self._results.get(key, 0.5))
+        return SimpleNamespace(
+            players=names, score=result, reward=result, stalemates=about(self._stalls.get(key, 0))
+        )
 
 
-def alone(*rewards):
-    meetings = [
-        Meeting.model_construct(players=[player], **dict(about(reward)))
-        for player, reward in zip(PLAYERS, rewards, strict=True)
-    ]
-    return evidence(meetings, 1)
+def alone(agent, rush):
+    return MadeUp({"agent": agent, "rush": rush, "wait": 5, "random": 0}, game="magicians")
 
 
 @pytest.mark.parametrize(
-    ("case", "verdict", "reason"),
+    ("lab", "verdict", "reason"),
     [
-        (duel(RUSH_RULES), "confirmed", "dominates"),
-        (duel(AGENT_RULES), "ruled-out", "it scores 30.0% against `agent`"),
-        (duel(RUSH_RULES | {"agent random": 0.95}), "ruled-out", "against `random`"),
-        (duel(RUSH_RULES, reach=0.03), "inconclusive", "crosses"),
-        (duel(RUSH_RULES, exploited=[]), "inconclusive", "no exploiter"),
-        (duel(RUSH_RULES | {"agent rush": 0.3}), "inconclusive", "too weak"),
-        (duel({}), "inconclusive", "nowhere clearly better"),
-        (alone(10, 9.95, 5, 0), "confirmed", "dominates"),
-        (alone(10, 9.5, 5, 0), "ruled-out", "5.0 points better"),
-        (alone(1, 1, 1, 1), "not-tested", "random play"),
+        (MadeUp(RUSH_RULES), "confirmed", "dominates"),
+        (MadeUp(AGENT_RULES), "ruled-out", "it scores 30.0% against `agent`"),
+        (MadeUp(RUSH_RULES | {"agent random": 0.95}), "ruled-out", "against `random`"),
+        (MadeUp(RUSH_RULES, reach=0.03), "inconclusive", "crosses"),
+        (MadeUp(RUSH_RULES, exploited=[]), "inconclusive", "no exploiter"),
+        (MadeUp(RUSH_RULES | {"agent rush": 0.3}), "inconclusive", "too weak"),
+        (MadeUp({}), "inconclusive", "nowhere clearly better"),
+        (alone(10, 9.95), "confirmed", "dominates"),
+        (alone(10, 9.5), "ruled-out", "5 points better"),
+        (alone(9, 10), "inconclusive", "too weak"),
     ],
 )
-def test_dominance(case, verdict, reason):
-    rush, wait = dominant_strategies(case)
-    assert (rush.subject, rush.verdict) == ("rush", verdict)
-    assert reason in rush.summary
-    assert wait.verdict != "confirmed"
+def test_dominance(lab, verdict, reason):
+    finding = dominance(lab, RUSH, PLAYERS)
+    assert (finding.subject, finding.verdict) == ("rush", verdict)
+    assert reason in finding.summary
+    assert dominance(lab, WAIT, PLAYERS).verdict != "confirmed"
 
 
 @pytest.mark.parametrize(
@@ -75,31 +97,54 @@ def test_dominance(case, verdict, reason):
     [(0.53, "confirmed"), (0.47, "confirmed"), (0.52, "inconclusive"), (0.51, "ruled-out")],
 )
 def test_seat_advantage(score, verdict):
-    finding = seat_advantage(duel(AGENT_RULES | {"agent agent": score}))
+    finding = seat_advantage(MadeUp(AGENT_RULES | {"agent agent": score}), PLAYERS)
     assert (finding.verdict, finding.estimate) == (verdict, score)
 
 
 def test_a_strong_side_is_not_a_seat_advantage():
-    swapped = dict.fromkeys(PLAYERS, about(0.5)) | {"agent": about(0.3)}
-    case = duel(AGENT_RULES | {"agent agent": 0.7}, sides=("Fox", "Owl"), swapped_sides=swapped)
-    finding = seat_advantage(case)
-    assert finding.verdict == "ruled-out"
-    assert "Fox scores 70.0%" in finding.summary
+    lab = MadeUp(AGENT_RULES | {"agent agent": 0.7, "swapped agent agent": 0.3}, game="wuxia-pian")
+    assert seat_advantage(lab, PLAYERS).verdict == "ruled-out"
+
+
+def test_a_margin_can_be_changed():
+    lab = MadeUp(AGENT_RULES | {"agent agent": 0.53})
+    lab.margins = Margins(seat=5)
+    assert seat_advantage(lab, PLAYERS).verdict == "ruled-out"
 
 
 @pytest.mark.parametrize(
     ("rate", "verdict"), [(0.02, "confirmed"), (0.01, "inconclusive"), (0.0, "ruled-out")]
 )
 def test_stalemates(rate, verdict):
-    assert stalemate(duel(AGENT_RULES, {"agent agent": rate})).verdict == verdict
+    assert stalemates(MadeUp(AGENT_RULES, {"agent agent": rate}), [AGENT])[0].verdict == verdict
 
 
 def test_weaker_play_that_gives_another_answer_is_mentioned():
-    case = duel(AGENT_RULES | {"rush rush": 0.3}, {"wait wait": 0.4, "random random": 0.9})
-    assert "30.0% with `rush`" in seat_advantage(case).notes[0]
-    assert "40.0% of games between `wait` and `wait`" in stalemate(case).notes[0]
+    lab = MadeUp(AGENT_RULES | {"rush rush": 0.3}, {"wait wait": 0.4})
+    assert "30.0% with `rush`" in seat_advantage(lab, PLAYERS).notes[0]
+    assert "40.0% of games between `wait` and `wait`" in stalemates(lab, PLAYERS)[0].notes[0]
 
 
 def test_a_game_is_never_cleared_by_a_player_that_fails_to_beat_the_bots():
-    case = duel(RUSH_RULES)
-    assert seat_advantage(case).verdict == stalemate(case).verdict == "inconclusive"
+    lab = MadeUp(RUSH_RULES)
+    assert (
+        seat_advantage(lab, PLAYERS).verdict
+        == stalemates(lab, PLAYERS)[0].verdict
+        == "inconclusive"
+    )
+
+
+@pytest.mark.parametrize(
+    ("margin", "allowed", "games"),
+    [(9, 1e9, [10]), (0.04, 1e9, [10, 40]), (0, 50, [10, 40]), (0, 1e9, [10, 40, 160, 640])],
+)
+def test_only_an_open_question_gets_more_games_and_always_fresh_ones(margin, allowed, games):
+    arena, runs = Arena(seed=0, measurements=5), {}
+
+    def run(count, seed):
+        runs[seed] = count
+        return Estimate(mean=0, low=-1 / count, high=1 / count)
+
+    arena.allow(allowed)
+    arena.settled(lambda: arena.trial("one", run, lambda: (10, 1)), margin)
+    assert ([*runs.values()], arena.family) == (games, 5 * LOOKS)

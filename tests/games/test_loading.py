@@ -40,6 +40,7 @@ def test_paths_are_relative_to_the_rules_file(tmp_path):
     [
         ("game = tarot-academy", "rules.toml is not valid TOML.*line 1"),
         ('game = "tarot-acadmy"', "rules.toml.*Did you mean 'tarot-academy'"),
+        ('game = "rules.toml"', "in a circle"),
         ("[rules]\nhealth = 3", "game is missing"),
         ('game = "tarot-academy"\nhealth = 3', r"(?s)health is not known.*under a line \[rules\]"),
         (RULES + "hand_sise = 4", "rules.toml.*hand_sise.*Did you mean 'hand_size'"),

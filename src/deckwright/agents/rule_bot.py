@@ -10,7 +10,7 @@ from deckwright.engine.game import Game
 from deckwright.engine.jit import rule
 from deckwright.engine.moves import named_number
 from deckwright.engine.native import array_at
-from deckwright.engine.player import Player, Policy
+from deckwright.engine.player import Player, Policy, at_random
 from deckwright.engine.records import Record, record
 from deckwright.engine.table import Table
 from deckwright.support.errors import InputError
@@ -75,7 +75,7 @@ class RuleBot(Player):
                 step.number[: step.terms] = [game.numbers.names.index(n) for n in measure.weights]
                 step.weight[: step.terms] = list(measure.weights.values())
             used += len(plan)
-        return _follow_rules, steps
+        return at_random if steps[0].kind == TAKE_ANY else _follow_rules, steps
 
 
 def _plan(each: Rule) -> list[tuple[int, Sum, int]]:

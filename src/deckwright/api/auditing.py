@@ -1,33 +1,26 @@
 """The `audit` command."""
 
-import os
 import re
-import shlex
 from collections.abc import Sequence
 from pathlib import Path
 
 import tomlkit
-from pydantic import ValidationError
 
 from deckwright.agents.bot_file import bot_content
 from deckwright.agents.exact.solution import Solution
 from deckwright.agents.rule_bot import RuleBot
 from deckwright.agents.stored import AGENT_FILE, SOLUTION_FILE, save_solution
-from deckwright.api.common import Changes, PathLike, ready
+from deckwright.api.common import Changes, PathLike, beliefs, command_line, ready
 from deckwright.api.teaching import save_training
 from deckwright.engine.game import Game
 from deckwright.evaluation.audit import Audit
 from deckwright.evaluation.audit_report import AuditReport
 from deckwright.evaluation.changes import other_readings
-from deckwright.evaluation.claims import Claim, read_claims
 from deckwright.evaluation.effort import effort_named
 from deckwright.evaluation.lab import Lab
-from deckwright.evaluation.margins import Margins
 from deckwright.evaluation.pool import AGENT, Pool
-from deckwright.games.loading import GameLike, brief_of, load_game
+from deckwright.games.loading import GameLike, load_game
 from deckwright.report.starter import comment
-from deckwright.report.wording import as_typed
-from deckwright.support.errors import InputError, explain
 from deckwright.support.files import claim_folder, write_atomically
 from deckwright.support.progress import progress
 
@@ -71,21 +64,6 @@ def audit(
     return report
 
 
-def beliefs(game: GameLike, loaded: Game, more: Sequence[str] = ()) -> tuple[list[Claim], Margins]:
-    """A rules file's claims, with more, and its margins."""
-    brief, extra = brief_of(game), read_claims(loaded, [more] if isinstance(more, str) else more)
-    if brief is None:
-        return extra, Margins()
-    try:
-        return [*read_claims(loaded, brief.claims), *extra], Margins.model_validate(brief.margins)
-    except ValidationError as error:
-        raise InputError(
-            f"{game}, under [margins]: {explain(error, Margins.model_fields)}"
-        ) from None
-    except InputError as error:
-        raise InputError(f"{game}: {error}") from None
-
-
 def save_audit(folder: Path, report: AuditReport, pool: Pool, command: str) -> None:
     from deckwright.report.page import render_audit  # It imports matplotlib, which is slow.
 
@@ -109,17 +87,3 @@ def _bot_file(game: Game, bot: object) -> str:
     assert isinstance(bot, RuleBot)
     english = "".join(comment(f"{n}. {rule}") for n, rule in enumerate(bot.english(game), start=1))
     return f"{english}\n{tomlkit.dumps(bot_content(bot.description, bot.rules))}"
-
-
-def command_line(command: str, game: GameLike, settings: Changes, *options: str) -> str:
-    """The command line that does what a call of this function did."""
-    name, changes = (
-        (game.reference, game.settings.changes()) if isinstance(game, Game) else (game, {})
-    )
-    words = ["deckwright", command, os.fspath(name)]
-    for setting, value in {**changes, **(settings or {})}.items():
-        is_table = isinstance(value, list | tuple | dict) and not all(
-            isinstance(v, str) for v in value
-        )
-        words += ["--set", f"{setting}={'TABLE.csv' if is_table else as_typed(value)}"]
-    return shlex.join([*words, *options])

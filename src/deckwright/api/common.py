@@ -1,16 +1,23 @@
 """What the commands' functions share."""
 
 import os
-from collections.abc import Mapping
+import shlex
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
+
+from pydantic import ValidationError
 
 from deckwright.engine.game import Game
 from deckwright.engine.player import Player
 from deckwright.engine.playouts import available_threads
+from deckwright.evaluation.claims import Claim, read_claims
 from deckwright.evaluation.diagnosis import rehearse
+from deckwright.evaluation.margins import Margins
 from deckwright.evaluation.pictures import chart_policy
-from deckwright.support.errors import check_range
+from deckwright.games.loading import GameLike, brief_of
+from deckwright.report.wording import as_typed
+from deckwright.support.errors import InputError, check_range, explain
 from deckwright.support.files import write_atomically
 
 MOST_THREADS = 256
@@ -43,3 +50,32 @@ def save_pictures(folder: Path, game: Game, player: Player) -> None:
     if game.definition.pictures:
         drawn = chart_policy(game, player, game.definition.pictures, seed=0)
         write_atomically(folder / POLICY_FILE, charts.policy(drawn.charts))
+
+
+def beliefs(game: GameLike, loaded: Game, more: Sequence[str] = ()) -> tuple[list[Claim], Margins]:
+    """A rules file's claims, with more, and its margins."""
+    brief, extra = brief_of(game), read_claims(loaded, [more] if isinstance(more, str) else more)
+    if brief is None:
+        return extra, Margins()
+    try:
+        return [*read_claims(loaded, brief.claims), *extra], Margins.model_validate(brief.margins)
+    except ValidationError as error:
+        raise InputError(
+            f"{game}, under [margins]: {explain(error, Margins.model_fields)}"
+        ) from None
+    except InputError as error:
+        raise InputError(f"{game}: {error}") from None
+
+
+def command_line(command: str, game: GameLike, settings: Changes, *options: str) -> str:
+    """The command line that does what a call of this function did."""
+    name, changes = (
+        (game.reference, game.settings.changes()) if isinstance(game, Game) else (game, {})
+    )
+    words = ["deckwright", command, os.fspath(name)]
+    for setting, value in {**changes, **(settings or {})}.items():
+        is_table = isinstance(value, list | tuple | dict) and not all(
+            isinstance(v, str) for v in value
+        )
+        words += ["--set", f"{setting}={'TABLE.csv' if is_table else as_typed(value)}"]
+    return shlex.join([*words, *options])

@@ -14,8 +14,7 @@ from typing import Any, TypedDict, Unpack
 
 from pydantic import BaseModel
 
-from deckwright.api.auditing import beliefs, command_line
-from deckwright.api.common import Changes, PathLike, ready, reference_from
+from deckwright.api.common import Changes, PathLike, beliefs, command_line, ready, reference_from
 from deckwright.engine.game import Game
 from deckwright.evaluation.effort import effort_named
 from deckwright.evaluation.margins import Margins
@@ -144,7 +143,7 @@ def compare(
     settings: Changes = None,
     **options: Unpack[StudyOptions],
 ) -> Comparison:
-    """Audit both. `settings` apply to both, and `change` to the second, by default the first again."""
+    """Audit both. `settings` apply to both, and `change` to the second (by default the first)."""
     if other is None and not change:
         raise InputError("Give a second set of rules, or a change to the first.")
     names = game, game if other is None else other
@@ -176,7 +175,7 @@ def sweep(
     settings: Changes = None,
     **options: Unpack[StudyOptions],
 ) -> SweepResult:
-    """Measure each phrase at each value of up to two settings. A claim also gives where it turns."""
+    """Measure each phrase over one or two settings. A claim also gives where it turns."""
     loaded = load_game(game, settings)
     believed, margins = beliefs(game, loaded)
     usual = (
@@ -266,7 +265,7 @@ def prices(
     loaded = load_game(game, settings)
     Pricing.check(loaded)
     with _begun("prices", loaded, out, Margins(), options, "standard") as study:
-        result = study.runner.run_here(Pricing(loaded, study.conditions))
+        result = study.runner.run_here(Pricing(loaded, study.conditions), study.bar)
     study.save(
         result,
         sections.price_sections(result),

@@ -1,5 +1,6 @@
 """Ctrl-C, even inside a long compiled loop, where Python cannot hear it."""
 
+import functools
 import os
 import signal
 import socket
@@ -10,6 +11,7 @@ GRACE = 1.2  # Seconds for Python to stop in its own way.
 INTERRUPTED = 130
 
 
+@functools.cache
 def stop_promptly_on_interrupt() -> None:
     """Every file is replaced in one step, so stopping dead damages nothing."""
     heard, told = socket.socketpair()

@@ -135,7 +135,7 @@ def nth_card(cards: Cards, rank: int) -> int:
 
 @rule
 def draw_outside(chance: Record, stream: int, cards: Cards, barred: Cards) -> int:
-    """Take a card at random from those that are not barred. There must be one. It is not scripted."""
+    """For a redeal: take a card at random from those that are not barred. There must be one."""
     rank, card = roll(chance, stream, count(cards) - count_common(cards, barred)), -1
     while rank >= 0:
         card = next_card(cards, card + 1)

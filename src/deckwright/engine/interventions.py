@@ -26,7 +26,7 @@ class Noted(NamedTuple):
 
 
 def play_noting(game: Game, lineup: Lineup, seed: int, deals: np.ndarray, threads: int) -> Noted:
-    """Play these deals, with the lineup's first player in the watched seat and its last opposite."""
+    """The lineup's first player has the watched seat, and its last sits opposite."""
     size, stop = len(game.action_names), np.zeros(1, np.bool_)
     rewards, uses = np.zeros(len(deals)), np.zeros((len(deals), size), np.int8)
 

@@ -24,6 +24,10 @@ _TICKETS = 1 << 30
 Policy = Callable[[int, Record, Record, Record, Record], None]
 
 
+def at_random(memory: int, game: Record, state: Record, chance: Record, options: Record) -> None:
+    """The policy that leaves every option. The engine does not even call it."""
+
+
 class Player(ABC):
     """A player of one game. It holds no state between decisions, so threads can share it."""
 
@@ -74,8 +78,9 @@ class Lineup:
         self._prepared = [player.prepare(game) for player in players]
         self.records = np.zeros(len(players), PLAYER)
         for index, (function, memory) in enumerate(self._prepared):
-            compiled = callback(function, int, GAME_HEADER, STATE_HEADER, CHANCE, OPTIONS)
-            self.records[index] = compiled.address, memory.ctypes.data, 1
+            kinds = int, GAME_HEADER, STATE_HEADER, CHANCE, OPTIONS
+            address = 0 if function is at_random else callback(function, *kinds).address
+            self.records[index] = address, memory.ctypes.data, 1
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Lineup, (self._game, self.players)  # Addresses mean nothing in another process.
@@ -88,7 +93,7 @@ class Lineup:
 def weigh(player: Record, game: Record, state: Record, chance: Record, options: Record) -> None:
     """Leave in `options` what the player might do."""
     moves.list_options(game, state, options)
-    if options.count > 1:
+    if options.count > 1 and player.policy:
         call(player.policy, (player.memory, game, state, chance, options))
 
 

@@ -85,7 +85,7 @@ class Arena:
         return measure()
 
     def sharpen(self, measures: Iterable[Measure]) -> bool:
-        """Repeat the roughest trials of each measure once. It is false if none could be afforded."""
+        """Repeat the roughest trials of each measure once. It is false if none is affordable."""
         repeated = False
         for measure in measures:
             self._touched = {}

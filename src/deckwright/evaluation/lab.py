@@ -97,7 +97,7 @@ class Lab:
     def meeting(
         self, *players: Player, game: Game | None = None, label: str = "", share: float = 1
     ) -> Meeting:
-        """Seats are swapped between different players. Another `game` needs a `label` of its own."""
+        """Seats are swapped between different players. Another `game` needs its own `label`."""
         played = game or self.game
         players = tuple(sorted(players, key=lambda each: each.name))
 

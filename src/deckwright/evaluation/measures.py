@@ -12,6 +12,7 @@ from deckwright.agents.bot_file import parse_bot
 from deckwright.agents.loading import SEARCH, bot_names
 from deckwright.engine.batch import EVERY_SEAT, Batch
 from deckwright.engine.game import Game
+from deckwright.engine.jit import Function
 from deckwright.engine.player import Player
 from deckwright.engine.survey import count_numbers
 from deckwright.evaluation.findings.cards import card_gain
@@ -40,8 +41,21 @@ class Measure:
         return {label: part(lab) for label, part in self.parts.items()}
 
 
+_PHRASES: dict[str, Callable[..., Measure]] = {}
+
+
+def _phrase(pattern: str) -> Callable[[Function], Function]:
+    """In the pattern, NAME is any name. The first phrase that fits is taken."""
+
+    def register(method: Function) -> Function:
+        _PHRASES[pattern.replace("NAME", "(`[^`]+`|.+?)")] = method
+        return method
+
+    return register
+
+
 class _Reader:
-    """One method for each phrase. Its docstring is the pattern, where NAME is any name."""
+    """One method for each phrase."""
 
     def __init__(self, game: Game, phrase: str) -> None:
         self._game, self._phrase = game, phrase
@@ -71,8 +85,8 @@ class _Reader:
         if not holds:
             raise InputError(f"It needs {what}.")
 
+    @_phrase("seat ([01]) scores(?: with NAME)?")
     def seat(self, seat: str, name: str | None) -> Measure:
-        "seat ([01]) scores(?: with NAME)?"
         self._need(self._game.seats == 2, "two players")
         player = self._player(name)
 
@@ -82,8 +96,8 @@ class _Reader:
 
         return self._one("%", score)
 
+    @_phrase(r"(?:every|each) pair of \w+ scores")
     def every_pair(self) -> Measure:
-        r"(?:every|each) pair of \w+ scores"
         self._need(len(self._sides) > 1, "heroes or other sides in play")
         pairs = itertools.combinations(self._sides, 2)
         parts: dict[str, Part] = {
@@ -91,22 +105,22 @@ class _Reader:
         }
         return Measure(self._phrase, "%", parts, True)
 
+    @_phrase(r"(?:every|each) \w+ scores")
     def every_side(self) -> Measure:
-        r"(?:every|each) \w+ scores"
         self._need(len(self._sides) > 1, "heroes or other sides in play")
         return Measure(
             self._phrase, "%", {side: _bound(Lab.field_score, side) for side in self._sides}, True
         )
 
+    @_phrase("the (?:early )?lead(?:er)? (?:scores|decides(?: of games)?)")
     def lead(self) -> Measure:
-        "the (?:early )?lead(?:er)? (?:scores|decides(?: of games)?)"
         self._need(
             self._game.seats == 2 and self._game.definition.lead, "a game that says who leads"
         )
         return self._one("%", lead_score)
 
+    @_phrase("NAME scores(?: against NAME)?")
     def score(self, name: str, other: str | None) -> Measure:
-        "NAME scores(?: against NAME)?"
         self._need(
             self._game.seats == 2, 'two players. For one, write "averages" or "gets ... of the way"'
         )
@@ -118,18 +132,18 @@ class _Reader:
         player, opponent = self._player(name), self._player(other)
         return self._one("%", lambda lab: lab.score(player(lab), opponent(lab)))
 
+    @_phrase("NAME gets of the way(?: from .*)?")
     def way(self, name: str) -> Measure:
-        "NAME gets of the way(?: from .*)?"
         player = self._player(name)
         return self._one("%", lambda lab: lab.way(player(lab)))
 
+    @_phrase("NAME averages")
     def reward(self, name: str) -> Measure:
-        "NAME averages"
         player = self._player(name)
         return self._one("reward", lambda lab: lab.reward(player(lab)))
 
+    @_phrase("NAME beats NAME(?: by)?")
     def lead_over(self, name: str, other: str) -> Measure:
-        "NAME beats NAME(?: by)?"
         player, rival = self._player(name), self._player(other)
         if self._game.seats == 2:
             return self._one(
@@ -137,13 +151,13 @@ class _Reader:
             )
         return self._one("reward", lambda lab: lab.reward(player(lab)) - lab.reward(rival(lab)))
 
+    @_phrase("(?:stalemates(?: are)?|games stall)(?: of games)?(?: with NAME)?")
     def stalemates(self, name: str | None) -> Measure:
-        "(?:stalemates(?: are)?|games stall)(?: of games)?(?: with NAME)?"
         player = self._player(name)
         return self._one("%", lambda lab: lab.mirror(player(lab)).stalemates)
 
+    @_phrase(r"(?:every|each) pair of \w+ stalls(?: of games)?")
     def stalemates_of_pairs(self) -> Measure:
-        r"(?:every|each) pair of \w+ stalls(?: of games)?"
         self._need(len(self._sides) > 1, "heroes or other sides in play")
         pairs = itertools.combinations_with_replacement(self._sides, 2)
         parts: dict[str, Part] = {
@@ -151,15 +165,15 @@ class _Reader:
         }
         return Measure(self._phrase, "%", parts, True)
 
+    @_phrase("a staller reaches the limit(?: in)?(?: of games)?")
     def staller(self) -> Measure:
-        "a staller reaches the limit(?: in)?(?: of games)?"
         self._need(self._game.seats == 2, "two players")
         return self._one(
             "%", lambda lab: lab.meeting(lab.pool.staller, lab.pool.strongest).stalemates
         )
 
+    @_phrase(r"(?:the|a) game lasts(?: \w+s)?(?: on average)?(?: with NAME)?")
     def length(self, name: str | None) -> Measure:
-        r"(?:the|a) game lasts(?: \w+s)?(?: on average)?(?: with NAME)?"
         player = self._player(name)
 
         def mean(lab: Lab) -> Estimate:
@@ -169,8 +183,8 @@ class _Reader:
 
         return self._one("length", mean)
 
+    @_phrase(r"games end by \w+ (\d+)")
     def ends_within(self, limit: str) -> Measure:
-        r"games end by \w+ (\d+)"
 
         def share(lab: Lab) -> Estimate:
             length = lab.mirror(lab.pool.strongest).length
@@ -179,18 +193,18 @@ class _Reader:
 
         return self._one("%", share)
 
+    @_phrase("banning NAME costs")
     def ban(self, name: str) -> Measure:
-        "banning NAME costs"
         option = self._known(name, list(option_groups(self._game)), "an option")
         return self._one("points", lambda lab: bans_in(lab.with_all_sides).cost(option), True)
 
+    @_phrase("NAME is chosen(?: of the time)?")
     def chosen(self, name: str) -> Measure:
-        "NAME is chosen(?: of the time)?"
         option = self._known(name, list(option_groups(self._game)), "an option")
         return self._one("%", lambda lab: bans_in(lab.with_all_sides).chosen(option), True)
 
+    @_phrase("NAME adds")
     def card(self, name: str) -> Measure:
-        "NAME adds"
         costs = self._game.definition.costs
         card = self._known(
             name, list(costs.of_cards(self._game.settings)) if costs else [], "a card with a cost"
@@ -199,8 +213,8 @@ class _Reader:
             "points", lambda lab: card_gain(lab.with_all_sides, card) or UNKNOWN - UNKNOWN, True
         )
 
+    @_phrase("NAME holds at the start(?: of)?(?: games)?")
     def opening(self, condition: str) -> Measure:
-        "NAME holds at the start(?: of)?(?: games)?"
         [rule] = parse_bot(
             "", {"rule": [{"when": condition}]}, self._game.numbers, "The condition"
         ).rules
@@ -235,12 +249,8 @@ def read_measure(game: Game, phrase: str) -> Measure:
         " ".join(phrase.replace("\N{RIGHT SINGLE QUOTATION MARK}", "'").split()).rstrip("."),
         _Reader(game, phrase),
     )
-    for name, method in vars(_Reader).items():
-        if name.startswith("_"):
-            continue
-        if found := re.fullmatch(
-            method.__doc__.replace("NAME", "(`[^`]+`|.+?)"), words, re.IGNORECASE
-        ):
+    for pattern, method in _PHRASES.items():
+        if found := re.fullmatch(pattern, words, re.IGNORECASE):
             try:
                 measure: Measure = method(
                     reader, *(each and each.strip("`\"'") for each in found.groups())
@@ -250,6 +260,7 @@ def read_measure(game: Game, phrase: str) -> Measure:
             return measure
     raise InputError(
         f"{phrase!r} is nothing that can be measured. Write it like one of these: seat 0 scores; "
-        "`A` scores against `B`; `A` gets of the way; `A` averages; the game lasts; stalemates are; "
+        "`A` scores against `B`; `A` gets of the way; `A` averages; the game lasts; "
+        "stalemates are; "
         "every hero scores; banning `X` costs. docs/claims.md has them all."
     )

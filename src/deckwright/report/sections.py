@@ -1,4 +1,4 @@
-"""A study's results as sections, which the terminal, the page and Markdown each set in their way."""
+"""A study's results as sections, for the terminal, the page and Markdown to set."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -67,7 +67,10 @@ def _turn(turn: Turn) -> str:
     where = "".join(
         f", with {each}" for each in filter(None, [turn.part, assignments(turn.others)])
     )
-    return f"The verdict turns at `{turn.setting}` = {turn.at:.3g} ({turn.low:.3g} to {turn.high:.3g}){where}."
+    return (
+        f"The verdict turns at `{turn.setting}` = {turn.at:.3g} ({turn.low:.3g} to "
+        f"{turn.high:.3g}){where}."
+    )
 
 
 def comparison_sections(comparison: Comparison) -> list[Section]:
@@ -92,9 +95,9 @@ def comparison_sections(comparison: Comparison) -> list[Section]:
         [each.claim, _verdict(each.before), _verdict(each.after)] for each in comparison.claims
     ]
     summaries = [
-        f"{each.change.capitalize()}: {(each.after if each.change == 'appears' else each.before).summary}"  # type: ignore[union-attr]
+        f"{each.change.capitalize()}: {finding.summary}"
         for each in shown
-        if each.change in ("appears", "vanishes")
+        if (finding := {"appears": each.after, "vanishes": each.before}.get(each.change))
     ]
     return [
         Section(
@@ -116,12 +119,16 @@ def comparison_sections(comparison: Comparison) -> list[Section]:
 def tune_summary(result: TuneResult) -> str:
     if not result.found:
         return (
-            f"Nothing worked: no candidate made every claim hold, in {wording.counted(result.trials, 'trial')}. "
+            "Nothing worked: no candidate made every claim hold, in "
+            f"{wording.counted(result.trials, 'trial')}. "
             "Vary other settings, widen their ranges, or allow more rounds."
         )
     if not result.changes:
         return "Every claim holds already, so nothing needs to change."
-    return f"{wording.counted(len(result.changes), 'change')} made every claim hold, against fresh players on fresh deals."
+    return (
+        f"{wording.counted(len(result.changes), 'change')} made every claim hold, against "
+        "fresh players on fresh deals."
+    )
 
 
 def tune_sections(result: TuneResult) -> list[Section]:
@@ -156,8 +163,10 @@ def price_sections(result: StatPrices) -> list[Section]:
         for each in result.prices
     ]
     meaning = (
-        "Each figure is for one more point on one row, with all its copies, averaged over the rows that one "
-        "side alone holds. The last column is how much one card's cost would have to rise to take that back."
+        "Each figure is for one more point on one row, with all its copies, averaged over the "
+        "rows that one "
+        "side alone holds. The last column is how much one card's cost would have to rise to "
+        "take that back."
     )
     return [
         Section(headings=["Table", "Column", "Score added", "In cost"], rows=rows, after=[meaning])

@@ -146,7 +146,8 @@ def show_audit(report: AuditReport, folder: Path) -> None:
     if report.strategy:
         size = next(each for each in report.captured if each.player == report.strategy)
         say(
-            f"Try this at the table. It gets {size.way.mean:.0%} of the way from random play to the strongest:"
+            f"Try this at the table. It gets {size.way.mean:.0%} of the way from random play "
+            "to the strongest:"
         )
         say(
             *(

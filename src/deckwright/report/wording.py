@@ -39,7 +39,10 @@ def size(finding: Finding) -> str:
     """What a finding measured, with its interval; nothing if it was not tested."""
     if finding.interval is None:
         return ""
-    return f"{finding.measure[0].upper()}{finding.measure[1:]}: {spoken(finding.interval, finding.unit)}."
+    return (
+        f"{finding.measure[0].upper()}{finding.measure[1:]}: "
+        f"{spoken(finding.interval, finding.unit)}."
+    )
 
 
 def as_typed(value: object) -> str:

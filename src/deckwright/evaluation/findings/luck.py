@@ -44,5 +44,6 @@ def luck(lab: Lab) -> Finding:
         margins=[margin],
         summary=f"{opening}: {size}.",
         notes=["A stronger player might find more."] * (verdict == "confirmed" and not pool.solver),
-        advice="Give players something to know or to plan: more cards to choose from, or fewer swings of chance.",
+        advice="Give players something to know or to plan: more cards to choose from, or "
+        "fewer swings of chance.",
     )

@@ -201,10 +201,16 @@ class Bans:
             games = len(self._watched(1).rewards) + len(self._at_random.rewards)
             share = Tally(games).estimate((0, 1), lab.arena.family)
             return judged(
-                "dead-option", name, if_under(share, margin), share, measure="games in which it is offered",
-                margins=[margin], summary=f"`{name}` is never available: it was not once legal in {games:,} games.",
-                advice="Look at its cost and conditions, and at whether any deck holds it.", topic=topic,
-            )  # fmt: skip
+                "dead-option",
+                name,
+                if_under(share, margin),
+                share,
+                measure="games in which it is offered",
+                margins=[margin],
+                summary=f"`{name}` is never available: it was not once legal in {games:,} games.",
+                advice="Look at its cost and conditions, and at whether any deck holds it.",
+                topic=topic,
+            )
         cost, chosen = self.cost(name), self.chosen(name).mean
         verdict: Verdict = if_under(cost, margin)
         notes = []
@@ -213,7 +219,8 @@ class Bans:
                 notes = ["The strongest player may be too weak to have found its use."]
             elif cost.high < 0:
                 notes = [
-                    "The strongest player does better without it, so it has not learnt when to use it."
+                    "The strongest player does better without it, so it has not learnt when "
+                    "to use it."
                 ]
             elif lab.duel and chosen > OFTEN:
                 notes = ["It is often chosen, so an opponent who knew of the ban might punish it."]
@@ -229,9 +236,11 @@ class Bans:
             measure="the cost of banning it",
             unit="points",
             margins=[margin],
-            summary=f"`{name}` {opening}: it is chosen {chosen:.0%} of the times that it is offered, "
+            summary=f"`{name}` {opening}: it is chosen {chosen:.0%} of the times that it is "
+            "offered, "
             f"and banning it costs {points(cost.mean)}.",
             notes=notes,
-            advice="Make it stronger or cheaper, give it a situation in which it is best, or cut it.",
+            advice="Make it stronger or cheaper, give it a situation in which it is best, or "
+            "cut it.",
             topic=topic,
         )

@@ -54,7 +54,8 @@ def seat_advantage(lab: Lab, others: Sequence[Player]) -> Finding:
         summary=f"{opening}: with `{player.name}` in both, seat 0 scores {score.mean:.1%}, "
         f"where {100 * fair[0]:g} to {100 * fair[1]:g}% is fair.",
         notes=notes,
-        advice=f"Give seat {int(not favoured)} something to make up for it, or swap seats between games.",
+        advice=f"Give seat {int(not favoured)} something to make up for it, or swap seats "
+        "between games.",
     )
 
 

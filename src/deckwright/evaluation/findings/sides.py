@@ -19,7 +19,10 @@ def overpowered_sides(lab: Lab) -> list[Finding]:
     if sides is None or len(lab.sides) < 2:
         return []
     if not lab.with_all_sides.draws_sides:
-        reason = f"To be compared, each {sides.noun} needs a deck, and there may be {MOST_SIDES} at most."
+        reason = (
+            f"To be compared, each {sides.noun} needs a deck, and there may be "
+            f"{MOST_SIDES} at most."
+        )
         return [untested("overpowered", f"each {sides.noun}", reason)]
     margin = lab.margins.side / 100
     while lab.with_all_sides.arena.sharpen(
@@ -57,9 +60,11 @@ def _judge(lab: Lab, side: str, noun: str, margin: float) -> Finding:
         score,
         measure="its score against the best answer",
         margins=[margin],
-        summary=f"The {noun} {side} {opening}: it scores {score.mean:.1%} against {answer}, its best answer, "
+        summary=f"The {noun} {side} {opening}: it scores {score.mean:.1%} against {answer}, "
+        "its best answer, "
         f"and {lab.field_score(side).mean:.1%} against the others on average.",
         notes=notes,
-        advice=f"Weaken {side}, or give another {noun} an answer to it. `deckwright tune` can find by how much.",
+        advice=f"Weaken {side}, or give another {noun} an answer to it. `deckwright tune` can "
+        "find by how much.",
         topic=f"overpowered {noun} {side}",
     )

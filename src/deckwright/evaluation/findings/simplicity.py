@@ -50,34 +50,59 @@ def simple_and_degenerate(lab: Lab, bots: Sequence[RuleBot]) -> list[Finding]:
     bot, verdict, estimate, notes = _best(lab, bots, margin)
     rules = len(bot.rules_in(lab.game))
     opening = {
-        "confirmed": f"{rules} rule{'s' * (rules > 1)} play{'s' * (rules == 1)} the game about as well as anything",
+        "confirmed": f"{rules} rule{'s' * (rules > 1)} play{'s' * (rules == 1)} the game about "
+        "as well as anything",
         "ruled-out": "No short strategy that was found masters the game",
     }.get(verdict, "A short strategy may master the game")
     simple = judged(
-        "simple-strategy", bot.name, verdict, estimate, measure=measure, margins=[margin], notes=notes,
+        "simple-strategy",
+        bot.name,
+        verdict,
+        estimate,
+        measure=measure,
+        margins=[margin],
+        notes=notes,
         summary=f"{opening}: `{bot.name}` {size(estimate)}.",
-        advice="This is no flaw in itself: Blackjack has one. For more depth, make the best move depend on more.",
-    )  # fmt: skip
+        advice="This is no flaw in itself. For more depth, make the best move depend on more.",
+    )
 
     if vices:
         bot, verdict, estimate, notes = _best(lab, list(vices), margin)
         summary = {
-            "confirmed": f"The intended choice is not a choice: `{bot.name}` {vices[bot]}, and still {size(estimate)}.",
-            "ruled-out": f"Mindless play is punished: `{bot.name}` {vices[bot]}, and only {size(estimate)}.",
+            "confirmed": f"The intended choice is not a choice: `{bot.name}` {vices[bot]}, and "
+            f"still {size(estimate)}.",
+            "ruled-out": f"Mindless play is punished: `{bot.name}` {vices[bot]}, and only "
+            f"{size(estimate)}.",
         }.get(
             verdict,
             f"Mindless play may be enough: `{bot.name}` {vices[bot]}, and {size(estimate)}.",
         )
     elif verdict == "ruled-out":
-        summary = f"No short strategy masters the game, so no mindless one does: the best {size(estimate)}."
+        summary = (
+            "No short strategy masters the game, so no mindless one does: the best "
+            f"{size(estimate)}."
+        )
     else:
-        reason = "No short strategy that was found ignores the other side, skips a choice or abuses a limit."
+        reason = (
+            "No short strategy that was found ignores the other side, skips a choice or "
+            "abuses a limit."
+        )
         return [simple, untested("degenerate-strategy", bot.name, reason)]
     degenerate = judged(
-        "degenerate-strategy", bot.name, verdict, estimate, measure=measure, margins=[margin],
-        summary=summary, notes=[*notes, *[f"Its rules: {' '.join(bot.english(lab.game))}"] * (verdict != "ruled-out")],
-        advice="Put a price on what it always does, or let the other side's play change what is best.",
-    )  # fmt: skip
+        "degenerate-strategy",
+        bot.name,
+        verdict,
+        estimate,
+        measure=measure,
+        margins=[margin],
+        summary=summary,
+        notes=[
+            *notes,
+            *[f"Its rules: {' '.join(bot.english(lab.game))}"] * (verdict != "ruled-out"),
+        ],
+        advice="Put a price on what it always does, or let the other side's play change what "
+        "is best.",
+    )
     return [simple, degenerate]
 
 
@@ -125,7 +150,8 @@ def _vice(lab: Lab, bot: RuleBot) -> str:
             taken, faced = taken + (odds * flagged)[is_choice].sum(), faced + is_choice.sum()
         if faced >= 1 / ONE_SIDED and not ONE_SIDED < taken / faced < 1 - ONE_SIDED:
             side = flag.removeprefix("is_").replace("_", " ")
-            return f'{"always" if taken > faced / 2 else "never"} chooses "{side}" when the choice is {choice}'
+            how_often = "always" if taken > faced / 2 else "never"
+            return f'{how_often} chooses "{side}" when the choice is {choice}'
     if lab.duel and lab.meeting(bot, lab.pool.strongest).stalemates.low > ABUSE:
         return "plays for the limit on length"
     used = {*bot.numbers_used(game)}

@@ -61,6 +61,8 @@ def snowball(lab: Lab) -> Finding:
         score,
         measure="the score of whoever is given the lead",
         margins=[margin],
-        summary=f"{opening}: replayed both ways from {lead.meaning}, early and close, the side that has it scores {score.mean:.1%}.",
-        advice="Give the player who is behind something, such as a card or the next move, or make the game longer.",
+        summary=f"{opening}: replayed both ways from {lead.meaning}, early and close, the side "
+        f"that has it scores {score.mean:.1%}.",
+        advice="Give the player who is behind something, such as a card or the next move, or "
+        "make the game longer.",
     )

@@ -12,6 +12,7 @@ from deckwright.evaluation.effort import Effort
 from deckwright.evaluation.findings.evidence import Finding
 from deckwright.evaluation.lab import Lab
 from deckwright.evaluation.margins import Margins
+from deckwright.support.progress import Report
 from deckwright.training.plan import Start
 
 
@@ -69,7 +70,7 @@ class Measuring:
     def claims(self) -> list[Claim]:
         return [read_phrase(self.game, each) for each in self.phrases]
 
-    def run(self, threads: int) -> Measured:
+    def run(self, threads: int, report: Report) -> Measured:
         effort, claims = self.conditions.effort, self.claims()
         lab = Lab(
             self.game,
@@ -82,7 +83,7 @@ class Measuring:
             start=self.start,
             adapts_only=self.start is not None,
         )
-        findings = []
+        lab.pool.report, findings = report, []
         if self.audits or any(each.kind for each in claims):
             findings = Audit(lab, claims).findings()
         elif self.settles:

@@ -15,7 +15,7 @@ from pydantic import BaseModel, ValidationError
 
 from deckwright.support.errors import InputError
 from deckwright.support.files import read_bytes, write_atomically
-from deckwright.support.progress import Report, ignore
+from deckwright.support.progress import Report, ignore, in_several_runs
 
 TRIALS = "trials"
 FORMAT = 1
@@ -35,7 +35,7 @@ class Job(Protocol[Outcome_co]):
     def identity(self) -> Any:
         """All that decides its outcome, as JSON would have it."""
 
-    def run(self, threads: int) -> Outcome_co: ...
+    def run(self, threads: int, report: Report) -> Outcome_co: ...
 
 
 class _Kept(BaseModel):
@@ -71,9 +71,9 @@ class Runner:
             report(len(done) / len({*names}))
         return [done[name] for name in names]
 
-    def run_here(self, job: Job[Outcome]) -> Outcome:
+    def run_here(self, job: Job[Outcome], report: Report = ignore) -> Outcome:
         """One large trial, on all of this machine's cores."""
-        return self._load(job) or self._keep(job, job.run(self._threads))
+        return self._load(job) or self._keep(job, job.run(self._threads, in_several_runs(report)))
 
     def _finishing(self, jobs: list[Job[Outcome]]) -> Iterator[tuple[Job[Outcome], Outcome]]:
         if self._cluster is None and (self._threads == 1 or len(jobs) < 2):
@@ -124,7 +124,7 @@ def _name(job: Job[Any]) -> str:
 
 def _work(job: Job[Outcome]) -> Outcome:
     with _one_at_a_time:
-        return job.run(threads=1)
+        return job.run(1, ignore)
 
 
 @contextlib.contextmanager

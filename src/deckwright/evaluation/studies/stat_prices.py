@@ -1,4 +1,4 @@
-"""What a point in each column of a table is worth, found by adding it and playing the deals again."""
+"""What a point in each column of a table is worth, found by adding it and playing again."""
 
 import functools
 import itertools
@@ -17,6 +17,7 @@ from deckwright.evaluation.lab import Lab
 from deckwright.evaluation.statistics import Estimate, Tally, independent_average
 from deckwright.evaluation.studies.jobs import Conditions
 from deckwright.support.errors import InputError
+from deckwright.support.progress import Report
 
 COST = "cost"
 WORK = 3  # Times an audit's tournament.
@@ -57,11 +58,10 @@ class Pricing:
     def identity(self) -> Any:
         return self.conditions.identity(self.game) | {"prices": True}
 
-    def _lab(self, threads: int) -> Lab:
-        return Lab(self.game, self.conditions.effort, self.conditions.seed, threads)
-
-    def run(self, threads: int) -> StatPrices:
-        prices = _Pricer(self._lab(threads).with_all_sides).prices()
+    def run(self, threads: int, report: Report) -> StatPrices:
+        lab = Lab(self.game, self.conditions.effort, self.conditions.seed, threads)
+        lab.pool.report = report
+        prices = _Pricer(lab.with_all_sides).prices()
         return StatPrices(
             **provenance(self.game, self.conditions.seed),
             effort=self.conditions.effort.name,
@@ -148,7 +148,8 @@ class _Pricer:
 
     def _gain(self, address: str, owner: int, games: int, family: int) -> Estimate:
         more = self._game.settings.value_at(address)[0] + 1
-        # Deals are a row's own, so that rows are independent, and its columns share the unchanged games.
+        # Deals are a row's own, so that rows are independent, and its columns share the unchanged
+        # games.
         row = address.rpartition(".")[0]
         gains = self._rewards(row, owner, games, (address, more)) - self._rewards(
             row, owner, games, None

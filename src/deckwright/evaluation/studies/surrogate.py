@@ -17,7 +17,7 @@ Candidate = tuple[Any, ...]  # A value for each variation.
 
 
 class Surrogate:
-    """Trials of one round share players, so each round has a level of its own. It predicts the last."""
+    """Trials of a round share players, so each round has its own level. It predicts the last."""
 
     def __init__(
         self,

@@ -21,7 +21,7 @@ from deckwright.evaluation.studies.runner import Runner
 from deckwright.evaluation.studies.surrogate import Candidate, Surrogate
 from deckwright.evaluation.studies.variation import Variation
 from deckwright.support.errors import InputError
-from deckwright.support.progress import Bar
+from deckwright.support.progress import Bar, Report
 from deckwright.training.plan import Start
 
 BATCH = 4  # Candidates tried at once. It is fixed, so that the result does not depend on the cores.
@@ -30,6 +30,8 @@ PRICE_OF_A_CHANGE = (
 )
 WIDEST_SLACK = 0.03
 ATTACK_WEIGHT = 3
+MOST_SHRINKS = 3
+LIGHTER = {"deep": "standard", "standard": "quick"}  # A trial's effort, by an attack's.
 
 
 class Attempt(Result):
@@ -91,11 +93,11 @@ class Tuner:
         unchanged = candidate = tuple(each.now for each in self._variations)
         attacks: list[tuple[float, Attempt]] = []
         for number in range(rounds + 1):
-            bar.stage(
+            report = bar.stage(
                 "Attacking a candidate" if number else "Measuring the rules as they are",
                 0.6 / (rounds + 1),
             )
-            measured = self._attack(candidate, number)
+            measured = self._attack(candidate, number, report)
             attempt = Attempt(
                 changes=self._changes(candidate), claims=list(measured.results.values())
             )
@@ -109,7 +111,7 @@ class Tuner:
                 size = min(BATCH, trials - done)
                 proposals = self._proposals(candidate)[:size]
                 self._try(proposals, size - len(proposals), number, measured.players)
-            candidate = self._best(number)
+            candidate = self._shrunk(number, measured.players)
         best = attempt if attempt.holds else min(attacks, key=lambda each: each[0])[1]
         return TuneResult(
             **provenance(self._game, self._conditions.seed),
@@ -139,11 +141,13 @@ class Tuner:
         job.claims()  # It is refused now if these rules leave a claim nothing to be about.
         return job
 
-    def _attack(self, candidate: Candidate, number: int) -> Measured:
+    def _attack(self, candidate: Candidate, number: int, report: Report) -> Measured:
         conditions = dataclasses.replace(
             self._conditions, seed=derive_seed(self._conditions.seed, "attack", number)
         )
-        measured = self._runner.run_here(self._job(candidate, conditions, keeps_players=True))
+        measured = self._runner.run_here(
+            self._job(candidate, conditions, keeps_players=True), report
+        )
         self._tried.append(_Tried(number, candidate, self._figures(measured), True))
         return measured
 
@@ -151,7 +155,7 @@ class Tuner:
         self, proposals: list[Candidate], sampled: int, number: int, players: Start | None
     ) -> None:
         """These candidates, and some more of the sampler's own."""
-        effort = EFFORTS["standard" if self._conditions.effort.name == "deep" else "quick"]
+        effort = EFFORTS.get(LIGHTER.get(self._conditions.effort.name, ""), self._conditions.effort)
         conditions = Conditions(
             effort, derive_seed(self._conditions.seed, "trials", number), self._conditions.margins
         )
@@ -190,7 +194,7 @@ class Tuner:
         return variation.values[trial.suggest_categorical(variation.address, range(places))]
 
     def _probes(self) -> list[Candidate]:
-        """Enough to see what each setting does: alone if they are few, and otherwise all at once."""
+        """Enough to see what each setting does: alone if they are few, or else all at once."""
         unchanged = tuple(each.now for each in self._variations)
         nearby = [_nearby(each) for each in self._variations]
         if len(nearby) <= 3:
@@ -229,6 +233,26 @@ class Tuner:
         known = {each.candidate for each in self._tried if each.round == number}
         found = dict.fromkeys(model.descend(start, self._loss) for start in starts)
         return [each for each in found if each not in known][: BATCH - 1]
+
+    def _shrunk(self, number: int, players: Start | None) -> Candidate:
+        """The best, once its changes have been taken back as far as the claims allow."""
+        for _ in range(MOST_SHRINKS):
+            best = self._best(number)
+            known = {each.candidate: each.figures for each in self._tried if each.round == number}
+            smaller = []
+            for place, (each, value) in enumerate(zip(self._variations, best, strict=True)):
+                at, home = each.values.index(value), each.values.index(each.now)
+                for back in (
+                    (at - np.sign(at - home), (at + home) // 2) if each.is_ordered else (home,)
+                ):
+                    smaller.append((*best[:place], each.values[back], *best[place + 1 :]))
+            model = self._surrogate()
+            untried = [each for each in dict.fromkeys(smaller) if each not in known]
+            untried.sort(key=lambda each: self._loss(each, model.predict(each)))
+            if self._miss(known[best]) > 0 or not untried:
+                break
+            self._try(untried[:BATCH], 0, number, players)
+        return self._best(number)
 
     def _best(self, number: int) -> Candidate:
         """Of this round's. The model's view tempers a lucky trial."""

@@ -1,4 +1,4 @@
-"""What a study may change: `health=10..30`, `boon=0..1:0.25`, `refill=auto,choice`, `cards.*.cost`."""
+"""What a study may change: `health=10..30`, `boon=0..1:0.25`, `refill`, `cards.*.cost`."""
 
 import re
 from collections.abc import Mapping, Sequence

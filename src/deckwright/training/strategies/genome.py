@@ -151,7 +151,7 @@ def complexity(genome: Record) -> float:
 
 
 def simpler(genome: np.ndarray) -> Iterator[np.ndarray]:
-    """Each way to leave one thing out, or to lower a weight. A genome is passed as an array of one."""
+    """Each way to leave one thing out, or to lower a weight. A genome is an array of one."""
     length = int(genome[0].length)
     if genome[0].random_ties:
         plainer = genome.copy()

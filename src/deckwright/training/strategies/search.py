@@ -94,7 +94,7 @@ class StrategySearch:
         return [*self._rivals[:1], self._teacher] if self._game.seats == 2 else []
 
     def _sparring(self, champion: np.ndarray, generation: int) -> list[Player]:
-        """Now and then it must hold up against itself, and always if the rivals teach it nothing."""
+        """Now and then it must hold up against itself, and always if its rivals are easy."""
         if self._game.seats == 1:
             return []
         itself = self._bot(champion, "")
@@ -127,7 +127,8 @@ class StrategySearch:
             mutants = self._imitation.mutants(
                 champion, words, most_rules, MUTANTS, derive_seed(seed, "mutants", generation)
             )
-            # Mostly those that the teacher would approve of, but its style is not the only good one.
+            # Mostly those that the teacher would approve of, but its style is not the only good
+            # one.
             places = np.unique((np.linspace(0, 0.8, RUNNERS) ** 2 * len(mutants)).astype(int))
             runners = [mutants[at : at + 1] for at in places if len(mutants)]
             champion = self._race(

@@ -1,0 +1,80 @@
+"""Rebuilds the reports, and times them: python benchmarks/reports.py [EFFORT [DIR [GAME...]]]
+
+It also checks what each audit should find, with no knowledge of the game in the audit itself.
+"""
+
+import json
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+from common import Results
+
+import deckwright
+
+GAMES = (
+    "tarot-academy",
+    "wuxia-pian",
+    "magicians",
+    "mage-tarot",
+    "magicians-first-draft",
+    "blackjack",
+)
+MOST_MEGABYTES = 2_000
+
+
+def audit(game, effort, out):
+    """The report, with the seconds and megabytes of the whole command."""
+    _ = deckwright.load_game(game).linked  # The first compile is timed by startup.py.
+    line = [sys.executable, "-m", "deckwright", "audit", game, "--effort", effort, "--overwrite"]
+    began = time.perf_counter()
+    process = subprocess.Popen(
+        [*line, "--out", out], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    )
+    _, status, usage = os.wait4(process.pid, 0)
+    assert status == 0
+    return (
+        json.loads((out / "report.json").read_text()),
+        time.perf_counter() - began,
+        usage.ru_maxrss / 1024,
+    )
+
+
+def expected(game, report, strategy):
+    """The result, the target and whether it is met."""
+    verdicts = {each["topic"]: each["verdict"] for each in report["findings"]}
+    if game == "tarot-academy":
+        lead = deckwright.match(game, strategy, "greedy", games=100_000)
+        text = f"strategy.toml {lead.mean:+.3f} ± {lead.high - lead.mean:.3f} against `greedy`"
+        return text, "+0.25", lead.low >= 0.25
+    if game == "magicians-first-draft":
+        ours, dump = (deckwright.match(game, each).mean for each in (strategy, "dump"))
+        text = (
+            f"degenerate {verdicts['degenerate-strategy']}; strategy.toml {ours:.2f}, "
+            f"`dump` {dump:.2f}"
+        )
+        return text, "confirmed", verdicts["degenerate-strategy"] == "confirmed"
+    if game == "blackjack":
+        gap = deckwright.solve(game, players=[strategy]).players["strategy"].exploitability
+        called = verdicts["simple-strategy"], verdicts["degenerate-strategy"]
+        text = f"{gap:.4f} under optimal; simple {called[0]}, degenerate {called[1]}"
+        return text, "0.003", gap <= 0.003 and called == ("confirmed", "ruled-out")
+    if claims := [each["verdict"] for each in report["claims"]]:
+        return f"{claims.count('held')} of {len(claims)} claims held", "all", {*claims} == {"held"}
+    return "", "", True
+
+
+if __name__ == "__main__":
+    effort, folder = (
+        (sys.argv[1:2] or ["standard"])[0],
+        Path((sys.argv[2:3] or ["runs/reports"])[0]),
+    )
+    table = Results("Audit", "Seconds", "MB", "Result")
+    for game in sys.argv[3:] or GAMES:
+        report, seconds, megabytes = audit(game, effort, folder / game)
+        text, target, holds = expected(game, report, folder / game / "strategy.toml")
+        cells = f"{game}, {effort}", f"{seconds:.0f}", f"{megabytes:.0f}", text
+        table.row(*cells, target=target, holds=holds and megabytes < MOST_MEGABYTES)
+    table.finish()

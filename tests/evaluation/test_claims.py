@@ -1,0 +1,72 @@
+import math
+
+import pytest
+from helpers import RING, TINY
+
+from deckwright import InputError, load_game
+from deckwright.evaluation.claims import judge_claim, read_claims, settle_claims
+from deckwright.evaluation.lab import Lab
+
+INF = math.inf
+
+
+@pytest.mark.parametrize(
+    ("game", "text", "low", "high"),
+    [
+        ("tarot-academy", "seat 0 scores 48 to 52%", 0.48, 0.52),
+        ("tarot-academy", "Seat 1 scores between 48% and 52%.", 0.48, 0.52),
+        ("tarot-academy", "seat 0 scores 48\N{EN DASH}52 % with greedy", 0.48, 0.52),
+        ("tarot-academy", "the game ends within 30 turns", 0.99, INF),
+        ("tarot-academy", "the game lasts 10 to 20 turns", 10, 20),
+        ("tarot-academy", "`greedy` scores at most 45% against the strongest", -INF, 0.45),
+        ("tarot-academy", "greedy beats bait", 0, INF),
+        ("tarot-academy", "banning `1 of any suit` costs over 2 points", 0.02, INF),
+        ("tarot-academy", "`greedy` is within 5% of the best", 0.45, INF),
+        ("magicians", "`dump` is not within 5% of the best", -INF, 0.95),
+        ("magicians", "dump gets under 80% of the way from random to the strongest", -INF, 0.8),
+        ("magicians", "dealer averages about 10", 9.5, 10.5),
+        ("wuxia-pian", "monk scores 45-55% against Samurai", 0.45, 0.55),
+        ("wuxia-pian", "every pair of styles stalls under 1%", -INF, 0.01),
+        ("wuxia-pian", "there are no dead options", -INF, INF),
+    ],
+)
+def test_claims_as_designers_put_them(game, text, low, high):
+    [claim] = read_claims(load_game(game), [text])
+    assert (claim.low, claim.high) == pytest.approx((low, high))
+
+
+@pytest.mark.parametrize(
+    ("game", "text", "message"),
+    [
+        ("magicians", "`dumb` averages over 3", "Did you mean 'dump'"),
+        ("magicians", "seat 0 scores 48 to 52%", "needs two players"),
+        ("magicians", "the game is fun over 90%", "nothing that can be measured"),
+        ("magicians", "there is no snowbal", "Did you mean 'snowball'"),
+        ("tarot-academy", "every hero scores 45 to 55%", "sides in play"),
+        ("tarot-academy", "seat 0 scores well", "needs a range"),
+    ],
+)
+def test_a_claim_that_cannot_be_read(game, text, message):
+    with pytest.raises(InputError, match=message):
+        read_claims(load_game(game), [text])
+
+
+def test_claims_about_a_game_whose_figures_are_known():
+    expected = {
+        "seat 0 scores 55 to 65%": "held",
+        "seat 1 scores over 48%": "failed",
+        "seat 0 scores over 60%": "undecided",
+        "the game ends within 4 moves": "held",
+        "the game lasts about 3.2 moves": "held",
+        "stalemates are under 1%": "held",
+        "a staller reaches the limit in under 5%": "held",
+        "the strongest beats random": "held",
+        "Ash is chosen 30 to 50%": "held",
+        "banning Ash costs under 1 point": "failed",
+        "Ash adds under 10 points": "held",
+        "`my_hand_size == 3` holds at the start 70 to 90%": "held",
+    }
+    lab = Lab(load_game(RING, {"seat_bonus": 20}), TINY, seed=0, threads=1)
+    claims = read_claims(lab.game, expected)
+    settle_claims(lab, claims)
+    assert {each.text: judge_claim(lab, each).verdict for each in claims} == expected
