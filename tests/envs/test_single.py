@@ -38,7 +38,8 @@ gymnasium.make("deckwright/MageTarot-v0").reset()
 print("torch" in sys.modules)"""
     names = ["MageTarot", "Magicians", "TarotAcademy", "WuxiaPian"]
     assert {f"deckwright/{name}-v0" for name in names} <= set(ENVIRONMENTS)
-    assert run_python("-c", code).stdout == f"{sorted(ENVIRONMENTS)} set()\nFalse\n"
+    registered = sorted([*ENVIRONMENTS, "deckwright/CardGame-v0"])
+    assert run_python("-c", code).stdout == f"{registered} set()\nFalse\n"
 
 
 @pytest.mark.parametrize("name", ENVIRONMENTS)
@@ -156,7 +157,7 @@ def test_a_game_that_ends_before_the_first_move_pays_on_the_first_step():
     [
         (TAROT, {"helth": 3}, "Did you mean 'health'"),
         (TAROT, {"rules": "mage-tarot-opposed"}, "this environment is tarot-academy"),
-        (TAROT, {"opponent": print}, "not a builtin_function"),
+        (TAROT, {"opponent": 1.5}, "not a float"),
         (TAROT, {"seat": 2}, "seat is 2"),
         (TAROT, {"opponent": "dump"}, "not a bot of tarot-academy"),
         ("deckwright/Magicians-v0", {"opponent": "random"}, "takes no opponent"),

@@ -46,10 +46,8 @@ def test_a_planted_flaw_is_found_and_nothing_else(audit, planted, flaws):
 def test_a_one_rule_win_is_degenerate_and_is_written_as_a_player(audit, tmp_path):
     report = audit(RING, {"smash": True})
     assert verdicts(report, "degenerate-strategy") == {"1-rule strategy": "confirmed"}
-    assert (
-        deckwright.match(RING, tmp_path / "strategy.toml", "hunter", settings={"smash": True}).low
-        > 0.9
-    )
+    solved = deckwright.solve(RING, players=[tmp_path / "strategy.toml"], settings={"smash": True})
+    assert solved.players["strategy"].exploitability < 0.001
 
 
 def test_luck_replaces_the_findings_about_strategies(audit):
@@ -58,11 +56,18 @@ def test_luck_replaces_the_findings_about_strategies(audit):
     assert verdicts(report, "dominant-strategy") == {"strategy": "not-tested"}
 
 
-def test_a_lead_that_cannot_be_caught_is_a_snowball(audit):
-    report = audit(RING, {"cheap_ash": 100, "target_points": 1, "duel_points": 9})
-    [snowball] = [each for each in report.findings if each.kind == "snowball"]
-    even = next(each for each in audit(RING, overwrite=True).findings if each.kind == "snowball")
-    assert even.estimate < 0.8 < snowball.estimate
+def test_a_lead_that_cannot_be_caught_is_a_snowball(audit, tmp_path):
+    bonus = (
+        "    s.points[0] *= 20\n    s.points[1] *= 20\n"  # The first clash outweighs the second.
+    )
+    (path := tmp_path / "runaway.py").write_text(
+        RING.read_text().replace("    bids = ", f"{bonus}    bids = ")
+    )
+    [runaway], [even] = (
+        [each for each in audit(game, overwrite=True).findings if each.kind == "snowball"]
+        for game in (path, RING)
+    )
+    assert (runaway.estimate, runaway.verdict, even.verdict) == (1, "confirmed", "ruled-out")
 
 
 def test_blackjack_is_simple_and_not_degenerate(audit, tmp_path):

@@ -83,7 +83,7 @@ def test_the_study_of_format_1_resumes_with_nothing_to_run(tmp_path, monkeypatch
     folder = shutil.copytree(ROOT / "tests" / "data" / "stored" / "study-1", tmp_path / "study")
     monkeypatch.delattr(Measuring, "run")
     result = deckwright.sweep(
-        "mage-tarot", ["boon=0,0.5"], folder, **AND_OR_BUT, resume=True, threads=1
+        "mage-tarot", ["boon=0,0.5"], folder, **AND_OR_BUT, effort="quick", resume=True, threads=1
     )
     assert result.turns[0].at == pytest.approx(0.284, abs=0.01)
 

@@ -1,11 +1,13 @@
 """A user's own file, from `new` to every command and adapter."""
 
 import pickle
+import shutil
 from pathlib import Path
 
 import gymnasium
 import numpy as np
 import pytest
+from helpers import run_python
 from open_spiel.python.algorithms.exploitability import exploitability
 from pettingzoo.test import api_test
 
@@ -135,7 +137,7 @@ def test_a_file_that_cannot_load_says_why(written, replacement, message):
 
 def test_the_first_ending_stands(written):
     path = written(
-        ("    me, led =", "    s.points[0] = 1\n    higher_wins(s, s.points)\n    me, led =")
+        ("    if led ==", "    s.points[0] = 1\n    higher_wins(s, s.points)\n    if led ==")
     )
     result = deckwright.match(path, "random", "random", fixed_seats=True, games=50)
     assert (result.mean, result.length.longest) == (1, 1)
@@ -169,3 +171,10 @@ def test_a_bid_is_seen_only_once_both_are_made():
     assert not is_seen(table, 3, seat=1)
     table.play(3)
     assert is_seen(table, 5, seat=0)
+
+
+def test_a_copy_of_a_compiled_game_runs_in_another_process(tmp_path):
+    deckwright.match(GOOFSPIEL, "mirror", "random", games=2)
+    copy = shutil.copy(GOOFSPIEL, tmp_path)
+    code = f"import deckwright; print(deckwright.match({copy!r}, 'mirror', 'mirror').mean)"
+    assert float(run_python("-c", code).stdout) == 0

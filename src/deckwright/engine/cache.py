@@ -27,6 +27,7 @@ from numba.core import bytecode, compiler, serialize
 from numba.core.runtime import rtsys
 
 from deckwright.support.files import write_atomically
+from deckwright.support.user_code import is_users
 
 LIBRARIES = {"numba", "numpy", "llvmlite", *sys.stdlib_module_names}
 
@@ -108,6 +109,9 @@ def _ingredients(value: Any, seen: set[Any]) -> Iterator[Any]:
 def _function_ingredients(function: FunctionType, seen: set[Any]) -> Iterator[Any]:
     # The file covers what the walk cannot reach, such as an overload beside its Python twin.
     yield _file_digest(function.__code__.co_filename)
+    if is_users(function.__code__.co_filename):
+        # It stands for the source as it was run, and compiled code imports it when it is loaded.
+        yield function.__module__
     closure = tuple(cell.cell_contents for cell in function.__closure__ or ())
     yield from _ingredients((function.__code__, function.__defaults__, closure), seen)
     names = sorted(_names(function.__code__))

@@ -67,10 +67,8 @@ def _turn(turn: Turn) -> str:
     where = "".join(
         f", with {each}" for each in filter(None, [turn.part, assignments(turn.others)])
     )
-    return (
-        f"The verdict turns at `{turn.setting}` = {turn.at:.3g} ({turn.low:.3g} to "
-        f"{turn.high:.3g}){where}."
-    )
+    interval = f" ({turn.low:.3g} to {turn.high:.3g})" if turn.low != turn.high else ""
+    return f"The verdict turns at `{turn.setting}` = {turn.at:.3g}{interval}{where}."
 
 
 def comparison_sections(comparison: Comparison) -> list[Section]:

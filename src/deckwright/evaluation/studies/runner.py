@@ -6,7 +6,7 @@ import importlib.util
 import json
 import signal
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import as_completed
 from pathlib import Path
 from typing import Any, Protocol, Self, TypeVar
@@ -52,7 +52,7 @@ class Runner:
         self._stack = contextlib.ExitStack()
         self._workers: Any = None
         if cluster is not None:
-            self._workers = self._stack.enter_context(_connect(cluster))
+            self._workers = self._stack.enter_context(_connect(cluster)).get_executor(pure=False)
 
     def __enter__(self) -> Self:
         return self
@@ -79,16 +79,9 @@ class Runner:
         if self._cluster is None and (self._threads == 1 or len(jobs) < 2):
             yield from ((job, _work(job)) for job in jobs)
             return
-        finished: Callable[..., Any] = as_completed
-        if self._cluster is not None:
-            finished = importlib.import_module("distributed").as_completed
-            futures = {self._workers.submit(_work, job, pure=False): job for job in jobs}
-        else:
-            self._workers = self._workers or self._stack.enter_context(
-                _local_workers(self._threads)
-            )
-            futures = {self._workers.submit(_work, job): job for job in jobs}
-        for future in finished(list(futures)):
+        self._workers = self._workers or self._stack.enter_context(_local_workers(self._threads))
+        futures = {self._workers.submit(_work, job): job for job in jobs}
+        for future in as_completed(futures):
             yield futures[future], future.result()
 
     def _path(self, job: Job[Any]) -> Path | None:
