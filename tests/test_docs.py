@@ -48,8 +48,8 @@ def at_a_small_size(line):
 def test_commands_run(page, command, tmp_path, monkeypatch):
     for effort in ("quick", "standard"):
         monkeypatch.setitem(EFFORTS, effort, dataclasses.replace(TINY, work=300_000))
-    every_point = Sweep.games
-    monkeypatch.setattr(Sweep, "games", lambda sweep: every_point(sweep)[:1])
+    every_point = Sweep.games.func
+    monkeypatch.setattr(Sweep, "games", property(lambda sweep: every_point(sweep)[:1]))
     monkeypatch.setattr("sys.stdin", io.StringIO("h\n1\n"))
     (tmp_path / "mine.toml").write_text(blocks(ROOT / "docs" / "bots.md", "toml")[0])
     for line in re.findall(r"(?m)(?:^|&& )deckwright (.*)", "".join(blocks(page, "sh"))):

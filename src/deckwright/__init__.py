@@ -9,12 +9,13 @@ from deckwright.games import builtin_ids, environment_id
 
 if TYPE_CHECKING:
     from deckwright.agents.loading import load_player
+    from deckwright.api.answering import study
     from deckwright.api.auditing import audit
     from deckwright.api.authoring import check, init, new
     from deckwright.api.playing import list_games, match, picture, play, tournament
     from deckwright.api.solving import solve
-    from deckwright.api.studying import compare, prices, study, sweep, tune
-    from deckwright.api.teaching import train
+    from deckwright.api.studying import compare, prices, sweep, tune
+    from deckwright.api.training import train
     from deckwright.engine.table import Table
     from deckwright.envs.aec import make_aec_env
     from deckwright.envs.sb3 import make_sb3_vec_env
@@ -56,10 +57,11 @@ _HOMES = {
     "make_sb3_vec_env": "envs.sb3",
     "audit": "api.auditing",
     "solve": "api.solving",
-    "train": "api.teaching",
+    "study": "api.answering",
+    "train": "api.training",
     **dict.fromkeys(["check", "init", "new"], "api.authoring"),
     **dict.fromkeys(["list_games", "match", "picture", "play", "tournament"], "api.playing"),
-    **dict.fromkeys(["compare", "prices", "study", "sweep", "tune"], "api.studying"),
+    **dict.fromkeys(["compare", "prices", "sweep", "tune"], "api.studying"),
 }
 
 

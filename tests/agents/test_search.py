@@ -5,7 +5,7 @@ import deckwright
 from deckwright import Table, load_game, load_player
 from deckwright.engine.player import Lineup
 from deckwright.engine.survey import player_odds
-from deckwright.evaluation.conformance import random_game
+from deckwright.evaluation.checks.conformance import random_game
 
 
 @pytest.mark.parametrize("game_id", GAMES)

@@ -8,9 +8,10 @@ from deckwright import load_game
 from deckwright.evaluation.arena import LOOKS, Arena
 from deckwright.evaluation.findings.dominance import dominance
 from deckwright.evaluation.findings.seats import seat_advantage
-from deckwright.evaluation.findings.stalemates import stalemates
+from deckwright.evaluation.findings.stalemates import stalemates, stalling_sides
 from deckwright.evaluation.lab import Lab
 from deckwright.evaluation.margins import Margins
+from deckwright.evaluation.match import Meeting
 from deckwright.evaluation.statistics import Estimate
 
 
@@ -32,25 +33,17 @@ class MadeUp(Lab):
         self, results, stalls=None, reach=0.005, exploited=("rush", "wait"), game="tarot-academy"
     ):
         self.game, self.margins, self.arena = load_game(game), Margins(), Arena(0, 1)
-        self.duel, self._results, self._stalls, self._reach = (
-            self.game.seats == 2,
-            results,
-            stalls or {},
-            reach,
-        )
+        self.duel, self._reach = self.game.seats == 2, reach
+        self._results, self._stalls = results, stalls or {}
         self.pool = SimpleNamespace(
-            **{
-                "solver": None,
-                "strongest": AGENT,
-                "staller": WAIT,
-                "random": RANDOM,
-                "yardsticks": [AGENT],
-            },
-            **{
-                "bots": PLAYERS[1:],
-                "heuristics": PLAYERS[2:],
-                "exploiters": dict.fromkeys(exploited, AGENT),
-            },
+            solver=None,
+            strongest=AGENT,
+            staller=WAIT,
+            random=RANDOM,
+            yardsticks=[AGENT],
+            bots=PLAYERS[1:],
+            heuristics=PLAYERS[2:],
+            exploiters=dict.fromkeys(exploited, AGENT),
         )
 
     def meeting(self, *players, label="", game=None):
@@ -61,8 +54,9 @@ class MadeUp(Lab):
             return Estimate(mean=mean, low=mean - self._reach, high=mean + self._reach)
 
         result = about(self._results.get(key, 0.5))
-        return SimpleNamespace(
-            players=names, score=result, reward=result, stalemates=about(self._stalls.get(key, 0))
+        stalls = about(self._stalls.get(key, 0))
+        return Meeting.model_construct(
+            **dict(result), players=names, score=result, stalemates=stalls
         )
 
 
@@ -117,6 +111,33 @@ def test_a_margin_can_be_changed():
 )
 def test_stalemates(rate, verdict):
     assert stalemates(MadeUp(AGENT_RULES, {"agent agent": rate}), [AGENT])[0].verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("stalls", "verdict", "subject"),
+    [
+        ({}, "ruled-out", "Monk against Monk"),
+        ({("Monk", "Guardian"): 0.012}, "inconclusive", "Monk against Guardian"),
+        (
+            {("Guardian", "Guardian"): 0.9, ("Samurai", "Guardian"): 0.3},
+            "confirmed",
+            "Guardian against Guardian",
+        ),
+    ],
+)
+def test_a_pair_of_sides_can_stall_where_the_usual_pair_does_not(stalls, verdict, subject):
+    lab = MadeUp(AGENT_RULES, game="wuxia-pian-styles")
+    lab.sides = ["Monk", "Samurai", "Guardian"]
+
+    def side_stalemates(*pair):
+        rate = stalls.get(pair, 0)
+        return Estimate(mean=rate, low=rate - 0.005, high=rate + 0.005)
+
+    lab.side_stalemates = side_stalemates
+    [finding] = stalling_sides(lab)
+    assert (finding.verdict, finding.subject) == (verdict, subject)
+    others = ["These stall too: Samurai against Guardian (30.0%)."]
+    assert finding.notes == (others if verdict == "confirmed" else [])
 
 
 def test_weaker_play_that_gives_another_answer_is_mentioned():

@@ -3,7 +3,10 @@ import tracemalloc
 import numpy as np
 import pytest
 
-from deckwright import InputError, match, tournament
+from deckwright import InputError, load_game, load_player, match, tournament
+from deckwright.engine.noting import play_noting
+from deckwright.engine.player import Lineup
+from deckwright.engine.playouts import play_deals
 
 TAROT = "tarot-academy"
 
@@ -93,3 +96,14 @@ def test_players_with_one_name_are_told_apart(tmp_path):
 def test_a_bad_match_is_explained(players, options, message):
     with pytest.raises(InputError, match=message):
         match(TAROT, *players, **options)
+
+
+def test_the_short_cut_for_a_random_player_plays_the_same_games():
+    game = load_game("wuxia-pian")
+    lineup = Lineup(game, [load_player(game, "random")] * 2)
+    quick = play_deals(
+        game, lineup, seed=3, deals=60, swap_seats=False, threads=1, summarise=lambda each: each
+    )
+    rewards = np.concatenate(list(quick))["reward"][:, 0]
+    watched = play_noting(game, lineup, 3, np.arange(60), 1).rewards
+    assert (watched * np.resize([1, -1], 60)).tolist() == rewards.tolist()

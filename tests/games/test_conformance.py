@@ -18,7 +18,7 @@ from deckwright.engine.contract import Numbers
 from deckwright.engine.game import Game
 from deckwright.engine.jit import rule
 from deckwright.evaluation import conformance
-from deckwright.evaluation.conformance import ConformanceError, check_game
+from deckwright.evaluation.checks.conformance import ConformanceError, check_game
 from deckwright.games.loading import builtin
 from deckwright.games.tarot_academy import rules as tarot
 from deckwright.games.wuxia_pian.rules import HAND, bag

@@ -9,7 +9,7 @@ from helpers import card
 
 from deckwright import load_game
 from deckwright.engine.cards import listed
-from deckwright.evaluation.conformance import random_game
+from deckwright.evaluation.checks.conformance import random_game
 from deckwright.games.wuxia_pian.rules import DECK, HAND, bag
 
 SHORT_DECKS = [card(f"Card {row}", copies=2, attack=1, draw=row % 3) for row in range(6)]

@@ -45,9 +45,8 @@ def load_player(game: GameLike, player: PlayerLike) -> Player:
     name, definition = os.fspath(player), game.definition
     if name in definition.code_bots:
         return CodeBot(name, definition.code_bots[name])
-    if (searching := re.fullmatch(f"{SEARCH}(?::(.*))?", name)) and name not in bot_names(
-        definition
-    ):
+    searching = re.fullmatch(f"{SEARCH}(?::(.*))?", name)
+    if searching and name not in bot_names(definition):
         simulations = whole_number(searching[1] or DEFAULT_SIMULATIONS)
         check_range(f"The number of simulations in {name!r}", simulations, 1, MOST_SIMULATIONS)
         return Search(name, simulations)

@@ -63,9 +63,8 @@ class RuleBot(Player):
         plans = [_plan(each) for each in (*self.rules_in(game), Rule(random_ties=True))]
         steps, used = np.zeros(sum(map(len, plans)), STEP), 0
         for plan in plans:
-            if unknown := {n for _, measure, _ in plan for n in measure.weights} - {
-                *game.numbers.names
-            }:
+            named = {name for _, measure, _ in plan for name in measure.weights}
+            if unknown := named.difference(game.numbers.names):
                 raise InputError(
                     f"{self.name} uses {min(unknown)!r}, which {game.id} does not have."
                 )

@@ -139,22 +139,27 @@ class Rule:
         return Rule(tuple(kept[0]), tuple(kept[1]), preferences, self.random_ties)
 
     def english(self) -> str:
-        filters = [each.english() for each in self.filters]
-        kinds = [each for each in filters if each.startswith('"')]  # Such as "hit".
-        others = " and ".join(each for each in filters if each not in kinds)
-        keys = ", then ".join(each.english() for each in self.preferences)
-        parts = [f"choose {' and '.join(kinds)}" + f" if {others}" * bool(others)] if kinds else []
-        parts += [f"keep to the options where {others}, if any"] * bool(others and not kinds)
-        parts += [f"prefer {keys}".replace("prefer anything but", "avoid")] * bool(keys)
-        parts += ["take the first"] * bool(
-            others and not kinds and not keys and not self.random_ties
-        )
-        if self.random_ties:
-            parts.append("break ties at random" if parts else "pick at random")
-        action = "; ".join(parts) or "take the first option"
+        action = "; ".join(self._clauses()) or "take the first option"
         if not self.situation:
             return f"{action[0].upper()}{action[1:]}."
         return f"When {' and '.join(each.english() for each in self.situation)}, {action}."
+
+    def _clauses(self) -> list[str]:
+        filters = [each.english() for each in self.filters]
+        kinds = [each for each in filters if each.startswith('"')]  # Such as "hit".
+        others = " and ".join(each for each in filters if each not in kinds)
+        clauses = []
+        if kinds:
+            clauses.append(f"choose {' and '.join(kinds)}" + (f" if {others}" if others else ""))
+        elif others:
+            clauses.append(f"keep to the options where {others}, if any")
+        if keys := ", then ".join(each.english() for each in self.preferences):
+            clauses.append(f"prefer {keys}".replace("prefer anything but", "avoid"))
+        if self.random_ties:
+            clauses.append("break ties at random" if clauses else "pick at random")
+        elif others and not kinds and not keys:
+            clauses.append("take the first")
+        return clauses
 
 
 def _spoken(name: str) -> str:

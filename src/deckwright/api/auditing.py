@@ -11,14 +11,14 @@ from deckwright.agents.exact.solution import Solution
 from deckwright.agents.rule_bot import RuleBot
 from deckwright.agents.stored import AGENT_FILE, SOLUTION_FILE, save_solution
 from deckwright.api.common import Changes, PathLike, beliefs, command_line, ready
-from deckwright.api.teaching import save_training
+from deckwright.api.training import save_training
 from deckwright.engine.game import Game
 from deckwright.evaluation.audit import Audit
 from deckwright.evaluation.audit_report import AuditReport
-from deckwright.evaluation.changes import other_readings
 from deckwright.evaluation.effort import effort_named
 from deckwright.evaluation.lab import Lab
 from deckwright.evaluation.pool import AGENT, Pool
+from deckwright.evaluation.readings import other_readings
 from deckwright.games.loading import GameLike, load_game
 from deckwright.report.starter import comment
 from deckwright.support.files import claim_folder, write_atomically

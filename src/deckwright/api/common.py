@@ -10,9 +10,9 @@ from pydantic import ValidationError
 
 from deckwright.engine.game import Game
 from deckwright.engine.player import Player
-from deckwright.engine.playouts import available_threads
+from deckwright.engine.threads import available_threads
+from deckwright.evaluation.checks.diagnosis import rehearse
 from deckwright.evaluation.claims import Claim, read_claims
-from deckwright.evaluation.diagnosis import rehearse
 from deckwright.evaluation.margins import Margins
 from deckwright.evaluation.pictures import chart_policy
 from deckwright.games.loading import GameLike, brief_of

@@ -134,7 +134,7 @@ def train(
     device: Annotated[str, typer.Option(help="A torch device, such as cuda.")] = "cpu",
     set_: options.Set = None,
     seed: options.Seed = 0,
-    threads: options.Threads = None,
+    threads: Annotated[int, typer.Option(help="Cores to use. More help only if idle.")] = 1,
     overwrite: options.Overwrite = False,
     json: options.Json = False,
 ) -> None:

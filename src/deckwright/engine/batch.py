@@ -10,6 +10,7 @@ from deckwright.engine.chance import CHANCE, TABLE_STREAM, begin_deal, choose, d
 from deckwright.engine.contract import NOBODY, OPTIONS, STATE_HEADER
 from deckwright.engine.game import Game
 from deckwright.engine.jit import Kernel, headers, rule
+from deckwright.engine.native import array_at
 from deckwright.engine.outside import NO_PLAYER, play_on
 from deckwright.engine.player import Lineup, Player, decide
 from deckwright.engine.records import Record, record
@@ -90,8 +91,7 @@ class Batch:
         self._link()
 
     def seed(self, index: int, seed: int) -> None:
-        episode = self.episodes[index]
-        episode.seed, episode.next_deal = seed, 0
+        self.episodes["seed"][index], self.episodes["next_deal"][index] = seed, 0
 
     def begin(self, seed: int) -> None:
         """Start every game, each with deals of its own."""
@@ -166,9 +166,18 @@ def _begin(
     episode.seat = episode.fixed_seat
     if episode.seat == ANY_SEAT:
         episode.seat = roll(chance, TABLE_STREAM, game.seats)
-    episode.opponent = choose(chance, TABLE_STREAM, opponents["weight"])
+    if len(opponents) > 1:
+        episode.opponent = choose(chance, TABLE_STREAM, opponents["weight"])
     episode.paid, episode.steps, episode.ended, episode.forfeited = 0.0, 0, False, False
     moves.start(game, state, chance)
+
+
+@rule
+def _rows(table: np.ndarray, first: int, end: int) -> np.ndarray:
+    """These rows, end to end."""
+    start = table.ctypes.data + first * table.strides[0]
+    rows: np.ndarray = array_at(start, (end - first) * table.shape[1], table.dtype)
+    return rows
 
 
 @rule
@@ -180,13 +189,27 @@ def _show(
     observation: np.ndarray,
     mask: np.ndarray,
 ) -> None:
-    moves.observe(game, state, episode.seat, observation)
-    over = episode.ended or state.mover == NOBODY
-    for action in range(len(mask)):
-        mask[action] = over
-    moves.list_options(game, state, options)
-    for index in range(options.count):
-        mask[np.uint64(options.actions[index])] = 1
+    """Both rows must be blank, and the observation is left unscaled."""
+    if episode.ended or state.mover == NOBODY:
+        for action in range(len(mask)):
+            mask[action] = 1
+    else:
+        moves.list_options(game, state, options)
+        for place in range(options.count):
+            mask[np.uint64(options.actions[place])] = 1
+    moves.write_sight(game, state, episode.seat, observation)
+
+
+@rule
+def _pay(game: Record, state: Record, episode: Record) -> float:
+    if episode.restarting:
+        return 0.0
+    total = state.reward[0 if episode.fixed_seat == EVERY_SEAT else episode.seat]
+    reward = game.worst_reward if episode.forfeited else total - episode.paid
+    episode.paid += reward
+    episode.steps += 1
+    episode.ended = episode.forfeited or state.mover == NOBODY
+    return float(reward)
 
 
 @rule
@@ -224,7 +247,10 @@ def _restart(
             if stages & _WAIT:
                 _wait_for_learner(game, opponents, state, chance, episode, options)
             if stages & _SHOW:
+                moves.clear(observations[index])
+                moves.clear(masks[index])
                 _show(game, state, episode, options, observations[index], masks[index])
+                moves.scale(game, observations[index])
 
 
 @Kernel
@@ -256,29 +282,29 @@ def _step(
     ended: np.ndarray,
 ) -> int:
     game, options, forfeit = games[0], scratch[0], -1
-    for index in range(len(states)):
-        state, chance, episode = states[index], chances[index], episodes[index]
-        if stages & _BEGIN:
+    for first in range(0, len(states), moves.ROWS_AT_ONCE):
+        end = min(first + moves.ROWS_AT_ONCE, len(states))
+        for index in range(np.uint64(first), np.uint64(end if stages & _BEGIN else first)):
+            episode = episodes[index]
             episode.restarting = episode.ended
-            if episode.restarting:
-                _begin(game, opponents, state, chance, episode)
-            elif not _allows(masks, index, actions[index]):
-                episode.forfeited, forfeit = True, index
-            elif state.mover != NOBODY:
-                moves.play(game, state, chance, actions[index])
-        if stages & _WAIT:
-            _wait_for_learner(game, opponents, state, chance, episode, options)
-        if not stages & _SHOW:
-            continue
-        rewards[index] = 0.0
-        if not episode.restarting:
-            earned = (
-                state.reward[0 if episode.fixed_seat == EVERY_SEAT else episode.seat] - episode.paid
-            )
-            rewards[index] = game.worst_reward if episode.forfeited else earned
-            episode.paid += rewards[index]
-            episode.steps += 1
-            episode.ended = episode.forfeited or state.mover == NOBODY
-        ended[index] = episode.ended
-        _show(game, state, episode, options, observations[index], masks[index])
+            if not (_allows(masks, index, actions[index]) | episode.ended):
+                episode.forfeited, forfeit = True, int(np.int64(index))
+        if stages & _SHOW:
+            moves.clear(_rows(observations, first, end))
+            moves.clear(_rows(masks, first, end))
+        for index in range(np.uint64(first), np.uint64(end)):
+            state, chance, episode = states[index], chances[index], episodes[index]
+            if stages & _BEGIN:
+                if episode.restarting:
+                    _begin(game, opponents, state, chance, episode)
+                elif state.mover != NOBODY and not episode.forfeited:
+                    moves.play(game, state, chance, actions[index])
+            if stages & _WAIT:
+                _wait_for_learner(game, opponents, state, chance, episode, options)
+            if stages & _SHOW:
+                rewards[index] = _pay(game, state, episode)
+                ended[index] = episode.ended
+                _show(game, state, episode, options, observations[index], masks[index])
+        if stages & _SHOW:
+            moves.scale(game, _rows(observations, first, end))
     return forfeit

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from deckwright.engine.chance import check_answer, leave_question, roll, scripted_answer
-from deckwright.engine.jit import rule
+from deckwright.engine.jit import rare_rule, rule
 from deckwright.engine.native import array_at, count_bits, lowest_bit, nth_bit
 from deckwright.engine.records import Record
 
@@ -125,12 +125,16 @@ def next_card(cards: Cards, start: int) -> int:
 @rule
 def nth_card(cards: Cards, rank: int) -> int:
     """The card that has `rank` lower cards in the set."""
-    word = 0
-    for earlier in range(len(cards) - 1):
-        size = count_bits(cards[earlier])
-        beyond = 1 if word == earlier and rank >= size else 0
-        word, rank = word + beyond, rank - beyond * size
-    return word * WORD + nth_bit(cards[word], rank)
+    card = 0
+    for word in range(len(cards)):
+        bit = nth_bit(cards[word], rank)
+        card, rank = _card_of(bit, word, card), rank - count_bits(cards[word])
+    return card
+
+
+@rule
+def _card_of(bit: int, word: int, otherwise: int) -> int:
+    return word * WORD + lowest_bit(bit) if bit else otherwise
 
 
 @rule
@@ -147,18 +151,27 @@ def draw_outside(chance: Record, stream: int, cards: Cards, barred: Cards) -> in
 @rule
 def draw(chance: Record, stream: int, cards: Cards) -> int:
     """Take a card at random from a set: `choose`, with weight 1 for each card in it."""
-    card = -1
-    if chance.script:
-        card = scripted_answer(chance)
-        if card >= 0:
-            check_answer(holds(cards, card))
-        else:
-            question = leave_question(chance, len(cards) * WORD)
-            for outcome in range(len(cards) * WORD):
-                question[outcome] = holds(cards, outcome)
-    if card < 0:
-        card = nth_card(cards, roll(chance, stream, count(cards)))
-    remove(cards, card)
+    card = _draw_by_script(chance, cards) if chance.script else -1
+    if card >= 0:
+        return card
+    card, rank = 0, roll(chance, stream, count(cards))
+    for word in range(len(cards)):  # By its bit, so the next draw need not wait for its number.
+        held = cards[word]
+        bit = nth_bit(held, rank)
+        cards[word], card, rank = held ^ bit, _card_of(bit, word, card), rank - count_bits(held)
+    return card
+
+
+@rare_rule
+def _draw_by_script(chance: Record, cards: Cards) -> int:
+    card = scripted_answer(chance)
+    if card >= 0:
+        check_answer(holds(cards, card))
+        remove(cards, card)
+    else:
+        question = leave_question(chance, len(cards) * WORD)
+        for outcome in range(len(cards) * WORD):
+            question[outcome] = holds(cards, outcome)
     return card
 
 

@@ -62,9 +62,16 @@ def begin_deal(chance: Record, seed: int, deal: int) -> None:
 @rule
 def roll(chance: Record, stream: int, sides: int) -> int:
     """A number from 0 to sides - 1, past any script. For players and the engine, not for rules."""
+    bits = peek(chance, stream)
     chance.used[stream] += 1
-    bits = _hash(chance.key, (stream << 32) + int(chance.used[stream]))
-    return int(np.int64(bits >> np.uint64(32))) * sides >> 32
+    return bits * sides >> 32
+
+
+@rule
+def peek(chance: Record, stream: int) -> int:
+    """The 32 bits that the stream's next roll will use."""
+    bits = _hash(chance.key, (stream << 32) + int(chance.used[stream]) + 1)
+    return int(np.int64(bits >> np.uint64(32)))
 
 
 @rule

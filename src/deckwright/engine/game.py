@@ -3,7 +3,7 @@
 import functools
 import itertools
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -13,6 +13,7 @@ from deckwright.engine.chance import CHANCE
 from deckwright.engine.contract import OPTIONS, STATE_HEADER, Definition
 from deckwright.engine.jit import Callback, callback, headers
 from deckwright.engine.keys import remember
+from deckwright.engine.moves import ROWS_AT_ONCE
 from deckwright.engine.records import Record, extend, record, shortened, without_gaps
 from deckwright.engine.settings import Settings
 from deckwright.support.errors import InputError, suggest
@@ -33,7 +34,7 @@ _LINKS = record(
     seats=int,
     state_words=int,
     observation_size=int,
-    scaling=int,  # The address of a float32 factor for each place of the observation.
+    scaling=int,  # The address of a float32 factor for each place of several observations.
     worst_reward=float,
     banned=int,  # 0, or the address of a flag for each seat and action.
     stalling=int,
@@ -92,7 +93,7 @@ class Game:
         self._banned = np.zeros((2, contract.MOST_ACTIONS), np.int8)
         for flags, actions in zip(self._banned, self.experiment.banned, strict=True):
             flags[list(actions)] = 1
-        self._scaling = np.repeat(scales, [part.size for part in self.slices])
+        self._scaling = np.tile(scales.repeat([part.size for part in self.slices]), ROWS_AT_ONCE)
 
     def __reduce__(self) -> tuple[Any, ...]:
         # Addresses mean nothing in another process.
@@ -108,14 +109,17 @@ class Game:
 
     def banning(self, *by_seat: Iterable[int]) -> "Game":
         first, second = (frozenset(actions) for actions in (*by_seat, ())[:2])
-        return Game(self.definition, self.settings, Experiment(banned=(first, second)))
+        return self._with_experiment(banned=(first, second))
 
     def seating(self, sides: tuple[int, int], seen_as: "Game | None" = None) -> "Game":
         highs = tuple(part.high for part in seen_as.slices) if seen_as else None
-        return Game(self.definition, self.settings, Experiment(sides=sides, highs=highs))
+        return self._with_experiment(sides=sides, highs=highs)
 
     def for_stalling(self, way: int) -> "Game":
-        return Game(self.definition, self.settings, Experiment(stalling=way))
+        return self._with_experiment(stalling=way)
+
+    def _with_experiment(self, **changes: Any) -> "Game":
+        return Game(self.definition, self.settings, replace(self.experiment, **changes))
 
     @property
     def side_names(self) -> tuple[str, str] | None:
@@ -169,7 +173,9 @@ class Game:
     def linked_with_recall(self) -> np.ndarray:
         """The same, but slower: every move updates the state's `recall`."""
         linked = self._links.copy()
-        linked["remember"] = callback(remember, GAME_HEADER, STATE_HEADER, int, int).address
+        linked["remember"] = callback(
+            remember, GAME_HEADER, STATE_HEADER, int, int, allocates=True
+        ).address
         return headers(linked, GAME_HEADER)
 
     @functools.cached_property

@@ -35,15 +35,21 @@ def rare_rule(function: Function) -> Function:
 def _register(function: Function, inlined: bool) -> Function:
     if function not in _registered:
         _registered.add(function)
-        options = {"forceinline": inlined, "_nrt": True, "pipeline_class": HelperCompiler}
+        options = {"forceinline": inlined, "pipeline_class": HelperCompiler}
         register_jitable(**options, **_guards(function))(function)
     return function
 
 
-def _guards(function: Callable[..., Any]) -> dict[str, bool]:
-    """A user's own rules have their indices checked, so that a slip cannot corrupt memory."""
+def _guards(function: Callable[..., Any], allocates: bool = False) -> dict[str, bool]:
+    """A user's own rules have their indices checked, so that a slip cannot corrupt memory.
+
+    Ours count references only if they make or return an array, because counting is slow.
+    """
     package, _, rest = function.__module__.partition(".")
-    return {} if package == "deckwright" and not rest.startswith("kit.") else {"boundscheck": True}
+    is_ours = package == "deckwright" and not rest.startswith("kit.")
+    if not is_ours:
+        return {"_nrt": True, "boundscheck": True}
+    return {"_nrt": allocates or function.__annotations__.get("return") is np.ndarray}
 
 
 def headers(records: np.ndarray, header: np.dtype[Any]) -> np.ndarray:
@@ -61,7 +67,6 @@ def _numba_type(kind: Any) -> Any:
 
 
 def _dispatcher(function: Callable[..., Any], signature: Any, **options: Any) -> Any:
-    options |= _guards(function)
     dispatcher = numba.njit(function, no_cfunc_wrapper=True, **options)
     dispatcher._cache = SourceCache(function, repr((signature, options)))
     return dispatcher
@@ -73,8 +78,15 @@ class Callback:
     Each argument is given as a record type, `int`, or `np.ndarray` for a row of float32.
     """
 
-    def __init__(self, function: Callable[..., Any], *arguments: Any, returns: Any = None) -> None:
+    def __init__(
+        self,
+        function: Callable[..., Any],
+        *arguments: Any,
+        returns: Any = None,
+        allocates: bool = False,
+    ) -> None:
         self._function, self._arguments, self._returns = function, arguments, returns
+        self._guards = _guards(function, allocates)
 
     @functools.cached_property
     def _signature(self) -> Any:
@@ -82,7 +94,7 @@ class Callback:
 
     @functools.cached_property
     def _dispatcher(self) -> Any:
-        return _dispatcher(self._function, self._signature, no_cpython_wrapper=True)
+        return _dispatcher(self._function, self._signature, no_cpython_wrapper=True, **self._guards)
 
     @property
     def needs_compiling(self) -> bool:
@@ -104,10 +116,7 @@ callback = functools.cache(Callback)
 
 
 class Kernel:
-    """An engine loop that Python calls. It frees the GIL, and has the types of its first call.
-
-    It cannot allocate arrays. In return it counts no references, which would slow its inner loop.
-    """
+    """An engine loop that Python calls. It frees the GIL, and has the types of its first call."""
 
     def __init__(self, function: Callable[..., Any]) -> None:
         self._function = function

@@ -12,6 +12,9 @@ MOST_DECISIONS = 10_000_000
 # Ways to pay for stalling. The second also pays a little for length, which gives a learner a path.
 STALEMATE_ONLY, STALEMATE_OR_LENGTH = 1, 2
 OPENING = -1  # In place of an action: the first deal.
+ROWS_AT_ONCE = 8  # Short loops are slow, so a batch clears and scales several observations as one.
+
+_ZERO, _ONE = np.float32(0).view(np.int32), np.float32(1).view(np.int32)
 
 
 @rule
@@ -23,9 +26,7 @@ def state_words(game: Record, state: Record) -> np.ndarray:
 
 @rule
 def start(game: Record, state: Record, chance: Record) -> None:
-    words = state_words(game, state)
-    for index in range(len(words)):
-        words[index] = 0
+    clear(state_words(game, state))
     call(game.start, (state, game.rules, chance))
     if game.remember:
         call(game.remember, (game, state, NOBODY, 0))
@@ -104,14 +105,30 @@ def redeal(game: Record, state: Record, chance: Record, seat: int) -> None:
 @rule
 def observe(game: Record, state: Record, seat: int, observation: np.ndarray) -> None:
     """Fill the row with what the seat knows, scaled into the observation space."""
-    size = len(observation)
-    for index in range(size):
-        observation[index] = 0
-    call(game.observe, (state, game.rules, seat, observation, game.at))
-    scale = array_at(game.scaling, size, np.float32)
-    for index in range(size):
-        scaled = observation[index] * scale[index]
-        observation[index] = min(max(scaled, np.float32(0)), np.float32(1))
+    clear(observation)
+    write_sight(game, state, seat, observation)
+    scale(game, observation)
+
+
+@rule
+def clear(values: np.ndarray) -> None:
+    for index in range(len(values)):
+        values[index] = 0
+
+
+@rule
+def write_sight(game: Record, state: Record, seat: int, blank: np.ndarray) -> None:
+    call(game.observe, (state, game.rules, seat, blank, game.at))
+
+
+@rule
+def scale(game: Record, rows: np.ndarray) -> None:
+    """Up to ROWS_AT_ONCE observations, end to end."""
+    factors = array_at(game.scaling, len(rows), np.float32)
+    for index in range(len(rows)):
+        # Floats are in the order of their bits, which are quicker to hold between 0 and 1.
+        bits = np.float32(rows[index] * factors[index]).view(np.int32)
+        rows[index] = np.int32(min(max(bits, _ZERO), _ONE)).view(np.float32)
 
 
 @rule

@@ -63,14 +63,14 @@ def lowest_bit(word: int) -> int:
 
 
 def nth_bit(word: int, rank: int) -> int:
-    """The place of the set bit that has `rank` set bits below it."""
-    place = 0
+    """The word with only the bit that has `rank` set bits below it, or 0 if there is none."""
+    place, exists = 0, 0 <= rank < count_bits(word)
     for level in range(6):  # A binary search with no branches.
         half = 32 >> level
         below = count_bits((word >> place) & ((1 << half) - 1))
         beyond = 1 if rank >= below else 0
         place, rank = place + beyond * half, rank - beyond * below
-    return place
+    return 1 << place if exists else 0
 
 
 @intrinsic
@@ -79,12 +79,12 @@ def _nth_bit(typing_context: Any, word: Any, rank: Any) -> Any:
         _, processor, features = context.codegen().magic_tuple()
         if "+bmi2" not in features or processor in ("znver1", "znver2"):  # These emulate it slowly.
             return context.compile_internal(builder, nth_bit, signature, values)
-        wide = ir.IntType(64)
+        wide, (bits, place) = ir.IntType(64), values
         deposit = cgutils.get_or_insert_function(
             builder.module, ir.FunctionType(wide, [wide, wide]), "llvm.x86.bmi.pdep.64"
         )
-        bit = builder.call(deposit, [builder.shl(wide(1), values[1]), values[0]])
-        return builder.cttz(bit, ir.Constant(ir.IntType(1), 0))
+        fits = builder.zext(builder.icmp_unsigned("<", place, wide(64)), wide)
+        return builder.call(deposit, [builder.shl(fits, builder.and_(place, wide(63))), bits])
 
     return types.int64(types.int64, types.int64), generate
 
@@ -147,7 +147,7 @@ def _lowest_bit(typing_context: Any, word: Any) -> Any:
 
 
 def _compile_as(twin: Callable[..., Any], body: Callable[..., Any]) -> None:
-    options = {"forceinline": True, "_nrt": True, "pipeline_class": HelperCompiler}
+    options = {"forceinline": True, "_nrt": twin is array_at, "pipeline_class": HelperCompiler}
     overload(twin, strict=False, jit_options=options)(lambda *kinds: body)
 
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from deckwright.engine import moves
-from deckwright.engine.chance import CHANCE, SEAT_STREAM, roll
+from deckwright.engine.chance import CHANCE, SEAT_STREAM, peek, roll
 from deckwright.engine.contract import OPTIONS, STATE_HEADER
 from deckwright.engine.game import GAME_HEADER, Game
 from deckwright.engine.jit import callback, rule
@@ -79,7 +79,9 @@ class Lineup:
         self.records = np.zeros(len(players), PLAYER)
         for index, (function, memory) in enumerate(self._prepared):
             kinds = int, GAME_HEADER, STATE_HEADER, CHANCE, OPTIONS
-            address = 0 if function is at_random else callback(function, *kinds).address
+            address = (
+                0 if function is at_random else callback(function, *kinds, allocates=True).address
+            )
             self.records[index] = address, memory.ctypes.data, 1
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -93,7 +95,7 @@ class Lineup:
 def weigh(player: Record, game: Record, state: Record, chance: Record, options: Record) -> None:
     """Leave in `options` what the player might do."""
     moves.list_options(game, state, options)
-    if options.count > 1 and player.policy:
+    if player.policy and options.count > 1:
         call(player.policy, (player.memory, game, state, chance, options))
 
 
@@ -113,8 +115,15 @@ def sample(options: Record, chance: Record, stream: int) -> int:
 
 @rule
 def decide(player: Record, game: Record, state: Record, chance: Record, options: Record) -> int:
-    weigh(player, game, state, chance, options)
-    return int(options.actions[sample(options, chance, SEAT_STREAM + state.mover)])
+    stream = SEAT_STREAM + state.mover
+    if player.policy:
+        weigh(player, game, state, chance, options)
+        return int(options.actions[sample(options, chance, stream)])
+    # The same for a random player, with no branch, and with the roll ready before its options.
+    bits = peek(chance, stream)
+    moves.list_options(game, state, options)
+    chance.used[stream] += options.count > 1
+    return int(options.actions[np.uint64(bits * options.count >> 32)])
 
 
 @rule

@@ -1,10 +1,7 @@
 """Whole games between players, many at a time, on every core."""
 
-import os
-from collections import deque
 from collections.abc import Callable, Generator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import numpy as np
 
@@ -16,6 +13,7 @@ from deckwright.engine.jit import Kernel, headers
 from deckwright.engine.outside import play_on
 from deckwright.engine.player import Lineup, decide
 from deckwright.engine.records import record
+from deckwright.engine.threads import in_order, stop_flag
 
 RESULT = record(reward=float, turns=int, decisions=int, stalemate=bool)  # Seat 0's reward.
 
@@ -25,10 +23,10 @@ LARGEST_OUTSIDE_CHUNK = 2_048
 Summary = TypeVar("Summary")
 
 
-def available_threads() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+def scratch_game(game: Game) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Room for a loop to play in: a state, its chance, and two lists of options."""
+    states = headers(np.zeros(1, game.state_type), STATE_HEADER)
+    return states, np.zeros(1, CHANCE), np.zeros(2, OPTIONS)
 
 
 def play_deals(
@@ -51,13 +49,11 @@ def play_deals(
         spans = (range(first, min(first + starts.step, deals)) for first in starts)
         return (summarise(_play_together(game, lineup, seed, span, swap_seats)) for span in spans)
     chunk = min(max(deals // 16, 16), LARGEST_CHUNK)
-    linked, stop = lineup.linked_game, np.zeros(1, np.bool_)
+    linked, stop = lineup.linked_game, stop_flag()
 
     def play(first: int, count: int) -> np.ndarray:
         results = np.zeros((count, 1 + swap_seats), RESULT)
-        states = headers(np.zeros(1, game.state_type), STATE_HEADER)
-        chances, options = np.zeros(1, CHANCE), np.zeros(1, OPTIONS)
-        _play(linked, lineup.records, states, chances, options, seed, first, results, stop)
+        _play(linked, lineup.records, *scratch_game(game), seed, first, results, stop)
         return results
 
     def play_chunk(first: int) -> Summary:
@@ -76,16 +72,12 @@ def play_seatings(
     threads: int,
 ) -> np.ndarray:
     """Many small matches of compiled players. The first's reward, by seating and deal."""
-    stop = np.zeros(1, np.bool_)
+    stop = stop_flag()
 
     def play(index: int) -> np.ndarray:
         results = np.zeros((len(deals), game.seats), RESULT)
-        states = headers(np.zeros(1, game.state_type), STATE_HEADER)
-        players, scratch = (
-            lineup.records[list(seatings[index])],
-            (np.zeros(1, CHANCE), np.zeros(1, OPTIONS)),
-        )
-        _play(lineup.linked_game, players, states, *scratch, seed, deals.start, results, stop)
+        players = lineup.records[list(seatings[index])]
+        _play(lineup.linked_game, players, *scratch_game(game), seed, deals.start, results, stop)
         return np.asarray(results["reward"] @ np.array([1, -1][: game.seats]) / game.seats)
 
     return np.array(list(in_order(play, range(len(seatings)), threads, stop)))
@@ -112,23 +104,6 @@ def _deal(
     for index in range(len(states)):
         begin_deal(chances[index], seed, numbers[index])
         moves.start(games[0], states[index], chances[index])
-
-
-def in_order(
-    work: Callable[[int], Any], starts: range, threads: int, stop: np.ndarray
-) -> Generator[Any, None, None]:
-    # The main thread only waits, so that Ctrl-C can reach it and stop the compiled loops.
-    with ThreadPoolExecutor(threads) as pool:
-        running: deque[Future[Any]] = deque()
-        try:
-            for start in starts:
-                running.append(pool.submit(work, start))
-                if len(running) > 2 * threads:
-                    yield running.popleft().result()
-            while running:
-                yield running.popleft().result()
-        finally:
-            stop[0] = True
 
 
 @Kernel

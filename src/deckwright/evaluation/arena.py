@@ -75,6 +75,10 @@ class Arena:
         outcome: Outcome = self._trials[key].outcome
         return outcome
 
+    def once(self, key: Hashable, make: Callable[[int], Outcome]) -> Outcome:
+        """What `make(seed)` gave the first time. It is never repeated."""
+        return self.trial(key, lambda games, seed: make(seed), lambda: (0, 0), repeats=False)
+
     def settle(self, questions: Sequence[Question]) -> None:
         """Repeat what the open questions rest on, a round at a time, while the allowance lasts."""
         while self.sharpen(each.measure for each in questions if each.is_open()):

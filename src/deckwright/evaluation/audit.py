@@ -20,7 +20,7 @@ from deckwright.evaluation.findings.seats import seat_advantage
 from deckwright.evaluation.findings.sides import overpowered_sides
 from deckwright.evaluation.findings.simplicity import is_short, simple_and_degenerate
 from deckwright.evaluation.findings.snowball import snowball
-from deckwright.evaluation.findings.stalemates import stalemates
+from deckwright.evaluation.findings.stalemates import stalemates, stalling_sides
 from deckwright.evaluation.lab import Lab
 from deckwright.evaluation.pacing import decisions_that_matter
 from deckwright.evaluation.pictures import chart_policy
@@ -55,6 +55,7 @@ class Audit:
         self._stage("Comparing sides and cards", 8 * bool(lab.sides or lab.game.definition.costs))
         everyone.arena.allow(work / 3 * bool(lab.sides))
         findings += overpowered_sides(lab)
+        findings += stalling_sides(lab)
         everyone.arena.allow(work / 3 * bool(lab.game.definition.costs))
         findings += overpowered_cards(everyone)
         if not any(each.kind == "overpowered" for each in findings):

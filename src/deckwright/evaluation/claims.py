@@ -15,8 +15,9 @@ from deckwright.engine.provenance import Result
 from deckwright.evaluation.arena import Question
 from deckwright.evaluation.findings.evidence import Finding, Kind
 from deckwright.evaluation.lab import Lab
-from deckwright.evaluation.measures import Measure, Unit, read_measure
+from deckwright.evaluation.measures import Measure, read_measure
 from deckwright.evaluation.statistics import Estimate
+from deckwright.evaluation.units import Unit, spoken
 from deckwright.support.errors import InputError, suggest
 
 Standing = Literal["held", "failed", "undecided", "measured"]  # The last, if there is no range.
@@ -176,21 +177,3 @@ def _by_findings(claim: Claim, findings: list[Finding]) -> ClaimResult:
         if found := [each for each in tested if each.verdict == verdict]:
             return ClaimResult(claim=claim.text, verdict=standing, summary=found[0].summary)  # type: ignore[arg-type]
     return ClaimResult(claim=claim.text, verdict="undecided", summary="It was not tested.")
-
-
-def spoken(estimate: Estimate, unit: Unit) -> str:
-    """A figure with its interval, or "exact" if it has none."""
-    scale, form = {
-        "%": (100, ".1f"),
-        "points": (100, ".1f"),
-        "reward": (1, "+.3f"),
-        "length": (1, ".1f"),
-    }[unit]
-    mean, low, high = (
-        format(round(scale * each, int(form[-2])) + 0, form)
-        for each in (estimate.mean, estimate.low, estimate.high)
-    )
-    sign = {"%": "%", "points": " points"}.get(unit, "")
-    return (
-        f"{mean}{sign} ({'exact' if estimate.high - estimate.low < 1e-9 else f'{low} to {high}'})"
-    )

@@ -75,18 +75,12 @@ def _standing_out(table: Table, action: int) -> str:
     points = []
     for name in game.numbers.of_option:
         values = [each[name] for each in others]
-        if (
-            not name.startswith("is_")
-            and name != "suit"
-            and any(values)
-            and {mine[name]} != {*values}
-        ):
-            extreme = (
-                "highest" if mine[name] >= max(values) else "lowest" * (mine[name] <= min(values))
-            )
-            points += [f"{extreme} in {name.replace('_', ' ')} ({mine[name]})"] * bool(
-                extreme and mine[name]
-            )
+        is_telling = mine[name] and any(values) and {mine[name]} != {*values}
+        if name.startswith("is_") or name == "suit" or not is_telling:
+            continue
+        if not min(values) < mine[name] < max(values):
+            extreme = "highest" if mine[name] >= max(values) else "lowest"
+            points.append(f"{extreme} in {name.replace('_', ' ')} ({mine[name]})")
     return f"It is {' and '.join(points[:2])}. " if points else ""
 
 

@@ -41,12 +41,10 @@ class Lab:
         start: Start | None = None,
         adapts_only: bool = False,
     ) -> None:
-        self.game, self.effort, self.threads, self.margins = (
-            game,
-            effort,
-            threads,
-            margins or Margins(),
-        )
+        self.game = game
+        self.effort = effort
+        self.threads = threads
+        self.margins = margins or Margins()
         self.duel = game.seats == 2
         self.pool = Pool(game, effort, seed, threads, start, adapts_only)
         sides = game.definition.sides
@@ -72,8 +70,6 @@ class Lab:
     def with_all_sides(self) -> "Lab":
         if (game := self.game_with_all_sides) is self.game:
             return self
-        # If an agent has learnt this game already, it need only learn the other sides.
-        start = self.pool.best_training.start if "training" in vars(self.pool) else self.pool.start
         lab = Lab(
             game,
             self.effort,
@@ -81,11 +77,17 @@ class Lab:
             self.threads,
             self.margins,
             first_look=self._first_look,
-            start=start,
+            start=self.pool.latest_start,  # Then it need only learn the other sides.
             adapts_only=self._adapts_only,
         )
         lab.arena.family, lab.pool.report = self.arena.family, self.pool.report
         return lab
+
+    @property
+    def latest_start(self) -> Start | None:
+        """Of the agent that has learnt the most."""
+        widest: Lab = vars(self).get("with_all_sides", self)
+        return widest.pool.latest_start
 
     @property
     def draws_sides(self) -> bool:
@@ -131,9 +133,8 @@ class Lab:
         )
         in_a_game = length * float(np.mean([each.work(length) for each in players]))
         games = max(work / in_a_game, FEWEST_BY_SEARCH if searches else FEWEST_GAMES)
-        return 2 * round(
-            min(games, self.effort.most_games * (1 if self.duel else 50)) / 2
-        ), in_a_game
+        most = self.effort.most_games * (1 if self.duel else 50)
+        return 2 * round(min(games, most) / 2), in_a_game
 
     def mirror(self, player: Player) -> Meeting:
         return self.meeting(*[player] * self.game.seats)
@@ -141,16 +142,13 @@ class Lab:
     def score(self, player: Player, opponent: Player) -> Estimate:
         if player is opponent:
             return exactly(0.5)
-        meeting = self.meeting(player, opponent)
-        assert meeting.score is not None
-        return meeting.score if meeting.players[0] == player.name else meeting.score.complement()
+        return self.meeting(player, opponent).score_of(player.name)
 
     def reward(self, player: Player) -> Estimate:
         """Alone, or against the strongest."""
         if not self.duel:
             return self._exact_reward(player) or self.meeting(player).reward
-        meeting = self.meeting(player, self.pool.strongest)
-        return meeting.reward * (1 if meeting.players[0] == player.name else -1)
+        return self.meeting(player, self.pool.strongest).reward_of(player.name)
 
     def _exact_reward(self, player: Player) -> Estimate | None:
         solver = self.pool.solver

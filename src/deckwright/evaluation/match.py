@@ -12,6 +12,7 @@ import numpy as np
 from deckwright.engine.chance import derive_seed
 from deckwright.engine.faults import RulesError
 from deckwright.engine.game import Game
+from deckwright.engine.jit import Kernel
 from deckwright.engine.player import Lineup, Player
 from deckwright.engine.playouts import play_deals
 from deckwright.engine.provenance import Provenance, Result, provenance
@@ -27,6 +28,9 @@ class Length(Result):
     median: int
     longest: int
     games: dict[int, int]  # By length.
+
+    def of_each_game(self) -> np.ndarray:
+        return np.repeat(list(self.games), list(self.games.values()))
 
 
 class Meeting(Estimate):
@@ -44,6 +48,13 @@ class Meeting(Estimate):
     @property
     def reward(self) -> Estimate:
         return Estimate(mean=self.mean, low=self.low, high=self.high)
+
+    def reward_of(self, player: str) -> Estimate:
+        return self.reward * (1 if self.players[0] == player else -1)
+
+    def score_of(self, player: str) -> Estimate:
+        assert self.score is not None
+        return self.score if self.players[0] == player else self.score.complement()
 
 
 class MatchResult(Meeting, Provenance):
@@ -69,17 +80,30 @@ def _summarise(limits: tuple[float, float], stakes: float | None, results: np.nd
     for reward in (results["reward"].min(), results["reward"].max()):
         if not limits[0] - 1e-6 <= reward <= limits[1] + 1e-6:  # Intervals rely on the limits.
             raise RulesError(f"A reward was {reward:g}, outside the game's range of {limits}.")
-    # One row for each seating, signed for the first player.
-    rewards = np.ascontiguousarray(results["reward"].T)
-    rewards[1:] *= -1
+    by_deal = np.empty((3, len(results)))
+    decisions = _average_seatings(results, float(stakes or 0), by_deal)
+    rewards, scores, stalemates = map(Tally.of, by_deal)
     lengths = np.bincount(results["turns"].ravel())
-    return _Totals(
-        reward=Tally.of(rewards.mean(axis=0)),
-        score=Tally.of(((rewards / stakes if stakes else np.sign(rewards)).mean(axis=0) + 1) / 2),
-        stalemates=Tally.of(results["stalemate"].T.astype(float, order="C").mean(axis=0)),
-        decisions=int(results["decisions"].sum()),
-        lengths=Counter({int(turns): int(lengths[turns]) for turns in np.flatnonzero(lengths)}),
-    )
+    games = Counter({int(turns): int(lengths[turns]) for turns in np.flatnonzero(lengths)})
+    return _Totals(rewards, scores, stalemates, decisions, games)
+
+
+@Kernel
+def _average_seatings(results: np.ndarray, stakes: float, by_deal: np.ndarray) -> int:
+    """The first player's reward, score and stalemates in each deal. It gives all the decisions."""
+    decisions, share = 0, 1 / results.shape[1]
+    for deal in range(len(results)):
+        reward = lead = stalemates = 0.0
+        for seating in range(results.shape[1]):
+            result = results[deal, seating]
+            paid = -result.reward if seating else result.reward
+            reward += paid
+            lead += paid / stakes if stakes else int(paid > 0) - int(paid < 0)
+            stalemates += int(result.stalemate)
+            decisions += int(result.decisions)
+        by_deal[0, deal], by_deal[2, deal] = reward * share, stalemates * share
+        by_deal[1, deal] = (lead * share + 1) / 2
+    return decisions
 
 
 def play_match(

@@ -2,9 +2,8 @@
 
 import itertools
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Literal
 
 import numpy as np
 
@@ -20,9 +19,9 @@ from deckwright.evaluation.findings.options import bans_in, option_groups
 from deckwright.evaluation.findings.snowball import UNKNOWN, lead_score
 from deckwright.evaluation.lab import Lab
 from deckwright.evaluation.statistics import Estimate, Tally, exactly
+from deckwright.evaluation.units import Unit
 from deckwright.support.errors import InputError, suggest
 
-Unit = Literal["%", "points", "reward", "length"]
 Part = Callable[[Lab], Estimate]
 
 
@@ -65,6 +64,11 @@ class _Reader:
     def _one(self, unit: Unit, part: Part, all_sides: bool = False) -> Measure:
         return Measure(self._phrase, unit, {"": part}, all_sides)
 
+    def _by_sides(self, method: Callable[..., Estimate], cases: Iterable[Sequence[str]]) -> Measure:
+        self._need(len(self._sides) > 1, "heroes or other sides in play")
+        parts = {" against ".join(sides): _bound(method, *sides) for sides in cases}
+        return Measure(self._phrase, "%", parts, needs_all_sides=True)
+
     def _known(self, name: str, names: list[str], what: str) -> str:
         if found := [each for each in names if each.casefold() == name.casefold()]:
             return found[0]
@@ -98,19 +102,11 @@ class _Reader:
 
     @_phrase(r"(?:every|each) pair of \w+ scores")
     def every_pair(self) -> Measure:
-        self._need(len(self._sides) > 1, "heroes or other sides in play")
-        pairs = itertools.combinations(self._sides, 2)
-        parts: dict[str, Part] = {
-            f"{a} against {b}": _bound(Lab.side_score, a, b) for a, b in pairs
-        }
-        return Measure(self._phrase, "%", parts, True)
+        return self._by_sides(Lab.side_score, itertools.combinations(self._sides, 2))
 
     @_phrase(r"(?:every|each) \w+ scores")
     def every_side(self) -> Measure:
-        self._need(len(self._sides) > 1, "heroes or other sides in play")
-        return Measure(
-            self._phrase, "%", {side: _bound(Lab.field_score, side) for side in self._sides}, True
-        )
+        return self._by_sides(Lab.field_score, [(side,) for side in self._sides])
 
     @_phrase("the (?:early )?lead(?:er)? (?:scores|decides(?: of games)?)")
     def lead(self) -> Measure:
@@ -158,12 +154,8 @@ class _Reader:
 
     @_phrase(r"(?:every|each) pair of \w+ stalls(?: of games)?")
     def stalemates_of_pairs(self) -> Measure:
-        self._need(len(self._sides) > 1, "heroes or other sides in play")
         pairs = itertools.combinations_with_replacement(self._sides, 2)
-        parts: dict[str, Part] = {
-            f"{a} against {b}": _bound(Lab.side_stalemates, a, b) for a, b in pairs
-        }
-        return Measure(self._phrase, "%", parts, True)
+        return self._by_sides(Lab.side_stalemates, pairs)
 
     @_phrase("a staller reaches the limit(?: in)?(?: of games)?")
     def staller(self) -> Measure:
@@ -177,8 +169,7 @@ class _Reader:
         player = self._player(name)
 
         def mean(lab: Lab) -> Estimate:
-            length = lab.mirror(player(lab)).length
-            turns = np.repeat(list(length.games), list(length.games.values()))
+            turns = lab.mirror(player(lab)).length.of_each_game()
             return Tally.of(turns).estimate((turns.min(), turns.max()), lab.arena.family)
 
         return self._one("length", mean)
@@ -187,8 +178,7 @@ class _Reader:
     def ends_within(self, limit: str) -> Measure:
 
         def share(lab: Lab) -> Estimate:
-            length = lab.mirror(lab.pool.strongest).length
-            turns = np.repeat(list(length.games), list(length.games.values()))
+            turns = lab.mirror(lab.pool.strongest).length.of_each_game()
             return Tally.of((turns <= int(limit)).astype(float)).estimate((0, 1), lab.arena.family)
 
         return self._one("%", share)
@@ -245,10 +235,8 @@ def _bound(method: Callable[..., Estimate], *names: str) -> Part:
 
 
 def read_measure(game: Game, phrase: str) -> Measure:
-    words, reader = (
-        " ".join(phrase.replace("\N{RIGHT SINGLE QUOTATION MARK}", "'").split()).rstrip("."),
-        _Reader(game, phrase),
-    )
+    words = " ".join(phrase.replace("\N{RIGHT SINGLE QUOTATION MARK}", "'").split()).rstrip(".")
+    reader = _Reader(game, phrase)
     for pattern, method in _PHRASES.items():
         if found := re.fullmatch(pattern, words, re.IGNORECASE):
             try:
@@ -261,6 +249,5 @@ def read_measure(game: Game, phrase: str) -> Measure:
     raise InputError(
         f"{phrase!r} is nothing that can be measured. Write it like one of these: seat 0 scores; "
         "`A` scores against `B`; `A` gets of the way; `A` averages; the game lasts; "
-        "stalemates are; "
-        "every hero scores; banning `X` costs. docs/claims.md has them all."
+        "stalemates are; every hero scores; banning `X` costs. docs/claims.md has them all."
     )

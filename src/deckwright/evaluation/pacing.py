@@ -5,8 +5,8 @@ import numpy as np
 from deckwright.engine.branches import play_out
 from deckwright.engine.chance import derive_seed
 from deckwright.engine.player import Lineup, Player
-from deckwright.engine.playouts import in_order
 from deckwright.engine.sampling import wander
+from deckwright.engine.threads import in_order
 from deckwright.evaluation.lab import Lab
 from deckwright.evaluation.statistics import Estimate, Tally
 
@@ -45,5 +45,5 @@ def decisions_that_matter(lab: Lab, player_on: Player) -> Estimate:
         picking, measuring = rewards[:, ::2].mean(1), rewards[:, 1::2].mean(1)
         return bool(measuring[picking.argmax()] - measuring[picking.argmin()] >= worth)
 
-    counted = list(in_order(matters, range(len(chosen)), lab.threads, np.zeros(1, np.bool_)))
+    counted = list(in_order(matters, range(len(chosen)), lab.threads))
     return Tally.of(np.array(counted, float)).estimate((0, 1), lab.arena.family)

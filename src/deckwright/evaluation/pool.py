@@ -17,7 +17,12 @@ from deckwright.evaluation.match import play_match
 from deckwright.evaluation.tournament import Standings, play_tournament
 from deckwright.support.progress import Report, ignore
 from deckwright.training.plan import Budget, Plan, Start, Training
-from deckwright.training.recipe import BEST_RESPONSE, SELF_PLAY, load_recipe
+from deckwright.training.recipe import (
+    BEST_RESPONSE,
+    SELF_PLAY,
+    load_recipe,
+    most_steps_against_bots,
+)
 from deckwright.training.strategies.search import Strategies, StrategySearch
 
 AGENT, SELF_PLAYER, STALLER = "agent", "self-play", "staller"
@@ -63,22 +68,26 @@ class Pool:
 
     @functools.cached_property
     def training(self) -> Training:
+        duel, further = self.game.seats == 2, self.effort.further_steps
         if self._adapts_only:
-            duel, steps = self.game.seats == 2, self.effort.further_steps
-            return self.train(
-                AGENT, self.game, self.bots[:1], steps // 2 if duel else 2 * steps, self.start, duel
-            )
-        steps = 0 if self.start else self.effort.training_steps
-        # A lone player needs no self-play or exploiter, so it gets their steps.
-        steps += self.effort.further_steps * (bool(self.start) + 2 * (self.game.seats == 1))
-        return self.train(AGENT, self.game, self.bots, steps, self.start)
+            steps = further // 2 if duel else 2 * further
+            return self._train(AGENT, self.game, self.bots[:1], steps, self.start, self_play=duel)
+        return self._train(AGENT, self.game, self.bots, self._steps[0], self.start)
 
     @functools.cached_property
     def self_training(self) -> Training:
-        steps = self.effort.further_steps
-        return self.train(
-            SELF_PLAYER, self.game, self.bots[:1], steps, self.training.start, self_play=True
-        )
+        start = self.training.start
+        return self._train(SELF_PLAYER, self.game, self.bots[:1], self._steps[1], start, True)
+
+    @functools.cached_property
+    def _steps(self) -> tuple[int, int]:
+        """Against the bots, and then in self-play."""
+        further = self.effort.further_steps
+        first = further if self.start else self.effort.training_steps
+        if self.game.seats == 1:  # It needs no self-play or exploiter, so it gets their steps.
+            return first + 2 * further, 0
+        against_bots = min(first, most_steps_against_bots(self.game.id))
+        return against_bots, further + first - against_bots
 
     @functools.cached_property
     def teacher(self) -> Player:
@@ -141,7 +150,7 @@ class Pool:
         """Picked on deals of its own: a solution, or whoever's worst result is the best."""
         if self.solver or (self._adapts_only and self.game.seats == 2):
             return self.teacher
-        found = [self.strategies.best] if vars(self).get("strategies") and self.strategies else []
+        found = [self.strategies.best] if self._has("strategies") and self.strategies else []
         contenders = [*self.yardsticks, *found, *self.heuristics, self.bots[0]]
         payoffs = self._rehearse(contenders).payoffs
         worst = [
@@ -151,9 +160,17 @@ class Pool:
         return contenders[worst.index(max(worst))]
 
     @property
-    def best_training(self) -> Training:
-        """The run that others go on from."""
+    def latest_start(self) -> Start | None:
+        """What another pool should go on from. It trains nobody."""
+        return self._best_training.start if self._has("training") else self.start
+
+    @property
+    def _best_training(self) -> Training:
         return self.self_training if self.strongest.name == SELF_PLAYER else self.training
+
+    def _has(self, players: str) -> bool:
+        """Whether these have been needed yet."""
+        return players in vars(self)
 
     def exploiter(self, target: Player) -> Player:
         if target.name not in self.exploiters:
@@ -174,9 +191,9 @@ class Pool:
         if self.solver:
             return (self.solver if game is self.game else Solver(game)).best_response(target, name)
         steps = self.effort.further_steps // (1 if target.readable else 2)
-        return self.train(name, game, [target], steps, self.best_training.start).agent
+        return self._train(name, game, [target], steps, self._best_training.start).agent
 
-    def train(
+    def _train(
         self,
         name: str,
         game: Game,
@@ -188,14 +205,15 @@ class Pool:
         from deckwright.training.loop import train_agent  # It imports torch, which is slow.
 
         recipe = load_recipe(game.id, SELF_PLAY if self_play else BEST_RESPONSE)
-        if start:  # Gently, or a short run would only undo what it was given.
+        is_long_self_play = self_play and steps > self.effort.further_steps
+        if start and not is_long_self_play:  # Gently, or it would only undo what it was given.
             gentler = {"learning_rate": recipe.learning_rate / 3}
             gentler |= {"first_entropy_bonus": recipe.last_entropy_bonus} if self_play else {}
             recipe = recipe.model_copy(update=gentler)
         rivals = list(opponents) if game.seats == 2 else []
         seed = derive_seed(self.seed, name)
         plan = Plan(game, rivals, self_play, Budget(steps=steps), recipe, seed, start)
-        return train_agent(plan, name, threads=self.threads, report=self.report)
+        return train_agent(plan, name, report=self.report)
 
     def _rehearse(self, players: Sequence[Player]) -> Standings:
         work = sum(each.work(self.length) for each in players) * self.length

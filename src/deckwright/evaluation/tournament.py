@@ -116,16 +116,13 @@ def _between(meetings: list[Meeting], *players: str) -> Meeting:
 def _reward(meetings: list[Meeting], player: str, opponent: str) -> Estimate:
     if player == opponent:
         return exactly(0)
-    meeting = _between(meetings, player, opponent)
-    return meeting.reward * (1 if meeting.players[0] == player else -1)
+    return _between(meetings, player, opponent).reward_of(player)
 
 
 def _score(meetings: list[Meeting], player: str, opponent: str) -> Estimate:
     if player == opponent:
         return exactly(0.5)
-    meeting = _between(meetings, player, opponent)
-    assert meeting.score is not None
-    return meeting.score if meeting.players[0] == player else meeting.score.complement()
+    return _between(meetings, player, opponent).score_of(player)
 
 
 def _distinct(names: list[str]) -> list[str]:

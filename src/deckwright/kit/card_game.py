@@ -80,10 +80,9 @@ class CardGame:
         check_range("The number of cards", self._deck_size, 1, MOST_CARDS)
         check_range("The number of moves", len(self._moves), 0, MOST_MOVES)
         check_range("The number of parts in the state", len(self._parts), 1, MOST_PARTS)
-        for name in {*self._stats, "cards"} & {*self._settings.model_fields} | {"cards"} & {
-            *self._stats
-        }:
-            raise InputError(f"`r.{name}` would mean two things. Rename the setting or the stat.")
+        uses = Counter([*self._stats, "cards", *self._settings.model_fields])
+        if clash := next((name for name in uses if uses[name] > 1), None):
+            raise InputError(f"`r.{clash}` would mean two things. Rename the setting or the stat.")
         if self._lead and self._parts.get(self._lead) != Count(each=True):
             raise InputError(f"lead is {self._lead!r}, which should name a Count(each=True).")
         earlier: list[str] = []

@@ -15,12 +15,11 @@ from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter, MaxNLocator, PercentFormatter
 
-from deckwright.evaluation.claims import spoken
 from deckwright.evaluation.match import Length
-from deckwright.evaluation.measures import Unit
 from deckwright.evaluation.pictures import PolicyChart
 from deckwright.evaluation.statistics import Estimate
 from deckwright.evaluation.studies.sweep import SweepResult
+from deckwright.evaluation.units import Unit, spoken
 from deckwright.training.plan import CurvePoint
 
 INK, MUTED, ACCENT, FAIR = "#22252a", "#8a919c", "#1f5fa8", "#dcefe0"

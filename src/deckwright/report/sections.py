@@ -4,13 +4,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from deckwright.evaluation.claims import ClaimResult, spoken
+from deckwright.evaluation.claims import ClaimResult
 from deckwright.evaluation.findings.evidence import Finding
 from deckwright.evaluation.studies.compare import Comparison
 from deckwright.evaluation.studies.questions import StudyResult
 from deckwright.evaluation.studies.stat_prices import StatPrices
 from deckwright.evaluation.studies.sweep import SweepResult, Turn
 from deckwright.evaluation.studies.tune import TuneResult
+from deckwright.evaluation.units import spoken
 from deckwright.report import wording
 
 
@@ -32,9 +33,8 @@ def assignments(values: Mapping[str, Any]) -> str:
 def _verdict(result: ClaimResult | None) -> str:
     if result is None:
         return "does not apply"
-    return (f"{result.verdict}: " if result.verdict != "measured" else "") + result.summary.rstrip(
-        "."
-    )
+    summary = result.summary.rstrip(".")
+    return summary if result.verdict == "measured" else f"{result.verdict}: {summary}"
 
 
 def sweep_sections(sweep: SweepResult) -> list[Section]:
@@ -42,10 +42,8 @@ def sweep_sections(sweep: SweepResult) -> list[Section]:
     no_figure: list[tuple[str, Any]] = [("", None)]  # A claim about a finding has none.
     for phrase in sweep.phrases:
         results = [point.results[phrase] for point in sweep.points]
-        has_parts, is_claim = (
-            any(len(each.figures) > 1 for each in results),
-            results[0].verdict != "measured",
-        )
+        has_parts = any(len(each.figures) > 1 for each in results)
+        is_claim = results[0].verdict != "measured"
         rows = [
             [
                 *map(wording.as_typed, point.values.values()),
@@ -162,9 +160,8 @@ def price_sections(result: StatPrices) -> list[Section]:
     ]
     meaning = (
         "Each figure is for one more point on one row, with all its copies, averaged over the "
-        "rows that one "
-        "side alone holds. The last column is how much one card's cost would have to rise to "
-        "take that back."
+        "rows that one side alone holds. The last column is how much one card's cost would have "
+        "to rise to take that back."
     )
     return [
         Section(headings=["Table", "Column", "Score added", "In cost"], rows=rows, after=[meaning])
@@ -184,18 +181,18 @@ def study_sections(result: StudyResult) -> list[Section]:
 
 def as_markdown(title: str, sections: list[Section]) -> str:
     def line(cells: list[str]) -> str:
-        return (
-            "| "
-            + " | ".join(each.replace("|", "\\|").replace("<", "&lt;") for each in cells)
-            + " |"
-        )
+        texts = (each.replace("|", "\\|").replace("<", "&lt;") for each in cells)
+        return f"| {' | '.join(texts)} |"
 
     blocks = [f"# {title}"]
     for each in sections:
-        blocks += [f"## {each.title}"] * bool(each.title) + each.before
-        blocks += [f"```sh\n{each.command}\n```"] * bool(each.command)
-        blocks += [
-            "\n".join(map(line, [each.headings, ["---"] * len(each.headings), *each.rows]))
-        ] * bool(each.rows)
+        if each.title:
+            blocks.append(f"## {each.title}")
+        blocks += each.before
+        if each.command:
+            blocks.append(f"```sh\n{each.command}\n```")
+        if each.rows:
+            rule = ["---"] * len(each.headings)
+            blocks.append("\n".join(map(line, [each.headings, rule, *each.rows])))
         blocks += each.after
     return "\n\n".join(blocks) + "\n"

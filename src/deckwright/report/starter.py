@@ -1,53 +1,21 @@
 """Files for a designer to edit: a game's rules, its tables and a bot."""
 
-import csv
-import io
 import textwrap
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import tomlkit
 
 from deckwright.engine.game import Game
 from deckwright.engine.settings import allowed_values
-from deckwright.engine.table_settings import Row, TableFile
-from deckwright.evaluation.studies.sweep import SweepResult
-from deckwright.support.tables import as_cell
+from deckwright.engine.table_settings import TableFile
+from deckwright.report.spreadsheets import table_csv
 
 RULES_FILE, BOT_FILE = "rules.toml", "my-bot.toml"
 
 
 def comment(text: str) -> str:
     return "".join(f"# {line}\n" for line in textwrap.wrap(text, 96))
-
-
-def _csv(rows: Iterable[Iterable[object]]) -> bytes:
-    """With a byte-order mark, without which Excel garbles accents."""
-    text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows(map(as_cell, row) for row in rows)
-    return text.getvalue().encode("utf-8-sig")
-
-
-def table_csv(rows: Sequence[Row]) -> bytes:
-    return _csv([type(rows[0]).model_fields, *(dict(row).values() for row in rows)])
-
-
-def sweep_csv(result: SweepResult) -> bytes:
-    rows = [
-        [
-            *point.values.values(),
-            phrase,
-            part,
-            figure.mean,
-            figure.low,
-            figure.high,
-            each.parts[part],
-        ]
-        for point in result.points
-        for phrase, each in point.results.items()
-        for part, figure in each.figures.items()
-    ]
-    return _csv([[*result.varied, "measure", "of", "mean", "low", "high", "verdict"], *rows])
 
 
 def rules_files(

@@ -9,10 +9,10 @@ from rich.table import Table
 from rich.text import Text
 
 from deckwright.evaluation.audit_report import AuditReport
-from deckwright.evaluation.checking import CheckResult
+from deckwright.evaluation.checks.check import CheckResult
 from deckwright.evaluation.claims import ClaimResult
-from deckwright.evaluation.exact import Odds, SolveResult
 from deckwright.evaluation.match import MatchResult
+from deckwright.evaluation.solving import Odds, SolveResult
 from deckwright.evaluation.statistics import Estimate
 from deckwright.evaluation.tournament import Standings
 from deckwright.report import wording

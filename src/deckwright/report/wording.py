@@ -6,9 +6,9 @@ from collections import Counter
 from collections.abc import Sequence
 
 from deckwright.evaluation.audit_report import AuditReport
-from deckwright.evaluation.claims import spoken
-from deckwright.evaluation.findings.evidence import Finding, Verdict, points
+from deckwright.evaluation.findings.evidence import Finding, Verdict
 from deckwright.evaluation.statistics import Estimate
+from deckwright.evaluation.units import points, spoken
 
 KINDS = {
     "luck-dominated": "Luck",
@@ -77,10 +77,10 @@ def headline(report: AuditReport) -> str:
         else "No flaw was confirmed."
     )
     text += f" {counted(left, 'question')} left open." * bool(left)
-    held = sum(each.verdict == "held" for each in report.claims)
-    return text + f" {held} of your {counted(len(report.claims), 'claim')} held." * bool(
-        report.claims
-    )
+    if report.claims:
+        held = sum(each.verdict == "held" for each in report.claims)
+        text += f" {held} of your {counted(len(report.claims), 'claim')} held."
+    return text
 
 
 def resolution(findings: Sequence[Finding]) -> str:

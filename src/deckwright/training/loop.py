@@ -37,13 +37,16 @@ def train_agent(
     plan: Plan,
     name: str,
     *,
-    threads: int,
+    threads: int = 1,
     device: str = "cpu",
     folder: Path | None = None,
     resume: bool = False,
     report: Report = ignore,
 ) -> Training:
-    """Checkpoints and logs go in the folder, if one is given."""
+    """Checkpoints and logs go in the folder, if one is given.
+
+    A second thread adds under a fifth on idle cores, and is several times slower on busy ones.
+    """
     checkpoint, history = folder and folder / CHECKPOINT_FILE, History()
     if checkpoint and resume:
         plan, history = resumed(checkpoint, plan)

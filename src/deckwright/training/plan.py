@@ -10,7 +10,7 @@ from deckwright.engine.game import Game
 from deckwright.engine.player import Player
 from deckwright.engine.provenance import Result
 from deckwright.support.errors import InputError, check_range
-from deckwright.training.recipe import Recipe
+from deckwright.training.recipe import MOST_STEPS, Recipe
 
 SELF = "self"
 CHECKPOINT_FILE = "checkpoint.safetensors"
@@ -28,7 +28,7 @@ class Budget:
         if steps is not None and seconds is not None:
             raise InputError("Give steps or seconds, not both.")
         if steps is not None:
-            check_range("steps", steps, 1, 10**12)
+            check_range("steps", steps, 1, MOST_STEPS)
         elif seconds is None or not 0 < seconds <= 10**7:
             raise InputError(f"seconds is {seconds}: it should be over 0, and at most 10,000,000.")
         return cls(steps, seconds)

@@ -12,13 +12,14 @@ from deckwright.support.errors import InputError, explain, suggest
 from deckwright.support.files import read_toml
 
 FOLDER = CONFIGS / "training"
-BEST_RESPONSE, SELF_PLAY = SECTIONS = "best_response", "self_play"
+BEST_RESPONSE, SELF_PLAY, AUDIT = SECTIONS = "best_response", "self_play", "audit"
+MOST_STEPS = 10**12
 
 
 class Recipe(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, strict=True)
 
-    steps: int = Field(ge=1, le=10**12)
+    steps: int = Field(ge=1, le=MOST_STEPS)
     games_at_once: int = Field(ge=4, le=16_384)
     steps_between_updates: int = Field(ge=2, le=1024)
     epochs: int = Field(ge=1, le=100)
@@ -53,9 +54,20 @@ class Recipe(BaseModel):
         return self.learning_rate * left, entropy_bonus
 
 
+def most_steps_against_bots(game_id: str) -> int:
+    """In an audit. Self-play is given any more."""
+    path = _named().get(game_id)
+    section = read_toml(path).get(AUDIT, {}) if path else {}
+    return int(section.get("most_steps_against_bots", MOST_STEPS))
+
+
+def _named() -> dict[str, Path]:
+    return {path.stem: path for path in FOLDER.glob("*.toml")}
+
+
 def load_recipe(game_id: str, section: str, config: str | os.PathLike[str] | None = None) -> Recipe:
     """`config` is a file, or the name of one in configs/training/."""
-    named = {path.stem: path for path in FOLDER.glob("*.toml")}
+    named = _named()
     paths = [named[name] for name in ("default", game_id) if name in named]
     if config is not None:
         paths.append(named.get(os.fspath(config), Path(config).expanduser()))

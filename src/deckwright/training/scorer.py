@@ -97,11 +97,9 @@ class Scorer(nn.Module):
 
         def inputs(network: Network) -> dict[str, list[tuple[int, str]]]:
             rows = network.rows()
-            seen, situation, option = (
-                rows["observation_in"],
-                rows["situation_in"],
-                rows["numbers_in"],
-            )
+            seen = rows["observation_in"]
+            situation = rows["situation_in"]
+            option = rows["numbers_in"]
             by_tensor = {
                 **dict.fromkeys(["centre", "scale", "context.weight"], (*seen, *situation)),
                 **dict.fromkeys(["numbers_centre", "numbers_scale", "numbers_in.weight"], option),

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from deckwright.engine.interventions import swapped_openings
 from deckwright.engine.player import Lineup
+from deckwright.engine.twins import swapped_openings
 from deckwright.evaluation.arena import Question
 from deckwright.evaluation.findings.evidence import (
     Finding,
@@ -14,11 +14,11 @@ from deckwright.evaluation.findings.evidence import (
     guarded,
     if_over,
     judged,
-    points,
     untested,
 )
 from deckwright.evaluation.lab import Lab
 from deckwright.evaluation.statistics import Estimate
+from deckwright.evaluation.units import points
 
 SHARE_OF_WORK = 0.3
 FEWEST_PAIRS = 10
@@ -59,19 +59,18 @@ def _peers(lab: Lab, card: str) -> tuple[int, list[int]]:
     """A cost and its cards: the card's own, or if its deck has no other such, the next dearer."""
     game, costs = lab.game, _costs(lab)
 
-    def find(games: int, seed: int) -> tuple[int, list[int]]:
-        lineup = Lineup(game, [lab.pool.random])
+    def find(seed: int) -> tuple[int, list[int]]:
+        lineup, action = Lineup(game, [lab.pool.random]), game.action(card)
         for cost in sorted({each for each in costs.values() if each >= costs[card]}):
             peers = [game.action(each) for each in costs if each != card and costs[each] == cost]
-            if (
-                peers
-                and len(swapped_openings(game, lineup, game.action(card), peers, games, seed).seats)
-                >= FEWEST_PAIRS
-            ):
+            if not peers:
+                continue
+            twins = swapped_openings(game, lineup, action, peers, 10 * FEWEST_PAIRS, seed)
+            if len(twins.seats) >= FEWEST_PAIRS:
                 return cost, peers
         return costs[card], []
 
-    return lab.arena.trial(("peers", card), find, lambda: (10 * FEWEST_PAIRS, 0), repeats=False)
+    return lab.arena.once(("peers", card), find)
 
 
 def _gain(lab: Lab, card: str) -> Estimate:

@@ -4,9 +4,10 @@ import functools
 from collections.abc import Sequence
 
 from deckwright.engine.player import Player
-from deckwright.evaluation.findings.evidence import Finding, if_under, judged, points
+from deckwright.evaluation.findings.evidence import Finding, if_under, judged
 from deckwright.evaluation.lab import Lab
 from deckwright.evaluation.statistics import Estimate, largest
+from deckwright.evaluation.units import points
 
 
 def might_dominate(lab: Lab, bots: Sequence[Player], players: Sequence[Player]) -> list[Player]:
@@ -39,9 +40,9 @@ def dominance(lab: Lab, bot: Player, players: Sequence[Player]) -> Finding:
     elif verdict == "inconclusive":
         summary = f"`{bot.name}` may dominate: {gap}, but the interval crosses the margin."
     elif doubt := _doubt(lab, bot, players):
-        verdict, summary = (
-            "inconclusive",
-            f"`{bot.name}` is within {points(margin)} of every alternative tried, but {doubt}.",
+        verdict = "inconclusive"
+        summary = (
+            f"`{bot.name}` is within {points(margin)} of every alternative tried, but {doubt}."
         )
     else:
         summary = (

@@ -110,7 +110,3 @@ def guarded(verdict: Verdict, is_sound: bool) -> tuple[Verdict, list[str]]:
     if verdict == "ruled-out" and not is_sound:
         return "inconclusive", [TOO_WEAK_TO_CLEAR]
     return verdict, []
-
-
-def points(share: float) -> str:
-    return f"{round(100 * share, 1) + 0:g} point{'s' * (round(100 * share, 1) != 1)}"

@@ -21,10 +21,8 @@ def luck(lab: Lab) -> Finding:
             gain = lab.reward(best) - lab.reward(pool.random)
             return gain * (1 / (lab.mirror(pool.random).spread or 1e-9)) * (best is not pool.random)
 
-        margin, measure = (
-            margins.luck_gain / 100,
-            "the gain over random play, in standard deviations",
-        )
+        margin = margins.luck_gain / 100
+        measure = "the gain over random play, in standard deviations"
     estimate = lab.arena.settled(skill, margin)
     verdict = if_under(estimate, margin)
     size = (

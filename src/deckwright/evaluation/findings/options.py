@@ -11,22 +11,16 @@ import numpy as np
 from deckwright.agents.exact.solver import Solver
 from deckwright.engine.chance import derive_seed
 from deckwright.engine.game import Game
-from deckwright.engine.interventions import FORCED, OFFERED, TAKEN, Noted, play_noting
 from deckwright.engine.levers import by_rank
+from deckwright.engine.noting import FORCED, OFFERED, TAKEN, Noted, play_noting
 from deckwright.engine.player import Lineup, Player
 from deckwright.engine.table import Table
 from deckwright.evaluation.arena import Question
-from deckwright.evaluation.findings.evidence import (
-    Finding,
-    Verdict,
-    if_under,
-    judged,
-    points,
-    untested,
-)
+from deckwright.evaluation.findings.evidence import Finding, Verdict, if_under, judged, untested
 from deckwright.evaluation.lab import Lab
 from deckwright.evaluation.pool import EXPLOITABILITY
 from deckwright.evaluation.statistics import Estimate, Tally
+from deckwright.evaluation.units import points
 
 SHARE_FOR_WATCHING, SHARE_FOR_BANS = 0.3, 0.3
 OFTEN = 0.2  # An option that is chosen more often may be there to keep the opponent guessing.
@@ -50,7 +44,7 @@ def option_groups(game: Game) -> dict[str, list[int]]:
 
 def bans_in(lab: Lab) -> "Bans":
     """The same one each time, so that a claim and a finding agree."""
-    return lab.arena.trial("bans", lambda games, seed: Bans(lab), lambda: (0, 0), repeats=False)
+    return lab.arena.once("bans", lambda seed: Bans(lab))
 
 
 class Bans:
@@ -138,10 +132,8 @@ class Bans:
     ) -> np.ndarray:
         rewards = np.zeros(len(deals))
         for seat in range(self._game.seats):
-            game, here = (
-                self._game.banning(*[()] * seat, self.groups[name]),
-                deals % self._game.seats == seat,
-            )
+            game = self._game.banning(*[()] * seat, self.groups[name])
+            here = deals % self._game.seats == seat
             rewards[here] = self._play(game, players, deals[here]).rewards
         return rewards
 
@@ -166,10 +158,8 @@ class Bans:
             banned = Solver(self._game.banning(*[()] * seat, self.groups[name])).solve(target)[1]
             losses.append((lab.pool.solved.value - banned.value) * (1 - 2 * seat))
             errors.append(2 * (lab.pool.solved.exploitability + banned.exploitability))
-        loss, error = (
-            max(float(np.mean(losses)), 0) / self._came_up(name),
-            np.mean(errors) / self._came_up(name),
-        )
+        loss = max(float(np.mean(losses)), 0) / self._came_up(name)
+        error = np.mean(errors) / self._came_up(name)
         cost = Estimate(mean=loss, low=max(loss - error, 0), high=loss + error)
         return cost * (0.5 / (lab.pool.stakes or 1)) if lab.duel else cost / lab.span()
 
@@ -237,8 +227,7 @@ class Bans:
             unit="points",
             margins=[margin],
             summary=f"`{name}` {opening}: it is chosen {chosen:.0%} of the times that it is "
-            "offered, "
-            f"and banning it costs {points(cost.mean)}.",
+            f"offered, and banning it costs {points(cost.mean)}.",
             notes=notes,
             advice="Make it stronger or cheaper, give it a situation in which it is best, or "
             "cut it.",

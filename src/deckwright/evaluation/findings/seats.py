@@ -33,9 +33,8 @@ def seat_advantage(lab: Lab, others: Sequence[Player]) -> Finding:
         for each, answer in answers.items()
         if answer[0] != "inconclusive" and answer != _answer(score, fair)
     ]
-    notes += [f"Other play gives another answer: seat 0 scores {', '.join(differing)}."] * bool(
-        differing
-    )
+    if differing:
+        notes.append(f"Other play gives another answer: seat 0 scores {', '.join(differing)}.")
     if sides := lab.game.side_names:
         notes.append(f"{sides[0]} and {sides[1]} each sat in seat 0 for half of the games.")
     opening = by_verdict(

@@ -61,8 +61,7 @@ def _judge(lab: Lab, side: str, noun: str, margin: float) -> Finding:
         measure="its score against the best answer",
         margins=[margin],
         summary=f"The {noun} {side} {opening}: it scores {score.mean:.1%} against {answer}, "
-        "its best answer, "
-        f"and {lab.field_score(side).mean:.1%} against the others on average.",
+        f"its best answer, and {lab.field_score(side).mean:.1%} against the others on average.",
         notes=notes,
         advice=f"Weaken {side}, or give another {noun} an answer to it. `deckwright tune` can "
         "find by how much.",

@@ -3,8 +3,8 @@
 import numpy as np
 
 from deckwright.agents.search import Search
-from deckwright.engine.interventions import reversed_leads
 from deckwright.engine.player import Lineup
+from deckwright.engine.twins import reversed_leads
 from deckwright.evaluation.findings.evidence import Finding, by_verdict, if_over, judged, untested
 from deckwright.evaluation.lab import Lab
 from deckwright.evaluation.statistics import Estimate, Tally

@@ -1,9 +1,11 @@
 """Do games run into the limit on their length, or can a player make them?"""
 
+import functools
 import itertools
 from collections.abc import Sequence
 
 from deckwright.engine.player import Player
+from deckwright.evaluation.arena import Question
 from deckwright.evaluation.findings.evidence import (
     Finding,
     by_verdict,
@@ -13,6 +15,7 @@ from deckwright.evaluation.findings.evidence import (
     untested,
 )
 from deckwright.evaluation.lab import Lab
+from deckwright.evaluation.statistics import largest
 
 ADVICE = "Add something that runs down every turn, or let the score settle a long game."
 
@@ -60,11 +63,9 @@ def _between_equals(lab: Lab, others: Sequence[Player]) -> Finding:
 
 
 def _forced(lab: Lab) -> Finding:
-    staller, player, margin = (
-        lab.pool.staller,
-        lab.pool.strongest,
-        lab.margins.forced_stalemate / 100,
-    )
+    staller = lab.pool.staller
+    player = lab.pool.strongest
+    margin = lab.margins.forced_stalemate / 100
     rate = lab.arena.settled(lambda: lab.meeting(staller, player).stalemates, margin)
     verdict = if_over(rate, margin)
     opening = by_verdict(
@@ -82,3 +83,40 @@ def _forced(lab: Lab) -> Finding:
         advice=ADVICE,
         topic="stalemate by force",
     )
+
+
+def stalling_sides(lab: Lab) -> list[Finding]:
+    """The pair that the settings name may finish, where another pair does not."""
+    everyone, sides = lab.with_all_sides, lab.game.definition.sides
+    if not (sides and lab.game.definition.can_stall and lab.sides and everyone.draws_sides):
+        return []
+    margin = lab.margins.stalemate / 100
+    measures = {
+        " against ".join(pair): functools.partial(lab.side_stalemates, *pair)
+        for pair in itertools.combinations_with_replacement(lab.sides, 2)
+    }
+    if all(each().low <= margin for each in measures.values()):
+        everyone.arena.settle([Question(each, [margin]) for each in measures.values()])
+    rates = {pair: measure() for pair, measure in measures.items()}
+    worst, rate = max(rates, key=lambda pair: rates[pair].mean), largest(list(rates.values()))
+    verdict, notes = guarded(if_over(rate, margin), everyone.is_sound)
+    if others := [pair for pair in rates if pair != worst and rates[pair].low > margin]:
+        listed = ", ".join(f"{pair} ({rates[pair].mean:.1%})" for pair in others)
+        notes.append(f"These stall too: {listed}.")
+    opening = by_verdict(
+        verdict, "One pairing stalls", "Every pairing finishes", "A pairing may stall"
+    )
+    size = f"{rate.mean:.1%} of games of {worst} reach" if rate.mean else "no game reached"
+    finding = judged(
+        "stalemate",
+        worst,
+        verdict,
+        rate,
+        measure="games of the worst pairing that reach the limit",
+        margins=[margin],
+        summary=f"{opening}: {size} the limit, where over {100 * margin:g}% is a flaw.",
+        notes=notes,
+        advice=ADVICE,
+        topic=f"stalemate by {sides.noun}",
+    )
+    return [finding]

@@ -89,8 +89,5 @@ class Measuring:
         elif self.settles:
             settle_claims(lab, claims)
         results = {each.text: judge_claim(lab, each, findings) for each in claims}
-        used = vars(lab).get("with_all_sides", lab).pool
-        players = (
-            used.best_training.start if self.keeps_players and "training" in vars(used) else None
-        )
+        players = lab.latest_start if self.keeps_players else None
         return Measured(results=results, findings=findings, players=players)

@@ -9,7 +9,7 @@ import numpy as np
 
 from deckwright.engine.chance import derive_seed
 from deckwright.engine.game import Game
-from deckwright.engine.interventions import play_noting
+from deckwright.engine.noting import play_noting
 from deckwright.engine.player import Lineup
 from deckwright.engine.provenance import Provenance, Result, provenance
 from deckwright.evaluation.effort import EFFORTS
@@ -28,9 +28,8 @@ class StatPrice(Result):
     table: str
     column: str
     points: Estimate  # The score that one more adds, on one row, averaged over the rows.
-    in_cost: (
-        Estimate | None
-    )  # The cost that one card could carry for it; None if cost has no clear effect.
+    # The cost that one card could carry for it; None if cost has no clear effect.
+    in_cost: Estimate | None
     by_row: dict[str, Estimate]
 
 
@@ -148,8 +147,7 @@ class _Pricer:
 
     def _gain(self, address: str, owner: int, games: int, family: int) -> Estimate:
         more = self._game.settings.value_at(address)[0] + 1
-        # Deals are a row's own, so that rows are independent, and its columns share the unchanged
-        # games.
+        # A row has its own deals, so rows are independent. Its columns share the unchanged games.
         row = address.rpartition(".")[0]
         gains = self._rewards(row, owner, games, (address, more)) - self._rewards(
             row, owner, games, None

@@ -4,37 +4,56 @@ With a dozen settings, a sampler that sees only a total would need hundreds of t
 which figure each setting moves.
 """
 
-from collections.abc import Callable, Sequence
-from typing import Any
+import itertools
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
+from scipy.special import expit, logit
 
+from deckwright.evaluation.studies.candidates import Candidate, changed
 from deckwright.evaluation.studies.variation import Variation
 
-RIDGE = 1e-3
+RIDGE = 1e-4
+LEAST_SHARE = 0.002
 
-Candidate = tuple[Any, ...]  # A value for each variation.
+
+class Trial(NamedTuple):
+    players: float  # A number for the players who were measured.
+    candidate: Candidate
+    figures: np.ndarray
+    weight: float
 
 
 class Surrogate:
-    """Trials of a round share players, so each round has its own level. It predicts the last."""
+    """Each set of players has its own level. By default it predicts for the highest number.
+
+    A share is modelled by its log odds, since it flattens toward 0 and 1.
+    """
 
     def __init__(
-        self,
-        variations: Sequence[Variation],
-        trials: Sequence[tuple[int, Candidate, np.ndarray, float]],
+        self, variations: Sequence[Variation], trials: Sequence[Trial], is_share: np.ndarray
     ) -> None:
-        """A trial is its round, its candidate, its figures and its weight."""
         self._variations = variations
-        rounds = sorted({each[0] for each in trials})
-        levels = np.array([[each[0] == n for n in rounds] for each in trials], float)
-        inputs = np.hstack([[self._features(each[1]) for each in trials], levels])
-        weights = np.sqrt([[each[3]] for each in trials])
-        penalty = np.sqrt(RIDGE) * np.eye(inputs.shape[1])[: -len(rounds)]
-        figures = np.array([each[2] for each in trials])
-        targets = np.vstack([figures * weights, np.zeros((len(penalty), figures.shape[1]))])
-        fitted = np.linalg.lstsq(np.vstack([inputs * weights, penalty]), targets)[0]
-        self._slopes, self._level = fitted[: -len(rounds)], fitted[-1]
+        players = sorted({each.players for each in trials})
+        levels = np.array([[each.players == n for n in players] for each in trials], float)
+        inputs = np.hstack([[self._features(each.candidate) for each in trials], levels])
+        penalty = np.sqrt(RIDGE) * np.eye(inputs.shape[1])[: -len(players)]
+
+        figures = np.array([each.figures for each in trials])
+        self._is_share = is_share & ((figures >= 0) & (figures <= 1)).all(axis=0)
+        shares = figures.clip(LEAST_SHARE, 1 - LEAST_SHARE)
+        targets = np.where(self._is_share, logit(shares), figures)
+        sureness = np.where(self._is_share, 4 * shares * (1 - shares), 1)
+        weights = np.sqrt(sureness * [[each.weight] for each in trials])
+
+        def fit(target: np.ndarray, weight: np.ndarray) -> np.ndarray:
+            rows = np.vstack([inputs * weight[:, None], penalty])
+            return np.asarray(np.linalg.lstsq(rows, np.pad(target * weight, (0, len(penalty))))[0])
+
+        fitted = np.column_stack(list(map(fit, targets.T, weights.T)))
+        self._slopes, self._highest = fitted[: -len(players)], players[-1]
+        self._levels = dict(zip(players, fitted[-len(players) :], strict=True))
 
     def _features(self, candidate: Candidate) -> list[float]:
         features = []
@@ -45,21 +64,35 @@ class Surrogate:
                 features += [float(value == option) for option in each.values if option != each.now]
         return features
 
-    def predict(self, candidate: Candidate) -> np.ndarray:
-        return np.asarray(self._features(candidate) @ self._slopes + self._level)
+    def predict(self, candidate: Candidate, players: float | None = None) -> np.ndarray:
+        level = self._levels[self._highest if players is None else players]
+        line = self._features(candidate) @ self._slopes + level
+        return np.asarray(np.where(self._is_share, expit(line), line))
 
     def descend(
         self, start: Candidate, loss: Callable[[Candidate, np.ndarray], float]
     ) -> Candidate:
-        """Change one setting at a time, while that lowers the predicted loss."""
+        """Change the settings, one or two at a time, while that lowers the predicted loss."""
         best = start
         while True:
-            moves = [
-                (*best[:place], value, *best[place + 1 :])
-                for place, each in enumerate(self._variations)
-                for value in (each.now, *each.values)
-            ]
-            better = min([best, *moves], key=lambda each: loss(each, self.predict(each)))
-            if better == best:
+            for moves in (self._single_moves, self._double_moves):
+                better = min([best, *moves(best)], key=lambda each: loss(each, self.predict(each)))
+                if better != best:
+                    best = better
+                    break
+            else:
                 return best
-            best = better
+
+    def _single_moves(self, start: Candidate) -> Iterator[Candidate]:
+        for place, each in enumerate(self._variations):
+            yield from (changed(start, place, value) for value in each.values)
+
+    def _double_moves(self, start: Candidate) -> Iterator[Candidate]:
+        """Where one step overshoots, a step of another setting can take some of it back."""
+        steps = [
+            (place, value)
+            for place, each in enumerate(self._variations)
+            for value in each.beside(start[place])
+        ]
+        for first, second in itertools.combinations(steps, 2):
+            yield changed(changed(start, *first), *second)

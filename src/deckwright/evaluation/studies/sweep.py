@@ -1,5 +1,6 @@
 """Measures over a range of rules, and the points at which a verdict turns."""
 
+import functools
 import itertools
 import math
 from collections.abc import Sequence
@@ -51,6 +52,11 @@ class Sweep:
     variations: Sequence[Variation]
     phrases: Sequence[str]
 
+    def check(self) -> None:
+        """Refuse it now, before any work, if a point's rules or phrases are wrong."""
+        _ = self.games
+
+    @functools.cached_property
     def games(self) -> list[tuple[dict[str, Any], Game]]:
         if (
             len(self.variations) > 2
@@ -76,10 +82,9 @@ def run_sweeps(
     sweeps: Sequence[Sweep], conditions: Conditions, runner: Runner, report: Report
 ) -> list[SweepResult]:
     """Points with the same rules share their players. Every point meets the same deals."""
-    points = [sweep.games() for sweep in sweeps]
     wanted: dict[str, tuple[Game, dict[str, Claim]]] = {}
-    for sweep, games in zip(sweeps, points, strict=True):
-        for _, game in games:
+    for sweep in sweeps:
+        for _, game in sweep.games:
             for phrase in sweep.phrases:
                 wanted.setdefault(_key(game), (game, {}))[1][phrase] = read_phrase(game, phrase)
     # A figure can rest on three measurements, such as a player's, `random`'s and the strongest's.
@@ -93,27 +98,19 @@ def run_sweeps(
         for game, phrases in wanted.values()
     ]
     measured = dict(zip(wanted, runner.run_all(jobs, report), strict=True))
-    return [
-        _result(sweep, games, measured, conditions)
-        for sweep, games in zip(sweeps, points, strict=True)
-    ]
+    return [_result(sweep, measured, conditions) for sweep in sweeps]
 
 
 def _key(game: Game) -> str:
     return game.reference + game.settings.model_dump_json()
 
 
-def _result(
-    sweep: Sweep,
-    games: list[tuple[dict[str, Any], Game]],
-    measured: dict[str, Measured],
-    conditions: Conditions,
-) -> SweepResult:
+def _result(sweep: Sweep, measured: dict[str, Measured], conditions: Conditions) -> SweepResult:
     points = [
         Point(values=values, results={p: measured[_key(game)].results[p] for p in sweep.phrases})
-        for values, game in games
+        for values, game in sweep.games
     ]
-    claims = [read_phrase(games[0][1], each) for each in sweep.phrases]
+    claims = [read_phrase(sweep.games[0][1], each) for each in sweep.phrases]
     ordered = [each.address for each in sweep.variations if each.is_ordered]
     return SweepResult(
         **provenance(sweep.game, conditions.seed),

@@ -1,5 +1,6 @@
 """What a study may change: `health=10..30`, `boon=0..1:0.25`, `refill`, `cards.*.cost`."""
 
+import functools
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -23,7 +24,7 @@ class Variation:
     now: Any
     values: tuple[Any, ...]
 
-    @property
+    @functools.cached_property
     def is_ordered(self) -> bool:
         return all(
             isinstance(each, int | float) and not isinstance(each, bool)
@@ -34,7 +35,16 @@ class Variation:
         """From its present value, as a share of its range."""
         if not self.is_ordered:
             return float(value != self.now)
-        return float(abs(value - self.now) / (np.ptp([*self.values, self.now]) or 1))
+        return float(abs(value - self.now) / self._span)
+
+    @functools.cached_property
+    def _span(self) -> float:
+        return float(np.ptp([*self.values, self.now]) or 1)
+
+    def beside(self, value: Any) -> tuple[Any, ...]:
+        """The values that are listed next to this one."""
+        at = self.values.index(value)
+        return (*self.values[max(at - 1, 0) : at], *self.values[at + 1 : at + 2])
 
 
 def read_variations(
@@ -86,10 +96,8 @@ def _variation(game: Game, address: str, given: Any, points: int) -> Variation:
     elif field.annotation is bool or choices(field):
         values = list(choices(field) or (False, True))
     elif isinstance(now, int | float):
-        reach, (lowest, highest) = (
-            max(now / 2, 2 if isinstance(now, int) else 0.5),
-            bounds(field) or (0, 1000),
-        )
+        reach = max(now / 2, 2 if isinstance(now, int) else 0.5)
+        (lowest, highest) = bounds(field) or (0, 1000)
         values = _steps(
             address,
             max(now - reach, lowest),

@@ -124,9 +124,8 @@ def redeal(s: Record, r: Record, chance: Record, seat: int) -> None:
     for place in range(s.top_size):
         cards.remove(s.deck, int(s.top[place]))
 
-    returned = late = changed = median = (
-        0  # Changed cards are marked, and all have the latest median.
-    )
+    # Changed cards are marked, and all have the latest median.
+    returned = late = changed = median = 0
     card = cards.next_card(theirs, 0)
     while card >= 0:
         if not cards.holds(s.exposed, card):

@@ -73,9 +73,8 @@ class Imitation:
         order = np.argsort(-offered[first].sum(1), kind="stable")
         values, offered, summed = values[first][order], offered[first][order], summed[order]
         summed /= (summed.sum(1) / offered.sum(1)).sum() or 1
-        summed += (
-            generator.random(summed.shape) * 1e-3 / max(len(summed), 1)
-        )  # Tells behaviours apart.
+        # A little noise tells behaviours apart.
+        summed += generator.random(summed.shape) * 1e-3 / max(len(summed), 1)
         return Choices(
             np.ascontiguousarray(values.transpose(2, 1, 0)[:, offered.T], np.float32),
             summed.T[offered.T].astype(np.float32),
@@ -145,11 +144,9 @@ def _rank_options(genome: Record, values: np.ndarray, ranks: np.ndarray) -> None
         one, two = gene.tests[0], gene.tests[1]
         a, b, c, d = values[one.number], values[one.second], values[two.number], values[two.second]
         x, y, z = values[gene.number[0]], values[gene.number[1]], values[gene.number[2]]
-        wx, wy, wz = (
-            np.float32(gene.weight[0]),
-            np.float32(gene.weight[1]),
-            np.float32(gene.weight[2]),
-        )
+        wx = np.float32(gene.weight[0])
+        wy = np.float32(gene.weight[1])
+        wz = np.float32(gene.weight[2])
         wa, wb = np.float32(one.sense), np.float32(one.sense * one.weight)
         wc, wd = np.float32(two.sense), np.float32(two.sense * two.weight)
         first, second = np.float32(one.sense * one.limit), np.float32(two.sense * two.limit)

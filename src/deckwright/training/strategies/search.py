@@ -10,8 +10,9 @@ from deckwright.agents.rule_bot import RuleBot
 from deckwright.engine.chance import derive_seed
 from deckwright.engine.game import Game
 from deckwright.engine.player import Lineup, Player
-from deckwright.engine.playouts import in_order, play_seatings
+from deckwright.engine.playouts import play_seatings
 from deckwright.engine.sampling import game_length
+from deckwright.engine.threads import in_order
 from deckwright.support.progress import Report, ignore
 from deckwright.training.strategies.genome import (
     MOST_RULES,
@@ -118,17 +119,14 @@ class StrategySearch:
                 start, words, most_rules, steps, derive_seed(seed, restart)
             )
 
-        imitators = list(
-            in_order(anneal, range(effort.restarts), self._threads, np.zeros(1, np.bool_))
-        )
+        imitators = list(in_order(anneal, range(effort.restarts), self._threads))
         finalists = [*shorter, *imitators]
         champion = self._race(finalists, self._sparring(imitators[0], 0), share)
         for generation in range(effort.generations):
             mutants = self._imitation.mutants(
                 champion, words, most_rules, MUTANTS, derive_seed(seed, "mutants", generation)
             )
-            # Mostly those that the teacher would approve of, but its style is not the only good
-            # one.
+            # Mostly those that the teacher would approve of, but its style is not the only one.
             places = np.unique((np.linspace(0, 0.8, RUNNERS) ** 2 * len(mutants)).astype(int))
             runners = [mutants[at : at + 1] for at in places if len(mutants)]
             champion = self._race(
@@ -148,9 +146,7 @@ class StrategySearch:
         by_rules = {repr(self._bot(each, "").rules): each for each in reversed(genomes)}
         genomes = [genomes[0], *(each for each in by_rules.values() if each is not genomes[0])]
         lineup = Lineup(game, [*(self._bot(each, "") for each in genomes), *opponents])
-        across: list[tuple[int, ...]] = [(len(genomes) + at,) for at in range(len(opponents))] or [
-            ()
-        ]
+        across = [[len(genomes) + at] for at in range(len(opponents))] or [[]]
         work = self._length * np.mean(
             [(1 + each.work(self._length)) / 2 for each in opponents] or [1]
         )
@@ -159,11 +155,9 @@ class StrategySearch:
         )
         prices = np.array([PRICE_OF_A_TERM * self._point * complexity(each[0]) for each in genomes])
         rounds, totals = math.ceil(math.log2(len(genomes))), np.zeros(len(genomes))
-        alive, played, seed = (
-            list(range(len(genomes))),
-            0,
-            derive_seed(self._seed, "race", self._races),
-        )
+        alive = list(range(len(genomes)))
+        played = 0
+        seed = derive_seed(self._seed, "race", self._races)
         for left in reversed(range(rounds)):
             seatings = [(runner, *other) for runner in alive for other in across]
             deals = range(

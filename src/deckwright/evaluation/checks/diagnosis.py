@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from deckwright import games
 from deckwright.engine.chance import CHANCE, SEAT_STREAM, begin_deal, roll
 from deckwright.engine.contract import NOBODY, OPTIONS
 from deckwright.engine.faults import RulesError
@@ -26,7 +27,7 @@ LONGEST_REHEARSAL = 2_000  # Decisions.
 
 Line = tuple[str, int]
 
-_GAMES = Path(__file__).parent.parent / "games"
+_GAMES = Path(games.__file__).parent
 _ENDING = re.compile(r"\b(win|finish|higher_wins|end_in_stalemate)\(|= NOBODY")
 
 

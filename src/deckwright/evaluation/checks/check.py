@@ -9,8 +9,8 @@ from deckwright.engine.contract import NOBODY, OPTIONS, STATE_HEADER
 from deckwright.engine.game import Game
 from deckwright.engine.jit import Kernel, headers
 from deckwright.engine.provenance import Provenance, provenance
-from deckwright.evaluation.conformance import Conformance, ConformanceError, check_game
-from deckwright.evaluation.diagnosis import HABITS, by_habit, rehearse
+from deckwright.evaluation.checks.conformance import Conformance, ConformanceError, check_game
+from deckwright.evaluation.checks.diagnosis import HABITS, by_habit, rehearse
 from deckwright.evaluation.match import play_match
 from deckwright.support.errors import InputError
 

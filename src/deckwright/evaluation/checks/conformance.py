@@ -13,7 +13,7 @@ from deckwright.agents.loading import load_player
 from deckwright.engine.faults import RulesError
 from deckwright.engine.game import Game
 from deckwright.engine.table import Table
-from deckwright.evaluation.diagnosis import leaking_line
+from deckwright.evaluation.checks.diagnosis import leaking_line
 
 LONGEST_GAME = 200_000
 

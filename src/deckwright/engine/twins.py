@@ -5,93 +5,16 @@ from typing import NamedTuple
 import numpy as np
 
 from deckwright.engine import moves
-from deckwright.engine.chance import CHANCE, SEAT_STREAM, TABLE_STREAM, begin_deal, roll
+from deckwright.engine.chance import CHANCE, TABLE_STREAM, begin_deal, roll
 from deckwright.engine.contract import NOBODY, OPTIONS, STATE_HEADER
 from deckwright.engine.game import Game
 from deckwright.engine.jit import Kernel, headers
 from deckwright.engine.native import call
 from deckwright.engine.outside import play_on
-from deckwright.engine.player import Lineup, decide, sample, weigh
-from deckwright.engine.playouts import in_order
+from deckwright.engine.player import Lineup, decide
+from deckwright.engine.threads import in_order
 
-NEVER_OFFERED, FORCED, OFFERED, TAKEN = range(4)  # What a seat has had of an option, in a game.
 CHUNK = 256
-
-
-class Noted(NamedTuple):
-    rewards: np.ndarray  # The watched seat's, by deal. Seats are watched in turn.
-    uses: np.ndarray  # By deal and action.
-    offers: np.ndarray  # By action: decisions in which it was one of several options,
-    takes: np.ndarray  # and was taken.
-
-
-def play_noting(game: Game, lineup: Lineup, seed: int, deals: np.ndarray, threads: int) -> Noted:
-    """The lineup's first player has the watched seat, and its last sits opposite."""
-    size, stop = len(game.action_names), np.zeros(1, np.bool_)
-    rewards, uses = np.zeros(len(deals)), np.zeros((len(deals), size), np.int8)
-
-    def play(first: int) -> np.ndarray:
-        part, counts = slice(first, first + CHUNK), np.zeros((2, size), np.int64)
-        states = headers(np.zeros(1, game.state_type), STATE_HEADER)
-        scratch = np.zeros(1, CHANCE), np.zeros(2, OPTIONS)
-        _play_noting(
-            lineup.linked_game,
-            lineup.records,
-            states,
-            *scratch,
-            seed,
-            deals[part],
-            rewards[part],
-            uses[part],
-            counts,
-            stop,
-        )
-        return counts
-
-    counts = sum(in_order(play, range(0, len(deals), CHUNK), threads, stop), np.zeros((2, size)))
-    return Noted(rewards, uses, *counts)
-
-
-@Kernel
-def _play_noting(
-    games: np.ndarray,
-    players: np.ndarray,
-    states: np.ndarray,
-    chances: np.ndarray,
-    scratch: np.ndarray,
-    seed: int,
-    deals: np.ndarray,
-    rewards: np.ndarray,
-    uses: np.ndarray,
-    counts: np.ndarray,
-    stop: np.ndarray,
-) -> None:
-    game, state, chance, options, legal = games[0], states[0], chances[0], scratch[0], scratch[1]
-    for index in range(len(deals)):
-        watched, decisions = deals[index] % game.seats, 0
-        begin_deal(chance, seed, deals[index])
-        moves.start(game, state, chance)
-        while state.mover != NOBODY and not stop[0]:
-            weigh(
-                players[0 if state.mover == watched else len(players) - 1],
-                game,
-                state,
-                chance,
-                options,
-            )
-            action = options.actions[sample(options, chance, SEAT_STREAM + state.mover)]
-            if state.mover == watched:
-                moves.list_options(game, state, legal)
-                for place in range(legal.count):
-                    each = legal.actions[place]
-                    use = FORCED if legal.count == 1 else TAKEN if each == action else OFFERED
-                    uses[index, each] = max(uses[index, each], use)
-                    counts[0, each] += use != FORCED
-                    counts[1, each] += use == TAKEN
-            moves.play(game, state, chance, action)
-            decisions += 1
-            moves.check_length(decisions)
-        rewards[index] = state.reward[watched]
 
 
 class Twins(NamedTuple):
@@ -104,13 +27,11 @@ class Twins(NamedTuple):
         """Play them out. That seat's reward, by pair, unchanged and then changed."""
 
         def play(first: int) -> None:
-            states, chances = (
-                self.states[first : first + CHUNK],
-                self.chances[first : first + CHUNK],
-            )
+            states = self.states[first : first + CHUNK]
+            chances = self.chances[first : first + CHUNK]
             play_on(game, lineup, states, chances, np.zeros((len(states), 2), np.int64))
 
-        list(in_order(play, range(0, len(self.states), CHUNK), threads, np.zeros(1, np.bool_)))
+        list(in_order(play, range(0, len(self.states), CHUNK), threads))
         paid = self.states["reward"].reshape(-1, 2, 2)
         return np.asarray(paid[np.arange(len(paid)), :, self.seats])
 

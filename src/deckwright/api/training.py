@@ -47,7 +47,7 @@ def train(
         budget = Budget() if resume else Budget(recipe.steps)
     else:
         budget = Budget.checked(steps, seconds)
-    threads = ready(loaded, threads)
+    threads = ready(loaded, 1 if threads is None else threads)
     _claim(folder, resume, overwrite)
 
     from deckwright.training.loop import train_agent  # It imports torch, which is slow.

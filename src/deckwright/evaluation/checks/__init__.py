@@ -1,0 +1,1 @@
+"""Whether a game's rules keep the contract, and which line breaks it."""
