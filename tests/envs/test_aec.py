@@ -45,11 +45,20 @@ def test_an_illegal_action_forfeits_unless_strict():
     with pytest.warns(IllegalActionWarning):
         lenient.step(0)
     assert (lenient.rewards, lenient.last()[2]) == ({"player_0": -13, "player_1": 13}, True)
-    for action in (0, 1.9, None):
-        with pytest.raises(IllegalActionError):
-            strict.step(action)
+    with pytest.raises(IllegalActionError):
+        strict.step(0)
 
 
 def test_a_game_for_one_is_refused():
     with pytest.raises(InputError, match="for one player"):
         make_aec_env("blackjack")
+
+
+@pytest.mark.parametrize("action", [0.0, "0", None, [0, 1]])
+def test_what_is_no_action_is_refused_and_forfeits_nothing(action):
+    env = make_aec_env("kuhn-poker")
+    env.reset(seed=0)
+    with pytest.raises(InputError, match="one whole number"):
+        env.step(action)
+    env.step(np.array([0]))
+    assert env.agent_selection == "player_1"

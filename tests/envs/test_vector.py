@@ -3,6 +3,7 @@ import copy
 import gymnasium
 import numpy as np
 import pytest
+from gymnasium.error import ResetNeeded
 from gymnasium.utils.env_checker import data_equivalence
 from gymnasium.vector import AutoresetMode
 from helpers import ENVIRONMENTS
@@ -27,35 +28,29 @@ def test_make_vec_gives_the_native_environment():
 
 @pytest.mark.filterwarnings("ignore::deckwright.envs.common.IllegalActionWarning")
 @pytest.mark.parametrize("mode", AutoresetMode)
-@pytest.mark.parametrize("name", ENVIRONMENTS)
-def test_it_matches_sync_vector_env(name, mode):
-    native = gymnasium.make_vec(name, 5, autoreset_mode=mode, render_mode="ansi")
-    sync = gymnasium.make_vec(name, 5, "sync", {"autoreset_mode": mode}, render_mode="ansi")
+@pytest.mark.parametrize(("name", "cap"), [*((each, None) for each in ENVIRONMENTS), (TAROT, 9)])
+def test_it_matches_sync_vector_env(name, cap, mode):
+    size, options = 11, {"render_mode": "ansi", "max_episode_steps": cap}  # A block, and a part.
+    native = gymnasium.make_vec(name, size, autoreset_mode=mode, **options)
+    sync = gymnasium.make_vec(name, size, "sync", {"autoreset_mode": mode}, **options)
+    assert native.get_attr("action_space") == sync.get_attr("action_space")
     generator, endings = np.random.default_rng(0), 0
     ours, theirs = [native.reset(seed=7)], [copy.deepcopy(sync.reset(seed=7))]
-    for _ in range(150):
-        actions = np.where(generator.random(5) < 0.02, 999, legal_actions(ours[-1][-1], generator))
+    for _ in range(100):
+        actions = np.where(
+            generator.random(size) < 0.02, 999, legal_actions(ours[-1][-1], generator)
+        )
         ours.append(native.step(actions))
         theirs.append(copy.deepcopy(sync.step(actions)))
-        ended = ours[-1][2]
+        ended = ours[-1][2] | ours[-1][3]
         endings += ended.sum()
         if mode == AutoresetMode.DISABLED and ended.any():
             masks = ours[-1][-1]["action_mask"]
             ours.append(native.reset(options={"reset_mask": ended}))
             theirs.append(copy.deepcopy(sync.reset(options={"reset_mask": ended})))
-            for record in (
-                ours,
-                theirs,
-            ):  # A partial reset gives masks only for the games it reset.
-                record.append(
-                    (
-                        {
-                            "action_mask": np.where(
-                                ended[:, None], record[-1][1]["action_mask"], masks
-                            )
-                        },
-                    )
-                )
+            for record in (ours, theirs):  # A partial reset gives masks only for its own games.
+                masks_now = np.where(ended[:, None], record[-1][1]["action_mask"], masks)
+                record.append(({"action_mask": masks_now},))
     assert endings > 5
     assert native.render() == sync.render()
     assert np.array_equal(native.call("action_masks"), sync.call("action_masks"))
@@ -85,3 +80,26 @@ def test_actions_of_the_wrong_shape_or_type_are_refused(actions):
     envs.reset()
     with pytest.raises(InputError, match="one whole number for each of 2"):
         envs.step(actions)
+
+
+def test_an_opponent_that_fails_in_mid_step_makes_a_reset_necessary():
+    faults = [KeyboardInterrupt]
+
+    def opponent(observations, masks):
+        if faults:
+            raise faults.pop()
+        return masks.argmax(1)
+
+    envs = gymnasium.make_vec(TAROT, 2, opponent=opponent, seat=0)
+    actions = envs.reset(seed=0)[1]["action_mask"].argmax(1)
+    with pytest.raises(KeyboardInterrupt):
+        envs.step(actions)
+    with pytest.raises(ResetNeeded):
+        envs.step(actions)
+    envs.reset(seed=0)
+    assert not envs.step(actions)[-1]["illegal_action"].any()
+
+
+def test_settings_must_be_a_dict():
+    with pytest.raises(InputError, match="Give a dict"):
+        gymnasium.make_vec(TAROT, 2, settings="health=3")

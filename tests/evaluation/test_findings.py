@@ -169,3 +169,9 @@ def test_only_an_open_question_gets_more_games_and_always_fresh_ones(margin, all
     arena.allow(allowed)
     arena.settled(lambda: arena.trial("one", run, lambda: (10, 1)), margin)
     assert ([*runs.values()], arena.family) == (games, 5 * LOOKS)
+
+
+def test_sides_that_cannot_be_compared_are_not_cleared_of_stalling():
+    lab = MadeUp(AGENT_RULES, game="wuxia-pian")
+    lab.sides = [f"Warrior {number}" for number in range(21)]
+    assert [each.verdict for each in stalling_sides(lab)] == ["not-tested"]

@@ -11,6 +11,7 @@ from helpers import RING, ROOT, card, warrior
 
 import deckwright
 from deckwright import InputError, load_game
+from deckwright.evaluation.studies.candidates import probes
 from deckwright.evaluation.studies.jobs import Measuring
 from deckwright.evaluation.studies.variation import read_variations
 
@@ -195,3 +196,49 @@ def test_a_stat_is_priced_by_adding_a_point():
     assert [*prices["cards", "damage"].by_row] == ["Kick", "Chop"]  # A shared card would help both.
     assert prices["warriors", "damage"].points.low > 0.1
     assert prices["cards", "refresh"].points.low < 0 < prices["cards", "refresh"].points.high
+
+
+@pytest.mark.parametrize(
+    "text", ["difficulty=4...8", "boon=0\N{HORIZONTAL ELLIPSIS}1", "difficulty=1.." + "9" * 400]
+)
+def test_a_range_that_could_be_misread_is_refused(text):
+    with pytest.raises(InputError, match=text.partition("=")[0]):
+        read_variations(load_game("mage-tarot"), [text], 7)
+
+
+def test_a_study_replaces_no_other_work(tmp_path):
+    (tmp_path / "sweep.csv").write_text("mine")
+    with pytest.raises(InputError, match=r"already holds sweep\.csv"):
+        deckwright.sweep("blackjack", (), tmp_path, **TINY)
+    deckwright.sweep("blackjack", (), tmp_path, overwrite=True, **TINY)
+    deckwright.sweep("blackjack", (), tmp_path, resume=True, **TINY)
+    kept = {path: path.read_bytes() for path in tmp_path.rglob("*.*")}
+
+    with pytest.raises(InputError, match="holds another study"):
+        deckwright.sweep("mage-tarot", (), tmp_path, resume=True, **TINY)
+    with pytest.raises(InputError, match=r"other work \(sweep\.json"):
+        deckwright.compare("mage-tarot", None, tmp_path, change={"boon": 1}, overwrite=True, **TINY)
+    assert {path: path.read_bytes() for path in tmp_path.rglob("*.*")} == kept
+
+
+def test_tune_attacks_a_trial_that_held_before_a_smaller_one_that_missed():
+    vary = ["difficulty=3..9", "ability=0..3", "attribute=2..4"]
+    claim = "the strongest averages 1.48 to 1.51"
+    assert deckwright.tune("mage-tarot", vary, claims=[claim], **TINY).found
+
+
+def test_every_choice_is_probed_and_numbers_are_probed_under_the_present_one():
+    texts = ["pool", "difficulty", "ability", "boon", "attribute"]
+    tried = probes(read_variations(load_game("mage-tarot"), texts, 7))
+    pools = [candidate[0] for candidate in tried]
+    assert sorted(pools) == ["attribute", *["draw-keep"] * 8, "keep-all", "spread"]
+
+
+def test_a_figure_needs_a_measure_and_takes_one_without_brackets(tmp_path):
+    text = 'game = "blackjack"\n[[question]]\nasks = "Why?"\n[[question.figure]]\n'
+    (path := tmp_path / "study.toml").write_text(text)
+    with pytest.raises(InputError, match="needs either a `measure`"):
+        deckwright.study(path, **TINY)
+    path.write_text(text + 'measure = "dealer averages"')
+    [figure] = deckwright.study(path, **TINY).answers[0].figures
+    assert figure.sweep.phrases == ["dealer averages"]

@@ -12,7 +12,7 @@ from deckwright.agents.rule_bot import RuleBot
 from deckwright.agents.strategy import Condition, Preference, Rule, Sum
 from deckwright.engine.contract import Numbers
 from deckwright.support.errors import InputError, explain, suggest
-from deckwright.support.files import read_toml
+from deckwright.support.files import one_or_more, read_toml
 
 _COMPARISONS = {
     ast.Lt: "<",
@@ -26,11 +26,7 @@ _OPPOSITES = {"<": ">=", "<=": ">", "==": "!=", "!=": "==", ">=": "<", ">": "<="
 _HOW_TO_SUM = "Add and subtract named numbers, each times a whole number, as in 2 * a - b + 3."
 
 
-def _listed(value: Any) -> Any:
-    return [value] if isinstance(value, str) else value
-
-
-_Phrases = Annotated[list[Annotated[str, Field(max_length=500)]], BeforeValidator(_listed)]
+_Phrases = Annotated[list[Annotated[str, Field(max_length=500)]], BeforeValidator(one_or_more)]
 
 
 class _RuleTable(BaseModel):

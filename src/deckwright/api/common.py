@@ -18,7 +18,7 @@ from deckwright.evaluation.pictures import chart_policy
 from deckwright.games.loading import GameLike, brief_of
 from deckwright.report.wording import as_typed
 from deckwright.support.errors import InputError, check_range, explain
-from deckwright.support.files import write_atomically
+from deckwright.support.files import one_or_more, write_atomically
 
 MOST_THREADS = 256
 POLICY_FILE = "policy.svg"
@@ -54,7 +54,7 @@ def save_pictures(folder: Path, game: Game, player: Player) -> None:
 
 def beliefs(game: GameLike, loaded: Game, more: Sequence[str] = ()) -> tuple[list[Claim], Margins]:
     """A rules file's claims, with more, and its margins."""
-    brief, extra = brief_of(game), read_claims(loaded, [more] if isinstance(more, str) else more)
+    brief, extra = brief_of(game), read_claims(loaded, one_or_more(more))
     if brief is None:
         return extra, Margins()
     try:

@@ -20,10 +20,11 @@ from deckwright.evaluation.studies.jobs import Conditions
 from deckwright.evaluation.studies.runner import TRIALS, Runner
 from deckwright.report import sections
 from deckwright.support.errors import InputError
-from deckwright.support.files import claim_folder, write_atomically
+from deckwright.support.files import claim_folder, one_or_more, write_atomically
 from deckwright.support.progress import Bar, progress
 
 Varied = Sequence[str] | Mapping[str, Any]
+KINDS = "compare", "sweep", "tune", "prices", "study"
 SWEEP_POINTS = 7
 
 
@@ -89,13 +90,17 @@ def begin_study(
             "There are no finished trials to resume. Name the folder of a study that was stopped."
         )
     threads, overwrite = ready(game, options.get("threads")), options.get("overwrite", False)
-    with Runner(folder, threads, options.get("cluster")) as runner:
+    results = [f"{kind}.{each}" for each in ("json", "md", "html", *["csv"] * (kind == "sweep"))]
+    is_finished = folder is not None and any((folder / each).exists() for each in results)
+    must_reuse = resume and is_finished and not overwrite
+    with Runner(folder, threads, options.get("cluster"), must_reuse) as runner:
         if folder:
+            # Starting afresh clears the trials, which would be another kind of study's too.
+            others = [] if resume else [f"{each}.json" for each in KINDS if each != kind]
+            claim_folder(folder, [], overwrite, never=others)
             if has_trials and not resume and not overwrite:
                 raise InputError(f"{folder} holds a study. Add --resume, or --overwrite.")
-            claim_folder(
-                folder, [f"{kind}.{each}" for each in ("json", "md", "html")], overwrite or resume
-            )
+            claim_folder(folder, results, overwrite or resume)
             claim_folder(folder, writes, overwrite)  # They are for editing: a resume spares them.
             for trial in () if resume else (folder / TRIALS).glob("*.json"):
                 trial.unlink()
@@ -109,8 +114,4 @@ def flags(flag: str, values: Varied) -> list[str]:
             f"{name}={each if isinstance(each, str) else ','.join(map(str, each))}"
             for name, each in values.items()
         ]
-    return [word for value in listed(values) for word in (flag, value)]
-
-
-def listed(values: Sequence[str]) -> list[str]:
-    return [values] if isinstance(values, str) else list(values)
+    return [word for value in one_or_more(values) for word in (flag, value)]

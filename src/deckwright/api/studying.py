@@ -11,7 +11,6 @@ from deckwright.api.study_setup import (
     Varied,
     begin_study,
     flags,
-    listed,
 )
 from deckwright.engine.game import Game
 from deckwright.evaluation.margins import Margins
@@ -23,6 +22,7 @@ from deckwright.evaluation.studies.variation import read_variations
 from deckwright.games.loading import GameLike, load_game
 from deckwright.report import sections, spreadsheets, starter
 from deckwright.support.errors import InputError, check_range
+from deckwright.support.files import one_or_more
 
 TUNE_POINTS = 41
 
@@ -77,7 +77,7 @@ def sweep(
         if loaded.seats == 2
         else ["the strongest averages"]
     )
-    phrases = listed(measures) or [each.text for each in believed] or usual
+    phrases = one_or_more(measures) or [each.text for each in believed] or usual
     planned = Sweep(
         loaded, read_variations(loaded, vary, SWEEP_POINTS), list(dict.fromkeys(phrases))
     )

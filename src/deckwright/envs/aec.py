@@ -17,6 +17,7 @@ from deckwright.envs.common import (
     IllegalActionWarning,
     check_render_mode,
     game_for,
+    whole_actions,
 )
 from deckwright.games.loading import GameLike
 from deckwright.support.errors import InputError
@@ -79,7 +80,8 @@ class CardGameAECEnv(AECEnv):  # type: ignore[misc]
         if self._ended:
             self._was_dead_step(action)
             return
-        legal = np.asarray(action).dtype.kind in "iu" and action in table.legal()
+        action = whole_actions(action, 1).item()
+        legal = action in table.legal()
         fault = (
             f'Action {action} is not legal. Choose among the ones in observation["action_mask"].'
         )
@@ -88,7 +90,7 @@ class CardGameAECEnv(AECEnv):  # type: ignore[misc]
         self._cumulative_rewards[agent] = 0.0
         if legal:
             before = table.rewards
-            table.play(int(action))
+            table.play(action)
             self._pay(
                 [now - then for now, then in zip(table.rewards, before, strict=True)], table.over
             )

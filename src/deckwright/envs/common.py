@@ -46,13 +46,26 @@ def game_for(game: GameLike, arguments: Mapping[str, Any]) -> Game:
     """The game under an environment's keywords: `rules`, `settings`, and single settings."""
     changes = dict(arguments)
     rules = changes.pop("rules", None)
-    changes = {**(changes.pop("settings", None) or {}), **changes}
+    settings = changes.pop("settings", None) or {}
+    if not isinstance(settings, Mapping):
+        raise InputError(f'settings is {settings!r}. Give a dict, as in {{"name": 3}}.')
+    changes = {**settings, **changes}
     if rules is None:
         return load_game(game, changes)
     wanted, loaded = load_game(game).id, load_game(rules, changes)
     if loaded.id != wanted:
         raise InputError(f"{rules} has the rules of {loaded.id}, but this environment is {wanted}.")
     return loaded
+
+
+def whole_actions(actions: Any, games: int) -> np.ndarray:
+    given = np.asarray(actions)
+    if given.dtype.kind not in "iu" or given.size != games:
+        raise InputError(
+            f"step takes one whole number for each of {games} games, "
+            f"and was given {given.size} of type {given.dtype}."
+        )
+    return given.astype(np.int64).ravel()
 
 
 class Tables:
@@ -96,27 +109,29 @@ class Tables:
         else:
             self.check_started()
             observations = self.batch.observe()
+        self.restart(chosen, observations)
+        return observations
+
+    def restart(self, chosen: np.ndarray, observations: np.ndarray) -> None:
+        self._started = False  # It stays so if an opponent raises an error in mid-move.
         self.batch.restart(chosen, observations)
         self._started = True
-        return observations
 
     def check_started(self) -> None:
         if not self._started:
-            raise ResetNeeded("Call reset() first.")
+            raise ResetNeeded(
+                "Call reset() first, and again after an error in the middle of a step."
+            )
 
     def step(self, actions: Any) -> Step:
         self.check_started()
-        given = np.asarray(actions)
-        if given.dtype.kind not in "iu" or given.size != self.batch.size:
-            raise InputError(
-                f"step takes one whole number for each of {self.batch.size} games, "
-                f"and was given {given.size} of type {given.dtype}."
-            )
-        chosen = given.astype(np.int64).ravel()
+        chosen = whole_actions(actions, self.batch.size)
         if self._strict and (index := self.batch.first_illegal(chosen)) is not None:
             label = self._label(chosen[index])
             raise IllegalActionError(f"{label} is not legal in game {index}. {_HOW_TO_MASK}")
+        self._started = False
         step, forfeit = self.batch.step(chosen)
+        self._started = True
         if forfeit is not None and not self._warned:
             self._warned = True
             message = f"{self._label(chosen[forfeit])} is not legal, so the game is forfeited."

@@ -53,7 +53,7 @@ class CardGameVecEnv(VecEnv):
                 "episode": {"r": reward, "l": steps, "t": elapsed},
                 "illegal_action": forfeited,
             }
-        batch.restart(ended, observations)
+        self._tables.restart(ended, observations)
         return observations, rewards.astype(np.float32), ended, infos
 
     def action_masks(self) -> np.ndarray:

@@ -9,9 +9,10 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
 from deckwright.agents.loading import Opponents
+from deckwright.engine.moves import MOST_DECISIONS
 from deckwright.envs.common import RENDER_MODES, Tables
 from deckwright.games.loading import GameLike
-from deckwright.support.errors import InputError
+from deckwright.support.errors import InputError, check_range
 
 
 class CardGameVectorEnv(VectorEnv[np.ndarray, np.ndarray, np.ndarray]):
@@ -32,8 +33,12 @@ class CardGameVectorEnv(VectorEnv[np.ndarray, np.ndarray, np.ndarray]):
         strict: bool = False,
         render_mode: str | None = None,
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
+        max_episode_steps: int | None = None,
         **settings: Any,
     ) -> None:
+        if max_episode_steps is not None:
+            check_range("max_episode_steps", max_episode_steps, 1, MOST_DECISIONS)
+        self._most_steps = max_episode_steps
         self._tables = Tables(game, settings, num_envs, opponent, seat, strict, render_mode)
         self.game = self._tables.game
         self.num_envs, self.render_mode = num_envs, render_mode
@@ -70,8 +75,11 @@ class CardGameVectorEnv(VectorEnv[np.ndarray, np.ndarray, np.ndarray]):
             raise ResetNeeded(
                 'Reset the finished games: reset(options={"reset_mask": terminated}).'
             )
-        observations, rewards, ended = self._tables.step(actions)
-        finals = {}
+        observations, rewards, terminated = self._tables.step(actions)
+        ended, truncated, finals = terminated, np.zeros(self.num_envs, np.bool_), {}
+        if self._most_steps:
+            truncated = batch.episodes["steps"] >= self._most_steps
+            ended = batch.episodes["ended"] = terminated | truncated
         if self.autoreset_mode == AutoresetMode.SAME_STEP and ended.any():
             last_observations = np.full(self.num_envs, None, object)
             for index, row in zip(np.flatnonzero(ended), observations[ended], strict=True):
@@ -79,16 +87,16 @@ class CardGameVectorEnv(VectorEnv[np.ndarray, np.ndarray, np.ndarray]):
             finals = _flagged(
                 {"final_obs": last_observations, "final_info": self._infos(ended)}, ended
             )
-            batch.restart(ended, observations)
+            self._tables.restart(ended, observations)
         self._show()
-        return observations, rewards, ended, np.zeros_like(ended), self._infos() | finals
+        return observations, rewards, terminated, truncated, self._infos() | finals
 
     def action_masks(self) -> np.ndarray:
         return self._tables.batch.masks.astype(np.bool_)
 
     def call(self, name: str, *arguments: Any) -> tuple[Any, ...]:
         """A result for each game, from `action_masks`, `render` or an attribute."""
-        value = getattr(self, name)
+        value = getattr(self, f"single_{name}" if name.endswith("_space") else name)
         return tuple(value(*arguments)) if callable(value) else (value,) * self.num_envs
 
     def get_attr(self, name: str) -> tuple[Any, ...]:

@@ -27,9 +27,9 @@ SHARE_OF_WORK = 2
 NEARLY_ALL = 99  # Percent of games, for "the game ends within".
 ABOUT = 0.025  # Either way, for a share; for another figure, twice this part of it.
 
-_FIGURE = r"([-+]?\d+(?:\.\d+)?) ?(?:%|percent|points?)?"
+_FIGURE = r"([-+]?\d*\.?\d+) ?(?:%|percent|points?)?"
 _RANGE = re.compile(
-    rf"\b(?:between |from |within )?{_FIGURE} ?(?:to|and|-|\N{{EN DASH}}) ?{_FIGURE}(?!\S)"
+    rf"(?<!\S)(?:between |from |within )?{_FIGURE} ?(?:to|and|-|\N{{EN DASH}}) ?{_FIGURE}(?!\S)"
     rf"|\b(under|below|less than|at most|over|above|more than|at least|about) {_FIGURE}(?!\S)",
     re.IGNORECASE,
 )
@@ -83,11 +83,12 @@ def read_phrase(game: Game, text: str) -> Claim:
 
 
 def _read(game: Game, text: str, needs_range: bool = True) -> Claim:
-    words = " ".join(text.split()).rstrip(".")
+    words = " ".join(text.replace("\N{MINUS SIGN}", "-").split()).rstrip(".")
     if found := re.fullmatch("(?i)there (?:is|are) no (.+)", words):
         kinds = typing.get_args(Kind)
         named = re.sub("ies$", "y", found[1].casefold().replace(" ", "-")).removesuffix("s")
-        if not (kind := next((each for each in kinds if named.startswith(each)), None)):
+        named = re.sub(r"(?<=^snowball)ing$|(?<=^overpowered)-\w+$", "", named)
+        if not (kind := next((each for each in kinds if named == each), None)):
             raise InputError(f"{text!r}: there is no finding {found[1]!r}. {suggest(named, kinds)}")
         return Claim(text, kind=kind)
     if found := re.fullmatch(r"(?i)(?:the game ends|games end) within (\d+) (\w+)", words):
@@ -114,6 +115,8 @@ def _read(game: Game, text: str, needs_range: bool = True) -> Claim:
     except InputError as error:
         raise InputError(f"The claim {text!r} cannot be read. {error}") from None
     is_share = measure.unit in ("%", "points")
+    if not is_share and re.search("%|percent", found[0]):
+        raise InputError(f"{text!r} is about a {measure.unit}, which is no percentage.")
     first, second, figure = (float(found[n] or 0) / (100 if is_share else 1) for n in (1, 2, 4))
     word = (found[3] or "").casefold()
     if not word:
@@ -176,4 +179,5 @@ def _by_findings(claim: Claim, findings: list[Finding]) -> ClaimResult:
     ):
         if found := [each for each in tested if each.verdict == verdict]:
             return ClaimResult(claim=claim.text, verdict=standing, summary=found[0].summary)  # type: ignore[arg-type]
-    return ClaimResult(claim=claim.text, verdict="undecided", summary="It was not tested.")
+    summary = " ".join(["It was not tested.", *(each.summary for each in findings[:1])])
+    return ClaimResult(claim=claim.text, verdict="undecided", summary=summary)

@@ -89,6 +89,11 @@ class _Reader:
         if not holds:
             raise InputError(f"It needs {what}.")
 
+    def _need_own_unit(self, unit: str | None) -> None:
+        own = self._game.definition.turn_name
+        fits = unit is None or unit.casefold().removesuffix("s") == own
+        self._need(fits, f"the unit in which this game's length is counted: {own}s")
+
     @_phrase("seat ([01]) scores(?: with NAME)?")
     def seat(self, seat: str, name: str | None) -> Measure:
         self._need(self._game.seats == 2, "two players")
@@ -164,8 +169,9 @@ class _Reader:
             "%", lambda lab: lab.meeting(lab.pool.staller, lab.pool.strongest).stalemates
         )
 
-    @_phrase(r"(?:the|a) game lasts(?: \w+s)?(?: on average)?(?: with NAME)?")
-    def length(self, name: str | None) -> Measure:
+    @_phrase(r"(?:the|a) game lasts(?: (\w+))??(?: on average)?(?: with NAME)?")
+    def length(self, unit: str | None, name: str | None) -> Measure:
+        self._need_own_unit(unit)
         player = self._player(name)
 
         def mean(lab: Lab) -> Estimate:
@@ -174,8 +180,9 @@ class _Reader:
 
         return self._one("length", mean)
 
-    @_phrase(r"games end by \w+ (\d+)")
-    def ends_within(self, limit: str) -> Measure:
+    @_phrase(r"games end by (\w+) (\d+)")
+    def ends_within(self, unit: str, limit: str) -> Measure:
+        self._need_own_unit(unit)
 
         def share(lab: Lab) -> Estimate:
             turns = lab.mirror(lab.pool.strongest).length.of_each_game()

@@ -4,9 +4,9 @@ import importlib
 import os
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
 
 from deckwright.engine.contract import Definition
 from deckwright.engine.game import Game
@@ -15,7 +15,7 @@ from deckwright.engine.table_settings import TableFile
 from deckwright.games import builtin_ids, environment_id
 from deckwright.games.own import own_game
 from deckwright.support.errors import InputError, explain, suggest
-from deckwright.support.files import read_toml
+from deckwright.support.files import one_or_more, read_toml
 
 GameLike = Game | str | os.PathLike[str]
 
@@ -33,7 +33,7 @@ class RulesFile(BaseModel):
     game: str
     description: str = ""
     rules: dict[str, Any] = {}
-    claims: list[str] = []
+    claims: Annotated[list[str], BeforeValidator(one_or_more)] = []
     margins: dict[str, Any] = {}
 
 

@@ -117,7 +117,7 @@ def tune_summary(result: TuneResult) -> str:
         return (
             "Nothing worked: no candidate made every claim hold, in "
             f"{wording.counted(result.trials, 'trial')}. "
-            "Vary other settings, widen their ranges, or allow more rounds."
+            "No rules were written. Vary other settings, widen their ranges, or allow more rounds."
         )
     if not result.changes:
         return "Every claim holds already, so nothing needs to change."

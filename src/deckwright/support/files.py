@@ -81,3 +81,8 @@ def claim_folder(
         raise InputError(f"{folder} cannot be made a folder: {error.strerror}.") from None
     if not os.access(folder, os.W_OK):
         raise InputError(f"{folder} is read-only. Choose another folder.")
+
+
+def one_or_more(value: Any) -> Any:
+    """Where a list of texts is wanted, people write a lone text without the brackets."""
+    return [value] if isinstance(value, str) else value

@@ -19,11 +19,7 @@ def overpowered_sides(lab: Lab) -> list[Finding]:
     if sides is None or len(lab.sides) < 2:
         return []
     if not lab.with_all_sides.draws_sides:
-        reason = (
-            f"To be compared, each {sides.noun} needs a deck, and there may be "
-            f"{MOST_SIDES} at most."
-        )
-        return [untested("overpowered", f"each {sides.noun}", reason)]
+        return [untested("overpowered", f"each {sides.noun}", why_not_compared(sides.noun))]
     margin = lab.margins.side / 100
     while lab.with_all_sides.arena.sharpen(
         functools.partial(lab.side_score, side, _hardest(lab, side))
@@ -32,6 +28,10 @@ def overpowered_sides(lab: Lab) -> list[Finding]:
     ):
         pass
     return [_judge(lab, side, sides.noun, margin) for side in lab.sides]
+
+
+def why_not_compared(noun: str) -> str:
+    return f"To be compared, each {noun} needs a deck, and there may be {MOST_SIDES} at most."
 
 
 def _hardest(lab: Lab, side: str) -> str:

@@ -14,6 +14,7 @@ from deckwright.evaluation.findings.evidence import (
     judged,
     untested,
 )
+from deckwright.evaluation.findings.sides import why_not_compared
 from deckwright.evaluation.lab import Lab
 from deckwright.evaluation.statistics import largest
 
@@ -88,8 +89,11 @@ def _forced(lab: Lab) -> Finding:
 def stalling_sides(lab: Lab) -> list[Finding]:
     """The pair that the settings name may finish, where another pair does not."""
     everyone, sides = lab.with_all_sides, lab.game.definition.sides
-    if not (sides and lab.game.definition.can_stall and lab.sides and everyone.draws_sides):
+    if sides is None or len(lab.sides) < 2 or not lab.game.definition.can_stall:
         return []
+    topic = f"stalemate by {sides.noun}"
+    if not everyone.draws_sides:
+        return [untested("stalemate", f"each {sides.noun}", why_not_compared(sides.noun), topic)]
     margin = lab.margins.stalemate / 100
     measures = {
         " against ".join(pair): functools.partial(lab.side_stalemates, *pair)
@@ -117,6 +121,6 @@ def stalling_sides(lab: Lab) -> list[Finding]:
         summary=f"{opening}: {size} the limit, where over {100 * margin:g}% is a flaw.",
         notes=notes,
         advice=ADVICE,
-        topic=f"stalemate by {sides.noun}",
+        topic=topic,
     )
     return [finding]

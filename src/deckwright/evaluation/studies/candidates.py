@@ -21,19 +21,31 @@ def unchanged(variations: Sequence[Variation]) -> Candidate:
 
 def probes(variations: Sequence[Variation]) -> list[Candidate]:
     """Enough to see what each setting does: alone if they are few, or else all at once."""
-    start, nearby = unchanged(variations), [_nearby(each) for each in variations]
-    if len(nearby) <= 3:
-        return [changed(start, at, value) for at, values in enumerate(nearby) for value in values]
+    start = unchanged(variations)
+    nearby = {place: _nearby(each) for place, each in enumerate(variations)}
+    # Only what has two ends can be probed together. A longer list of choices cannot.
+    ends = {
+        place: values if len(values) > 1 else [start[place], *values]
+        for place, values in nearby.items()
+        if variations[place].is_ordered or len(values) < 2
+    }
+    together = ends if len(ends) > 3 else {}
+    alone = [
+        changed(start, place, value)
+        for place in sorted(nearby.keys() - together.keys())
+        for value in nearby[place]
+    ]
+    return alone + (_all_at_once(start, together) if together else [])
+
+
+def _all_at_once(start: Candidate, ends: dict[int, list[Any]]) -> list[Candidate]:
     from scipy.linalg import hadamard  # Its columns are unrelated, so each slope is seen apart.
 
-    ends = [
-        each if len(each) > 1 else [now, *each] for now, each in zip(start, nearby, strict=True)
-    ]
-    signs = hadamard(2 ** math.ceil(math.log2(len(nearby) + 1)))[:, 1:]
-    return [
-        tuple(values[0 if sign < 0 else -1] for values, sign in zip(ends, row, strict=False))
-        for row in signs
-    ]
+    candidates = []
+    for signs in hadamard(2 ** math.ceil(math.log2(len(ends) + 1)))[:, 1:]:
+        picks = {at: ends[at][0 if sign < 0 else -1] for at, sign in zip(ends, signs, strict=False)}
+        candidates.append(tuple(picks.get(place, now) for place, now in enumerate(start)))
+    return candidates
 
 
 def smaller(variations: Sequence[Variation], candidate: Candidate) -> Iterator[Candidate]:

@@ -41,6 +41,13 @@ class Goal:
         pairs = zip(self._parts, figures.tolist(), strict=True)
         return sum(_miss(claim, figure) for (claim, _), figure in pairs)
 
+    def is_met(self, figures: np.ndarray) -> bool:
+        pairs = zip(self._parts, figures.tolist(), strict=True)
+        return all(
+            claim.miss(figure) == 0 if claim.measure else figure < FINDING_MISSES["undecided"] / 2
+            for (claim, _), figure in pairs
+        )
+
     def loss(self, candidate: Candidate, figures: np.ndarray) -> float:
         distances = map(Variation.distance, self._variations, candidate)
         return self.miss(figures) + sum(each + PRICE_OF_A_CHANGE for each in distances if each)

@@ -1,16 +1,18 @@
 """A study file: a designer's questions, each with the figures that answer it."""
 
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
 from deckwright.engine.provenance import Result
 from deckwright.evaluation.studies.stat_prices import StatPrices
 from deckwright.evaluation.studies.sweep import SweepResult
 from deckwright.games.loading import CONFIGS
 from deckwright.support.errors import InputError, explain, suggest
-from deckwright.support.files import read_toml
+from deckwright.support.files import one_or_more, read_toml
+
+_Texts = Annotated[list[str], BeforeValidator(one_or_more)]
 
 
 class _Strict(BaseModel):
@@ -22,9 +24,15 @@ class Figure(_Strict):
 
     game: str | None = None
     set: dict[str, Any] = {}
-    vary: list[str] = []
-    measure: list[str] = []
+    vary: _Texts = []
+    measure: _Texts = []
     prices: bool = False
+
+    @model_validator(mode="after")
+    def _shows_one_thing(self) -> Self:
+        if bool(self.measure) == self.prices:
+            raise ValueError("a figure needs either a `measure`, or `prices = true`.")
+        return self
 
 
 class Question(_Strict):

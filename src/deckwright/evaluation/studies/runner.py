@@ -45,9 +45,19 @@ class _Kept(BaseModel):
 
 
 class Runner:
-    """A trial has one core, wherever it runs, so that its numbers are the same."""
+    """A trial has one core, wherever it runs, so that its numbers are the same.
 
-    def __init__(self, folder: Path | None, threads: int, cluster: str | None = None) -> None:
+    With `must_reuse` the folder holds a finished study, which only more of the same may replace.
+    """
+
+    def __init__(
+        self,
+        folder: Path | None,
+        threads: int,
+        cluster: str | None = None,
+        must_reuse: bool = False,
+    ) -> None:
+        self._must_reuse = must_reuse
         self._folder, self._threads, self._cluster = folder, threads, cluster
         self._stack = contextlib.ExitStack()
         self._workers: Any = None
@@ -65,6 +75,7 @@ class Runner:
         done = {
             name: kept for name, job in zip(names, jobs, strict=True) if (kept := self._load(job))
         }
+        self._check_reuse(bool(done))
         waiting = {name: job for name, job in zip(names, jobs, strict=True) if name not in done}
         for job, outcome in self._finishing(list(waiting.values())):
             done[_name(job)] = self._keep(job, outcome)
@@ -73,7 +84,17 @@ class Runner:
 
     def run_here(self, job: Job[Outcome], report: Report = ignore) -> Outcome:
         """One large trial, on all of this machine's cores."""
-        return self._load(job) or self._keep(job, job.run(self._threads, in_several_runs(report)))
+        kept = self._load(job)
+        self._check_reuse(kept is not None)
+        return kept or self._keep(job, job.run(self._threads, in_several_runs(report)))
+
+    def _check_reuse(self, reused: bool) -> None:
+        if self._must_reuse and not reused:
+            raise InputError(
+                f"{self._folder} holds another study, which is finished. Choose another folder, "
+                "or add --overwrite."
+            )
+        self._must_reuse = False
 
     def _finishing(self, jobs: list[Job[Outcome]]) -> Iterator[tuple[Job[Outcome], Outcome]]:
         if self._cluster is None and (self._threads == 1 or len(jobs) < 2):

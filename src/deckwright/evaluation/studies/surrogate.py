@@ -16,6 +16,7 @@ from deckwright.evaluation.studies.variation import Variation
 
 RIDGE = 1e-4
 LEAST_SHARE = 0.002
+MOST_STEPS_PAIRED = 30
 
 
 class Trial(NamedTuple):
@@ -73,26 +74,32 @@ class Surrogate:
         self, start: Candidate, loss: Callable[[Candidate, np.ndarray], float]
     ) -> Candidate:
         """Change the settings, one or two at a time, while that lowers the predicted loss."""
+
+        def predicted_loss(candidate: Candidate) -> float:
+            return loss(candidate, self.predict(candidate))
+
         best = start
         while True:
-            for moves in (self._single_moves, self._double_moves):
-                better = min([best, *moves(best)], key=lambda each: loss(each, self.predict(each)))
-                if better != best:
-                    best = better
-                    break
-            else:
+            better = min([best, *self._single_moves(best)], key=predicted_loss)
+            if better == best:
+                better = min([best, *self._double_moves(best, predicted_loss)], key=predicted_loss)
+            if better == best:
                 return best
+            best = better
 
     def _single_moves(self, start: Candidate) -> Iterator[Candidate]:
         for place, each in enumerate(self._variations):
             yield from (changed(start, place, value) for value in each.values)
 
-    def _double_moves(self, start: Candidate) -> Iterator[Candidate]:
+    def _double_moves(
+        self, start: Candidate, loss: Callable[[Candidate], float]
+    ) -> Iterator[Candidate]:
         """Where one step overshoots, a step of another setting can take some of it back."""
         steps = [
             (place, value)
             for place, each in enumerate(self._variations)
             for value in each.beside(start[place])
         ]
-        for first, second in itertools.combinations(steps, 2):
+        steps.sort(key=lambda step: loss(changed(start, *step)))
+        for first, second in itertools.combinations(steps[:MOST_STEPS_PAIRED], 2):
             yield changed(changed(start, *first), *second)

@@ -23,7 +23,7 @@ from deckwright.evaluation.studies.runner import Runner
 from deckwright.evaluation.studies.surrogate import Surrogate, Trial
 from deckwright.evaluation.studies.variation import Variation
 from deckwright.support.errors import InputError
-from deckwright.support.progress import Bar, Report
+from deckwright.support.progress import Bar, Report, ignore, part_of
 from deckwright.training.plan import Start
 
 BATCH = 4  # Candidates tried at once. It is fixed, so that the result does not depend on the cores.
@@ -119,9 +119,9 @@ class Tuner:
                 if number == 0
                 else [candidate, *self._proposals(candidate)]
             )
-            self._try(first, 0, number, measured.players)
+            self._try(first, 0, number, measured.players, part_of(report, 0, 2))
             for done in range(0, trials, BATCH):
-                report(done / trials)
+                part_of(report, 1, 2)(done / trials)
                 size = min(BATCH, trials - done)
                 proposals = self._proposals(candidate)[:size]
                 self._try(proposals, size - len(proposals), number, measured.players)
@@ -164,7 +164,12 @@ class Tuner:
         return measured
 
     def _try(
-        self, proposals: list[Candidate], sampled: int, number: int, players: Start | None
+        self,
+        proposals: list[Candidate],
+        sampled: int,
+        number: int,
+        players: Start | None,
+        report: Report = ignore,
     ) -> None:
         """These candidates, and some more of the sampler's own."""
         effort = EFFORTS.get(LIGHTER.get(self._conditions.effort.name, ""), self._conditions.effort)
@@ -187,7 +192,7 @@ class Tuner:
             else:
                 asked.append((trial, candidate, job))
         for (trial, candidate, _), measured in zip(
-            asked, self._runner.run_all([job for *_, job in asked]), strict=True
+            asked, self._runner.run_all([job for *_, job in asked], report), strict=True
         ):
             self._tried.append(_Tried(number, candidate, self._goal.figures(measured), False))
             self._study.tell(trial, self._goal.loss(candidate, self._tried[-1].figures))
@@ -243,10 +248,10 @@ class Tuner:
         model, attacked = self._surrogate(), {t.candidate for t in self._tried if t.is_attack}
         trials = [t for t in self._tried if t.round == number and t.candidate not in attacked]
 
-        def loss(trial: _Tried) -> float:
+        def rank(trial: _Tried) -> tuple[bool, float]:
             seen, predicted = trial.as_if_attacked(model), model.predict(trial.candidate)
-            return sum(
-                self._goal.loss(trial.candidate, each) for each in (seen, (seen + predicted) / 2)
-            )
+            views = seen, (seen + predicted) / 2
+            loss = sum(self._goal.loss(trial.candidate, each) for each in views)
+            return not self._goal.is_met(seen), loss
 
-        return min(trials or self._tried[-1:], key=loss).candidate
+        return min(trials or self._tried[-1:], key=rank).candidate

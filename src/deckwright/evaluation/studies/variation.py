@@ -12,10 +12,11 @@ from deckwright.engine.game import Game
 from deckwright.engine.settings import bounds, choices
 from deckwright.engine.table_settings import TableFile
 from deckwright.support.errors import InputError
+from deckwright.support.files import one_or_more
 
 MOST_VALUES = 1_000
 MOST_VARIED = 100
-_NUMBER = r"(-?\d*\.?\d+)"
+_NUMBER = r"(-?\d{0,12}\.?\d{1,12})"
 
 
 @dataclass(frozen=True)
@@ -54,9 +55,7 @@ def read_variations(
     if isinstance(texts, Mapping):
         pairs = list(texts.items())
     else:
-        pairs = [
-            text.partition("=")[::2] for text in ([texts] if isinstance(texts, str) else texts)
-        ]
+        pairs = [text.partition("=")[::2] for text in one_or_more(texts)]
     found = {}
     for pattern, given in pairs:
         for address in _addresses(game, pattern.strip()):
@@ -81,6 +80,8 @@ def _variation(game: Game, address: str, given: Any, points: int) -> Variation:
     now, field = game.settings.value_at(address)
     if not isinstance(given, str):
         values = list(given)
+    elif re.search(r"\d *(\.\.\.|\N{HORIZONTAL ELLIPSIS})", given):
+        raise InputError(f"{address}={given}: write a range with two dots, as in 4..8 or 0..0.5.")
     elif found := re.fullmatch(rf"{_NUMBER} *\.\. *{_NUMBER}(?: *: *{_NUMBER})?", given):
         low, high = sorted(map(float, found.groups()[:2]))
         values = _steps(
