@@ -4,13 +4,15 @@ All but `cores` run on one core. Environments replay recorded actions, so choosi
 """
 
 import functools
+import hashlib
 import statistics
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import gymnasium
 import numpy as np
-from common import Results, median_ratio, take_turns, use_one_core
+from common import ROUNDS, Results, median_ratio, take_turns, use_one_core
 
 import deckwright
 from deckwright.games import environment_id
@@ -40,6 +42,17 @@ def our_match(game, players, threads=1):
         return result.decisions / result.seconds
 
     return run
+
+
+def hashing(threads, blocks=20):
+    """Work that shares nothing, to show what this machine's second core can give."""
+    block = bytes(10_000_000)
+
+    def work():
+        with ThreadPoolExecutor(threads) as pool:
+            list(pool.map(hashlib.blake2b, [block] * blocks))
+
+    return functools.partial(rate, blocks * len(block), work)
 
 
 def openspiel_match(games=50_000):
@@ -126,9 +139,9 @@ def single(name):
     return functools.partial(rate, decisions, replay)
 
 
-def compare(results, peer_name, peer, ours):
+def compare(results, peer_name, peer, ours, rounds=ROUNDS):
     """`ours` maps a row's name to its run and its target ratio."""
-    rates = take_turns({peer_name: peer} | {name: run for name, (run, _) in ours.items()})
+    rates = take_turns({peer_name: peer} | {name: run for name, (run, _) in ours.items()}, rounds)
     results.row(f"**{peer_name}**", f"{statistics.median(rates[peer_name]):,.0f}", "1")
     for name, (_, target) in ours.items():
         ratio = median_ratio(rates[name], rates[peer_name])
@@ -140,7 +153,12 @@ def main(parts):
     results = Results("What", "Decisions a second", "Ratio")
     if "cores" in parts:
         one, two = (our_match("tarot-academy", ["greedy"] * 2, threads) for threads in (1, 2))
-        compare(results, "`match` tarot-academy, one core", one, {"the same on two": (two, 0)})
+        pairs = {
+            "`match` tarot-academy, one core": (one, two, 1.8),
+            "Bytes hashed, one core": (hashing(1), hashing(2), 0),
+        }
+        for name, (alone, both, target) in pairs.items():  # The second core is the noisier.
+            compare(results, name, alone, {"the same on two": (both, target)}, 3 * ROUNDS)
     use_one_core()
     if "match" in parts:
         ours = {
