@@ -4,11 +4,10 @@ All but `cores` run on one core. Environments replay recorded actions, so choosi
 """
 
 import functools
-import hashlib
+import multiprocessing
 import statistics
 import sys
 import time
-from concurrent.futures import ThreadPoolExecutor
 
 import gymnasium
 import numpy as np
@@ -44,15 +43,8 @@ def our_match(game, players, threads=1):
     return run
 
 
-def hashing(threads, blocks=20):
-    """Work that shares nothing, to show what this machine's second core can give."""
-    block = bytes(10_000_000)
-
-    def work():
-        with ThreadPoolExecutor(threads) as pool:
-            list(pool.map(hashlib.blake2b, [block] * blocks))
-
-    return functools.partial(rate, blocks * len(block), work)
+def greedy_match(threads=1):
+    return our_match("tarot-academy", ["greedy"] * 2, threads)()
 
 
 def openspiel_match(games=50_000):
@@ -152,13 +144,13 @@ def compare(results, peer_name, peer, ours, rounds=ROUNDS):
 def main(parts):
     results = Results("What", "Decisions a second", "Ratio")
     if "cores" in parts:
-        one, two = (our_match("tarot-academy", ["greedy"] * 2, threads) for threads in (1, 2))
-        pairs = {
-            "`match` tarot-academy, one core": (one, two, 1.8),
-            "Bytes hashed, one core": (hashing(1), hashing(2), 0),
-        }
-        for name, (alone, both, target) in pairs.items():  # The second core is the noisier.
-            compare(results, name, alone, {"the same on two": (both, target)}, 3 * ROUNDS)
+        # Two processes share nothing, so they show what this machine's second core can give.
+        with multiprocessing.get_context("spawn").Pool(2) as pool:
+            ours = {
+                "the same on two": (functools.partial(greedy_match, 2), 1.8),
+                "two separate processes": (lambda: sum(pool.map(greedy_match, [1, 1], 1)), 0),
+            }
+            compare(results, "`match` tarot-academy, one core", greedy_match, ours, 5 * ROUNDS)
     use_one_core()
     if "match" in parts:
         ours = {

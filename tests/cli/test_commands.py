@@ -93,6 +93,13 @@ def test_help_imports_neither_numba_nor_torch():
     assert "torch" not in result.stderr
 
 
+def test_a_match_imports_no_library_that_only_longer_commands_need():
+    result = run_python("-X", "importtime", *["-m", "deckwright", "match", "blackjack", "dealer"])
+    assert "dealer" in result.stdout
+    slow = "torch", "matplotlib", "optuna", "scipy.special", "scipy.optimize"
+    assert [name for name in slow if f" {name}\n" in result.stderr] == []
+
+
 def test_fail_on_claims_is_a_check_for_the_designers_own_ci(command, tmp_path):
     (tmp_path / "mine.toml").write_text(
         'game = "kuhn-poker"\n[rules]\nclaims = ["the game ends within 3 moves"]'

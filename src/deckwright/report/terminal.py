@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from rich import box
 from rich.console import Console
@@ -17,7 +18,9 @@ from deckwright.evaluation.statistics import Estimate
 from deckwright.evaluation.tournament import Standings
 from deckwright.report import wording
 from deckwright.report.catalogue import Catalogue, GameInfo
-from deckwright.report.sections import Section
+
+if TYPE_CHECKING:  # It imports every study, which a short command need not wait for.
+    from deckwright.report.sections import Section
 
 _STYLES = {
     "held": "green",
@@ -159,7 +162,7 @@ def show_audit(report: AuditReport, folder: Path) -> None:
     say(f"The report is {folder / 'report.html'}")
 
 
-def show_sections(sections: Sequence[Section]) -> None:
+def show_sections(sections: Sequence["Section"]) -> None:
     for each in sections:
         if each.title and (each.rows or each.before or not each.headings):
             _console().print(Text(each.title.replace("`", ""), "bold"))

@@ -9,7 +9,6 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import expit, logit
 
 from deckwright.evaluation.studies.candidates import Candidate, changed
 from deckwright.evaluation.studies.variation import Variation
@@ -44,7 +43,7 @@ class Surrogate:
         figures = np.array([each.figures for each in trials])
         self._is_share = is_share & ((figures >= 0) & (figures <= 1)).all(axis=0)
         shares = figures.clip(LEAST_SHARE, 1 - LEAST_SHARE)
-        targets = np.where(self._is_share, logit(shares), figures)
+        targets = np.where(self._is_share, np.log(shares / (1 - shares)), figures)
         sureness = np.where(self._is_share, 4 * shares * (1 - shares), 1)
         weights = np.sqrt(sureness * [[each.weight] for each in trials])
 
@@ -68,7 +67,7 @@ class Surrogate:
     def predict(self, candidate: Candidate, players: float | None = None) -> np.ndarray:
         level = self._levels[self._highest if players is None else players]
         line = self._features(candidate) @ self._slopes + level
-        return np.asarray(np.where(self._is_share, expit(line), line))
+        return np.asarray(np.where(self._is_share, (1 + np.tanh(line / 2)) / 2, line))
 
     def descend(
         self, start: Candidate, loss: Callable[[Candidate, np.ndarray], float]
