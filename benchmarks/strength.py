@@ -117,7 +117,7 @@ def self_play(results, folder, games):
         worst, text = against_the_worst_bot(game, agent)
         results.row(*cells, text, target="over 0", holds=worst.low > 0)
         run = deckwright.train(
-            game, folder / f"anti-{game}", opponent=agent, seconds=EXPLOITER_SECONDS
+            game, folder / f"anti-{game}", opponent=agent, seconds=EXPLOITER_SECONDS, threads=2
         )
         score = deckwright.match(game, run.out, agent, games=40_000).score
         cells = f"{game}, its exploiter", f"{run.seconds:.0f}", f"{run.steps:,}"

@@ -17,7 +17,7 @@ from deckwright.engine import cards
 from deckwright.engine.contract import Numbers
 from deckwright.engine.game import Game
 from deckwright.engine.jit import rule
-from deckwright.evaluation import conformance
+from deckwright.evaluation.checks import conformance
 from deckwright.evaluation.checks.conformance import ConformanceError, check_game
 from deckwright.games.loading import builtin
 from deckwright.games.tarot_academy import rules as tarot

@@ -48,8 +48,7 @@ def play_deals(
         starts = range(0, deals, LARGEST_OUTSIDE_CHUNK)
         spans = (range(first, min(first + starts.step, deals)) for first in starts)
         return (summarise(_play_together(game, lineup, seed, span, swap_seats)) for span in spans)
-    # Each chunk costs a little, but a core idles while the other finishes the last one.
-    chunk = min(max(min(deals // 16, 1_024), deals // 64, 16), LARGEST_CHUNK)
+    chunk = min(max(deals // 16, 16), LARGEST_CHUNK)
     linked, stop = lineup.linked_game, stop_flag()
 
     def play(first: int, count: int) -> np.ndarray:

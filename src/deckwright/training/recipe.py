@@ -12,7 +12,8 @@ from deckwright.support.errors import InputError, explain, suggest
 from deckwright.support.files import read_toml
 
 FOLDER = CONFIGS / "training"
-BEST_RESPONSE, SELF_PLAY, AUDIT = SECTIONS = "best_response", "self_play", "audit"
+BEST_RESPONSE, SELF_PLAY = SECTIONS = "best_response", "self_play"
+AUDIT = "audit"  # A further section, which is no recipe.
 MOST_STEPS = 10**12
 
 
@@ -75,7 +76,7 @@ def load_recipe(game_id: str, section: str, config: str | os.PathLike[str] | Non
     for path in paths:
         content = read_toml(path)
         for name, table in content.items():
-            if name not in SECTIONS or not isinstance(table, dict):
+            if name not in (*SECTIONS, AUDIT) or not isinstance(table, dict):
                 raise InputError(f"{path}: {name!r} is not a [section]. {suggest(name, SECTIONS)}")
         values |= content.get(section, {})
     if config is not None and section not in content:
