@@ -77,6 +77,7 @@ def begin_study(
     options: StudyOptions,
     effort: str,
     writes: Sequence[str] = (),
+    more_results: Sequence[str] = (),
 ) -> Iterator[Study]:
     if unknown := options.keys() - StudyOptions.__annotations__.keys():
         raise TypeError(f"{kind}() has no argument {min(unknown)!r}.")
@@ -90,7 +91,7 @@ def begin_study(
             "There are no finished trials to resume. Name the folder of a study that was stopped."
         )
     threads, overwrite = ready(game, options.get("threads")), options.get("overwrite", False)
-    results = [f"{kind}.{each}" for each in ("json", "md", "html", *["csv"] * (kind == "sweep"))]
+    results = [*(f"{kind}.{each}" for each in ("json", "md", "html")), *more_results]
     is_finished = folder is not None and any((folder / each).exists() for each in results)
     must_reuse = resume and is_finished and not overwrite
     with Runner(folder, threads, options.get("cluster"), must_reuse) as runner:

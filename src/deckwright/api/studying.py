@@ -25,6 +25,7 @@ from deckwright.support.errors import InputError, check_range
 from deckwright.support.files import one_or_more
 
 TUNE_POINTS = 41
+SWEEP_TABLE = "sweep.csv"
 
 
 def compare(
@@ -82,7 +83,9 @@ def sweep(
         loaded, read_variations(loaded, vary, SWEEP_POINTS), list(dict.fromkeys(phrases))
     )
     planned.check()
-    with begin_study("sweep", loaded, out, margins, options, "quick") as study:
+    with begin_study(
+        "sweep", loaded, out, margins, options, "quick", more_results=[SWEEP_TABLE]
+    ) as study:
         [result] = run_sweeps([planned], study.conditions, study.runner, study.bar)
     command = command_line(
         "sweep",
@@ -96,7 +99,7 @@ def sweep(
         result,
         sections.sweep_sections(result),
         command,
-        **{"sweep.csv": spreadsheets.sweep_csv(result)},
+        **{SWEEP_TABLE: spreadsheets.sweep_csv(result)},
     )
     return result
 

@@ -88,9 +88,9 @@ def _read(game: Game, text: str, needs_range: bool = True) -> Claim:
         kinds = typing.get_args(Kind)
         named = re.sub("ies$", "y", found[1].casefold().replace(" ", "-")).removesuffix("s")
         named = re.sub(r"(?<=^snowball)ing$|(?<=^overpowered)-\w+$", "", named)
-        if not (kind := next((each for each in kinds if named == each), None)):
+        if named not in kinds:
             raise InputError(f"{text!r}: there is no finding {found[1]!r}. {suggest(named, kinds)}")
-        return Claim(text, kind=kind)
+        return Claim(text, kind=typing.cast(Kind, named))
     if found := re.fullmatch(r"(?i)(?:the game ends|games end) within (\d+) (\w+)", words):
         return Claim(
             text, read_measure(game, f"games end by {found[2]} {found[1]}"), NEARLY_ALL / 100

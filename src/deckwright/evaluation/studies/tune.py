@@ -217,7 +217,7 @@ class Tuner:
 
     def _proposals(self, latest: Candidate) -> list[Candidate]:
         model, number = self._surrogate(), self._tried[-1].round
-        starts = self._best(number), unchanged(self._variations), latest
+        starts = self._best(number, model), unchanged(self._variations), latest
         known = {each.candidate for each in self._tried if each.round == number}
         found: list[Candidate] = []
 
@@ -232,20 +232,20 @@ class Tuner:
     def _shrunk(self, number: int, players: Start | None) -> Candidate:
         """The best, once its changes have been taken back as far as the claims allow."""
         for _ in range(MOST_SHRINKS):
-            best = self._best(number)
-            known = {each.candidate: each for each in self._tried if each.round == number}
             model = self._surrogate()
+            best = self._best(number, model)
+            known = {each.candidate: each for each in self._tried if each.round == number}
             steps_back = dict.fromkeys(smaller(self._variations, best))
             untried = [each for each in steps_back if each not in known]
             untried.sort(key=lambda each: self._goal.loss(each, model.predict(each)))
             if self._goal.miss(known[best].as_if_attacked(model)) > 0 or not untried:
-                break
+                return best
             self._try(untried[:BATCH], 0, number, players)
-        return self._best(number)
+        return self._best(number, self._surrogate())
 
-    def _best(self, number: int) -> Candidate:
+    def _best(self, number: int, model: Surrogate) -> Candidate:
         """Of this round's that no attack has failed. The model's view tempers a lucky trial."""
-        model, attacked = self._surrogate(), {t.candidate for t in self._tried if t.is_attack}
+        attacked = {t.candidate for t in self._tried if t.is_attack}
         trials = [t for t in self._tried if t.round == number and t.candidate not in attacked]
 
         def rank(trial: _Tried) -> tuple[bool, float]:

@@ -98,7 +98,7 @@ def _variation(game: Game, address: str, given: Any, points: int) -> Variation:
         values = list(choices(field) or (False, True))
     elif isinstance(now, int | float):
         reach = max(now / 2, 2 if isinstance(now, int) else 0.5)
-        (lowest, highest) = bounds(field) or (0, 1000)
+        lowest, highest = bounds(field) or (0, 1000)
         values = _steps(
             address,
             max(now - reach, lowest),
