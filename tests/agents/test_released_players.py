@@ -1,12 +1,12 @@
 """Players stored by a release. Every later release must open them and play them as well as then."""
 
-from pathlib import Path
+import json
 
 import pytest
+from released import STORED
 
 import deckwright
-
-STORED = Path(__file__).parent.parent / "data" / "stored"
+from deckwright.evaluation.audit_report import AuditReport
 
 
 def test_the_agent_of_format_1():
@@ -32,3 +32,12 @@ def test_the_rules_and_bot_files_of_format_1():
         deckwright.match(STORED / "rules-1.toml", bot) for bot in (STORED / "bot-1.toml", "dealer")
     )
     assert (theirs.mean, theirs.settings["life_force"]) == (ours.mean, False)
+
+
+def test_the_report_of_format_2_and_its_strategy():
+    text = (STORED / "report-2" / "report.json").read_text()
+    report = AuditReport.model_validate_json(text)
+    assert json.loads(report.model_dump_json(exclude_unset=True)) == json.loads(text)
+    result = deckwright.match("kuhn-poker", STORED / "report-2" / "strategy.toml", "random")
+    reported = report.meeting(report.strategy, "random").reward_of(report.strategy)
+    assert result.mean == pytest.approx(reported.mean, abs=0.1)
