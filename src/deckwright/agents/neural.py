@@ -14,9 +14,21 @@ import numpy as np
 from pydantic import Field, NonNegativeInt
 
 from deckwright.engine import moves
+from deckwright.engine.all_numbers import counter_address
 from deckwright.engine.game import Game
 from deckwright.engine.jit import rule
-from deckwright.engine.native import array_at
+from deckwright.engine.matrices import (
+    CACHE_LINE,
+    add_product,
+    add_row,
+    add_row_product,
+    aligned_zeros,
+    dot_rows,
+    padded,
+    relu,
+    set_row,
+)
+from deckwright.engine.native import array_at, call, keep_alive
 from deckwright.engine.player import Player, Policy, settle_on
 from deckwright.engine.provenance import Result
 from deckwright.engine.records import Record
@@ -95,89 +107,75 @@ class NeuralAgent(Player):
                 f"{self.name} cannot play {game.id} under these settings, because {reason}. "
                 "Use the settings that it was trained with, or train it again."
             )
-        blocks = [np.array([network.width, network.mixed], np.float32)]
-        unknown, learnt = np.zeros(network.width, np.float32), network.rows()
-        for matrix, rows in offered.rows().items():
-            by_row = dict(zip(learnt[matrix], self.weights[matrix], strict=True))
-            blocks += [by_row.get(row, unknown) for row in rows]
-        return _score_options, np.concatenate(blocks, dtype=np.float32)
-
-
-@rule
-def _add_product(total: np.ndarray, inputs: np.ndarray, matrix: int, spare: np.ndarray) -> int:
-    """total += inputs @ the matrix at this address. It gives the address after the matrix."""
-    width, row_bytes, used = len(total), 4 * len(total), 0
-    for row in range(len(inputs)):  # Most inputs are 0, so list the others first.
-        spare[used] = row
-        used += 1 if inputs[row] != 0 else 0
-    for first in range(0, used, 4):  # Four rows at a time, to store each sum less often.
-        rows = spare[first], spare[min(first + 1, used - 1)]
-        more = spare[min(first + 2, used - 1)], spare[min(first + 3, used - 1)]
-        a = inputs[rows[0]]
-        b = inputs[rows[1]] if first + 1 < used else _ZERO
-        c = inputs[more[0]] if first + 2 < used else _ZERO
-        d = inputs[more[1]] if first + 3 < used else _ZERO
-        row_a = array_at(matrix + rows[0] * row_bytes, width, np.float32)
-        row_b = array_at(matrix + rows[1] * row_bytes, width, np.float32)
-        row_c = array_at(matrix + more[0] * row_bytes, width, np.float32)
-        row_d = array_at(matrix + more[1] * row_bytes, width, np.float32)
-        for unit in range(width):
-            total[unit] += (a * row_a[unit] + b * row_b[unit]) + (c * row_c[unit] + d * row_d[unit])
-    return matrix + len(inputs) * row_bytes
-
-
-_ZERO = np.float32(0)
-
-
-@rule
-def _add_row(total: np.ndarray, address: int) -> int:
-    row = array_at(address, len(total), np.float32)
-    for unit in range(len(total)):
-        total[unit] += row[unit]
-    return address + 4 * len(total)
-
-
-@rule
-def _relu(units: np.ndarray) -> None:
-    for unit in range(len(units)):
-        units[unit] = max(units[unit], _ZERO)
+        width, learnt, rows = padded(network.width), network.rows(), offered.rows()
+        memory = aligned_zeros(1 + sum(map(len, rows.values())), width)
+        header = network.width, network.mixed, len(offered.actions), counter_address(game)
+        memory[0].view(np.int64)[: len(header)] = header
+        first = 1
+        for matrix, names in rows.items():
+            known = {name: row for row, name in enumerate(learnt[matrix])}
+            shared = [row for row, name in enumerate(names) if name in known]
+            theirs = self.weights[matrix][[known[names[row]] for row in shared]]
+            memory[first:][shared, : network.width] = theirs
+            first += len(names)
+        return _score_options, memory
 
 
 def _score_options(
     memory: int, game: Record, state: Record, chance: Record, options: Record
 ) -> None:
-    header = array_at(memory, 2, np.float32)
-    width, mixed = int(header[0]), header[1] > 0
-    seen, counted = game.observation_size, game.observation_size + game.situation_numbers
-    inputs = np.zeros(counted + game.option_numbers, np.float32)
-    layers = np.zeros((4, width), np.float32)
-    spare = np.empty(len(inputs) + width, np.int64)
-    context, shared, option, hidden = layers[0], layers[1], layers[2], layers[3]
-    situation, numbers = inputs[seen:counted], inputs[counted:]
+    """The memory is a header row, and then the matrices in the order of `Network.rows`."""
+    header = array_at(memory, 4, np.int64)
+    units, mixed, actions, counter = header[0], header[1] > 0, header[2], header[3]
+    seen, situations, width = game.observation_size, game.situation_numbers, padded(units)
+    context_bias = 1 + seen + situations
+    context_out = context_bias + 1
+    situation_out = context_out + units
+    option_bias = situation_out + situations
+    numbers_in = option_bias + 1
+    hidden_in = numbers_in + game.option_numbers
+    hidden_bias = hidden_in + units
+    score, action_in = hidden_bias + 1, hidden_bias + 2
+    weights = array_at(memory, (action_in + actions, width), np.float32)
 
-    moves.observe(game, state, state.mover, inputs[:seen])
-    moves.count_situation(game, state, situation)
-    at = _add_row(context, _add_product(context, inputs[:counted], memory + 8, spare))
-    _relu(context)
-    at = _add_product(shared, context, at, spare)
-    numbers_in = _add_row(shared, _add_product(shared, situation, at, spare))
+    # One allocation holds every array, because each would cost as much as a layer.
+    count = options.count
+    input_size = padded(seen + situations)
+    floats = input_size + 2 * width + count * (2 * width + game.option_numbers)
+    scratch = np.zeros(4 * floats + CACHE_LINE, np.uint8)
+    at = int(np.int64(scratch.ctypes.data))
+    at += -at % CACHE_LINE
+    inputs = array_at(at, (1, input_size), np.float32)
+    layers = array_at(at + inputs.nbytes, (2 + 2 * count, width), np.float32)
+    numbers = array_at(at + inputs.nbytes + layers.nbytes, (count, game.option_numbers), np.float32)
+    context, shared, option, hidden = layers[:1], layers[1:2], layers[2:-count], layers[-count:]
 
-    for place in range(options.count):
-        action = options.actions[place]
-        moves.count_option(game, state, action, numbers)
-        for unit in range(width):
-            option[unit], hidden[unit] = shared[unit], 0
-        at = _add_product(option, numbers, numbers_in, spare)
-        _add_row(option, at + 4 * width * (width + 2 + action))
-        _relu(option)
-        score = array_at(
-            _add_row(hidden, _add_product(hidden, option, at, spare)), width, np.float32
-        )
-        total = _ZERO
-        for unit in range(width):
-            total += max(hidden[unit], _ZERO) * score[unit]
-        options.odds[place] = total
+    moves.write_sight(game, state, state.mover, inputs[0, :seen])
+    moves.scale(game, inputs[0, :seen])
+    flat_numbers = array_at(numbers.ctypes.data, numbers.size, np.float32)
+    call(counter, (state, game.rules, options, inputs[0, seen:], flat_numbers))
+
+    set_row(context, 0, weights, context_bias)
+    add_row_product(context, inputs, 0, weights[1:])
+    relu(context, 1)
+    set_row(shared, 0, weights, option_bias)
+    add_row_product(shared, context, 0, weights[context_out:])
+    for number in range(situations):
+        add_row(shared, 0, weights, situation_out + number, inputs[0, seen + number])
+
+    for place in range(count):
+        set_row(option, place, shared, 0)
+        add_row(option, place, weights, action_in + options.actions[place])
+    add_product(option, numbers, weights[numbers_in:])
+    relu(option, count)
+    for place in range(count):
+        set_row(hidden, place, weights, hidden_bias)
+        add_row_product(hidden, option, place, weights[hidden_in:])
+    relu(hidden, count)
+    for place in range(count):
+        options.odds[place] = dot_rows(hidden, place, weights, score)
     _scores_to_odds(options, mixed)
+    keep_alive((scratch,))
 
 
 @rule

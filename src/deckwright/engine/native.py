@@ -33,10 +33,11 @@ def call(address: int, arguments: tuple[Any, ...]) -> int:
     return int(function(*arguments) or 0)
 
 
-def array_at(address: int, length: int, dtype: Any) -> Any:
+def array_at(address: int, shape: int | tuple[int, int], dtype: Any) -> Any:
     """The array that starts at this address. Its owner must keep it alive."""
-    memory = (ctypes.c_char * int(length * np.dtype(dtype).itemsize)).from_address(int(address))
-    return np.frombuffer(memoryview(memory), dtype)
+    size = int(np.prod(shape)) * np.dtype(dtype).itemsize
+    memory = (ctypes.c_char * size).from_address(int(address))
+    return np.frombuffer(memoryview(memory), dtype).reshape(shape)
 
 
 def address_of(record: Any) -> int:
@@ -54,7 +55,7 @@ def keep_alive(arrays: tuple[Any, ...]) -> None:
 
 
 def count_bits(word: int) -> int:
-    return int(word).bit_count()
+    return (int(word) % (1 << 64)).bit_count()
 
 
 def lowest_bit(word: int) -> int:
@@ -152,7 +153,7 @@ def _compile_as(twin: Callable[..., Any], body: Callable[..., Any]) -> None:
 
 
 _compile_as(call, lambda address, arguments: _call(address, arguments))
-_compile_as(array_at, lambda address, length, dtype: numba.carray(_pointer(address), length, dtype))
+_compile_as(array_at, lambda address, shape, dtype: numba.carray(_pointer(address), shape, dtype))
 _compile_as(count_bits, lambda word: _count_bits(word))
 _compile_as(lowest_bit, lambda word: _lowest_bit(word))
 _compile_as(nth_bit, lambda word, rank: _nth_bit(word, rank))

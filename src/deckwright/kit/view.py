@@ -10,7 +10,7 @@ import numpy as np
 from deckwright.engine import cards
 from deckwright.engine.contract import NOBODY, Slice
 from deckwright.engine.jit import rule
-from deckwright.engine.native import address_of, array_at
+from deckwright.engine.native import address_of, array_at, lowest_bit
 from deckwright.engine.records import Record
 from deckwright.engine.text import card_list, duel_result
 from deckwright.kit.parts import Count, Deck, Hand, Part, Pile
@@ -60,6 +60,15 @@ def content(s: Record, r: Record, part: int, seat: int) -> np.ndarray:
     return found
 
 
+@rule
+def _show_cards(held: np.ndarray, blank: np.ndarray) -> None:
+    for word in range(len(held)):
+        bits = held[word]
+        while bits:
+            blank[word * cards.WORD + lowest_bit(bits)] = 1
+            bits &= bits - 1
+
+
 def observe(s: Record, r: Record, seat: int, observation: np.ndarray, at: Record) -> None:
     observation[0], observation[1], start = seat, s.mover == seat, 2
     for part in range(len(r.parts_)):
@@ -67,8 +76,7 @@ def observe(s: Record, r: Record, seat: int, observation: np.ndarray, at: Record
         for side in range(1 + r.parts_[part, EACH]):
             held = content(s, r, part, seat ^ side)
             if kind == PILE or (kind == HAND and side == 0):
-                for card in range(r.cards):
-                    observation[start + card] = cards.holds(held, card)
+                _show_cards(held, observation[start : start + r.cards])
                 start += r.cards
                 continue
             if kind == COUNT:
