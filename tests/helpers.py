@@ -14,19 +14,21 @@ from deckwright.games import builtin_ids, environment_id
 from deckwright.games.loading import builtin
 from deckwright.games.magicians.settings import TRAITS
 from deckwright.games.tarot_academy.settings import HEROES
-from deckwright.training.strategies.search import SearchEffort
+from deckwright.training.strategies.referee import SearchEffort
 
 ROOT = Path(__file__).parent.parent
 RING = ROOT / "benchmarks" / "ring.py"  # Small and fair, with settings that plant flaws.
+DECK_BUILDER = ROOT / "benchmarks" / "deck_builder" / "deck_builder.py"
 TINY = Effort(
-    "tiny",
-    60_000,
-    2_000,
-    2_000,
-    SearchEffort(1_500, 2, 2_000_000, 1, 200_000, 3_000),
-    3_000_000,
-    1_000,
-    0,
+    name="tiny",
+    most_positions=60_000,
+    training_steps=2_000,
+    self_play_steps=2_000,
+    further_steps=2_000,
+    search=SearchEffort(generations=4, work=100_000, most_games=20_000, choices=1_000, tries=300),
+    work=3_000_000,
+    most_games=1_000,
+    retrained_bans=0,
 )
 
 GAMES = builtin_ids()

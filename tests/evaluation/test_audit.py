@@ -45,7 +45,7 @@ def test_a_planted_flaw_is_found_and_nothing_else(audit, planted, flaws):
 
 def test_a_one_rule_win_is_degenerate_and_is_written_as_a_player(audit, tmp_path):
     report = audit(RING, {"smash": True})
-    assert verdicts(report, "degenerate-strategy") == {"1-rule strategy": "confirmed"}
+    assert verdicts(report, "degenerate-strategy") == {"1-line strategy": "confirmed"}
     solved = deckwright.solve(RING, players=[tmp_path / "strategy.toml"], settings={"smash": True})
     assert solved.players["strategy"].exploitability < 0.001
 
@@ -71,7 +71,7 @@ def test_a_lead_that_cannot_be_caught_is_a_snowball(audit, tmp_path):
 
 
 def test_blackjack_is_simple_and_not_degenerate(audit, tmp_path):
-    report = audit("blackjack", search=dataclasses.replace(EFFORTS["quick"].search, race=600_000))
+    report = audit("blackjack", search=EFFORTS["quick"].search)
     assert [*verdicts(report, "simple-strategy").values()] == ["confirmed"]
     assert [*verdicts(report, "degenerate-strategy").values()] == ["ruled-out"]
     [found] = deckwright.solve("blackjack", players=[tmp_path / "strategy.toml"]).players.values()
@@ -87,7 +87,7 @@ def test_a_choice_that_is_always_made_one_way_is_degenerate(audit):
 
 
 def test_tarot_academy_with_trained_players(audit, tmp_path):
-    search = dataclasses.replace(TINY.search, annealing=10_000_000, race=1_000_000)
+    search = dataclasses.replace(TINY.search, work=1_000_000, most_games=100_000)
     report = audit("tarot-academy", training_steps=250_000, search=search, retrained_bans=1)
     assert {"agent", "self-play", f"anti-{report.strategy}"} < {*report.players}
     assert report.score("agent", "greedy").mean > 0.5

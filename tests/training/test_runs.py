@@ -18,14 +18,17 @@ from deckwright.training.recipe import FOLDER, SECTIONS, load_recipe
 KILLABLE = """
 import sys, deckwright, deckwright.training.loop as loop
 loop.SECONDS_BETWEEN_CHECKPOINTS = 0
-deckwright.train("tarot-academy-small", sys.argv[1], opponent=sys.argv[2], steps=10**10, threads=1)
+deckwright.train("tarot-academy-small", sys.argv[1], opponent=sys.argv[2], learner=sys.argv[3],
+                 steps=10**10)
 """
 
 
-@pytest.mark.parametrize("opponent", ["greedy", "self"])
-def test_a_killed_run_resumes_from_its_weights(tmp_path, opponent):
+@pytest.mark.parametrize(
+    ("opponent", "learner"), [("greedy", "deckwright"), ("self", "deckwright"), ("greedy", "sb3")]
+)
+def test_a_killed_run_resumes_from_its_weights(tmp_path, opponent, learner):
     checkpoint = tmp_path / "checkpoint.safetensors"
-    with subprocess.Popen([sys.executable, "-c", KILLABLE, tmp_path, opponent]) as process:
+    with subprocess.Popen([sys.executable, "-c", KILLABLE, tmp_path, opponent, learner]) as process:
         while not checkpoint.exists():
             assert process.poll() is None
             time.sleep(0.1)
@@ -33,13 +36,18 @@ def test_a_killed_run_resumes_from_its_weights(tmp_path, opponent):
     saved = safetensors.numpy.load_file(checkpoint)
 
     def train(**options):
-        options = {"opponent": opponent, "steps": 1, **options}
+        options = {"opponent": opponent, "learner": learner, "steps": 1, **options}
         return deckwright.train("tarot-academy-small", tmp_path, **options)
 
     with pytest.raises(InputError, match="unfinished run"):
         train()
     with pytest.raises(InputError, match="other seed"):
         train(resume=True, seed=1)
+    (config := tmp_path / "other.toml").write_text(
+        "[best_response]\nepochs = 2\n[self_play]\nepochs = 2"
+    )
+    with pytest.raises(InputError, match="other recipe"):
+        train(resume=True, config=config)
     whole = checkpoint.read_bytes()
     checkpoint.write_bytes(whole[:-50])
     with pytest.raises(InputError, match="damaged"):

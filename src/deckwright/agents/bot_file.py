@@ -32,6 +32,7 @@ _Phrases = Annotated[list[Annotated[str, Field(max_length=500)]], BeforeValidato
 class _RuleTable(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
+    option: str = Field("", max_length=500)
     when: _Phrases = Field([], max_length=strategy.MOST_CONDITIONS)
     prefer: _Phrases = Field([], max_length=strategy.MOST_PREFERENCES)
     ties: Literal["first", "random"] = "first"
@@ -56,7 +57,8 @@ def parse_bot(name: str, content: Mapping[str, Any], numbers: Numbers, place: st
         keys = [*_BotFile.model_fields, *_RuleTable.model_fields]
         raise InputError(
             f"{place}: {explain(error, keys)}\n"
-            "A bot file has a line [[rule]] for each rule, with when, prefer and ties under it."
+            "A bot file has a line [[rule]] for each rule, "
+            "with option, when, prefer and ties under it."
         ) from None
     rules = []
     for position, table in enumerate(file.rule, start=1):
@@ -71,12 +73,13 @@ def bot_content(description: str, rules: Sequence[Rule]) -> dict[str, Any]:
     """What `parse_bot` would read as these rules."""
     tables = [
         {
+            "option": rule.option,
             "when": [each.formula() for each in (*rule.situation, *rule.filters)],
             "prefer": [
                 f"{'highest' if each.highest else 'lowest'} {each.measure.formula()}"
                 for each in rule.preferences
             ],
-            "ties": "random" * rule.random_ties,
+            "ties": "random" if rule.random_ties else "",
         }
         for rule in rules
     ]
@@ -94,6 +97,7 @@ def _rule(table: _RuleTable, numbers: Numbers) -> Rule:
         filters=tuple(filters),
         preferences=tuple(_preference(text, numbers) for text in table.prefer),
         random_ties=table.ties == "random",
+        option=table.option,
     )
 
 

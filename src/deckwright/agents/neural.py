@@ -97,7 +97,7 @@ class NeuralAgent(Player):
         self.network, self.weights = network, dict(weights)
 
     def work(self, decisions_in_a_game: float) -> float:
-        return 14
+        return 7
 
     def prepare(self, game: Game) -> tuple[Policy, np.ndarray]:
         network = self.network
@@ -107,18 +107,21 @@ class NeuralAgent(Player):
                 f"{self.name} cannot play {game.id} under these settings, because {reason}. "
                 "Use the settings that it was trained with, or train it again."
             )
-        width, learnt, rows = padded(network.width), network.rows(), offered.rows()
-        memory = aligned_zeros(1 + sum(map(len, rows.values())), width)
+        rows = np.vstack([*self.weights_for(offered).values()])
+        memory = aligned_zeros(1 + len(rows), padded(network.width))
+        memory[1:, : network.width] = rows
         header = network.width, network.mixed, len(offered.actions), counter_address(game)
         memory[0].view(np.int64)[: len(header)] = header
-        first = 1
-        for matrix, names in rows.items():
-            known = {name: row for row, name in enumerate(learnt[matrix])}
-            shared = [row for row, name in enumerate(names) if name in known]
-            theirs = self.weights[matrix][[known[names[row]] for row in shared]]
-            memory[first:][shared, : network.width] = theirs
-            first += len(names)
         return _score_options, memory
+
+    def weights_for(self, offered: Network) -> dict[str, np.ndarray]:
+        """Its matrices with a row for each of those inputs. An input that it never met has 0s."""
+        learnt, matrices = self.network.rows(), {}
+        for matrix, names in offered.rows().items():
+            known = {name: row for row, name in enumerate(learnt[matrix])}
+            with_blank = np.vstack([self.weights[matrix], np.zeros(self.network.width, np.float32)])
+            matrices[matrix] = with_blank[[known.get(name, -1) for name in names]]
+        return matrices
 
 
 def _score_options(

@@ -6,6 +6,7 @@ import numpy as np
 
 from deckwright.agents import strategy
 from deckwright.agents.strategy import Rule, Sum
+from deckwright.engine.contract import MOST_ACTIONS
 from deckwright.engine.game import Game
 from deckwright.engine.jit import rule
 from deckwright.engine.moves import named_number
@@ -13,7 +14,7 @@ from deckwright.engine.native import array_at
 from deckwright.engine.player import Player, Policy, at_random
 from deckwright.engine.records import Record, record
 from deckwright.engine.table import Table
-from deckwright.support.errors import InputError
+from deckwright.support.errors import InputError, suggest
 
 # A strategy is a list of steps, each of which narrows the options or jumps to the next rule.
 REQUIRE, FILTER, PREFER, TAKE_FIRST, TAKE_ANY = range(5)
@@ -24,11 +25,13 @@ STEP = record(
     allowed_signs=int,  # A bit each for negative, zero and positive.
     constant=int,
     terms=int,
+    has_name=bool,  # If so it is a filter, which only the actions with a bit in `named` pass.
+    named=(np.uint8, MOST_ACTIONS // 8),
     number=(int, strategy.MOST_TERMS),
     weight=(int, strategy.MOST_TERMS),
 )
 _SIGNS = {"<": 0b001, "<=": 0b011, "==": 0b010, "!=": 0b101, ">=": 0b110, ">": 0b100}
-_MOST_STEPS = (strategy.MOST_RULES + 1) * (strategy.MOST_CONDITIONS + strategy.MOST_PREFERENCES + 1)
+_MOST_STEPS = (strategy.MOST_RULES + 1) * (strategy.MOST_CONDITIONS + strategy.MOST_PREFERENCES + 2)
 
 
 class RuleBot(Player):
@@ -50,9 +53,12 @@ class RuleBot(Player):
 
     def deciding_rule(self, table: Table) -> int | None:
         """Its place among `rules_in`, if any applies."""
-        numbers = [table.numbers(option) for option in table.legal()]
+        names = table.game.option_names
+        options = [(names[action], table.numbers(action)) for action in table.legal()]
         applying = (
-            n for n, each in enumerate(self.rules_in(table.game)) if any(map(each.applies, numbers))
+            place
+            for place, each in enumerate(self.rules_in(table.game))
+            if any(each.applies(*option) for option in options)
         )
         return next(applying, None)
 
@@ -60,9 +66,13 @@ class RuleBot(Player):
         return [each.english() for each in self.rules_in(game)]
 
     def prepare(self, game: Game) -> tuple[Policy, np.ndarray]:
-        plans = [_plan(each) for each in (*self.rules_in(game), Rule(random_ties=True))]
+        rules = *self.rules_in(game), Rule(random_ties=True)
+        plans = [_plan(each) for each in rules]
         steps, used = np.zeros(sum(map(len, plans)), STEP), 0
-        for plan in plans:
+        for each, plan in zip(rules, plans, strict=True):
+            if each.option:
+                step = steps[used + len(each.situation)]
+                step.has_name, step.named = True, self._actions_named(game, each.option)
             named = {name for _, measure, _ in plan for name in measure.weights}
             if unknown := named.difference(game.numbers.names):
                 raise InputError(
@@ -76,10 +86,21 @@ class RuleBot(Player):
             used += len(plan)
         return at_random if steps[0].kind == TAKE_ANY else _follow_rules, steps
 
+    def _actions_named(self, game: Game, option: str) -> np.ndarray:
+        if option not in game.option_names:
+            raise InputError(
+                f"{self.name} names the option {option!r}, which {game.id} does not have. "
+                + suggest(option, dict.fromkeys(game.option_names))
+            )
+        named = np.zeros(MOST_ACTIONS, np.bool_)
+        named[: len(game.option_names)] = [name == option for name in game.option_names]
+        return np.packbits(named, bitorder="little")
+
 
 def _plan(each: Rule) -> list[tuple[int, Sum, int]]:
     return [
         *((REQUIRE, test.difference, _SIGNS[test.comparison]) for test in each.situation),
+        *([(FILTER, Sum({}), 0)] if each.option else []),
         *((FILTER, test.difference, _SIGNS[test.comparison]) for test in each.filters),
         *((PREFER, key.measure * (1 if key.highest else -1), 0) for key in each.preferences),
         (TAKE_ANY if each.random_ties else TAKE_FIRST, Sum({}), 0),
@@ -96,6 +117,8 @@ def _measure(step: Record, game: Record, state: Record, action: int) -> int:
 
 @rule
 def _holds(step: Record, game: Record, state: Record, action: int) -> bool:
+    if step.has_name:
+        return bool(step.named[action >> 3] >> (action & 7) & 1)
     sign = min(max(_measure(step, game, state, action), -1), 1)
     return bool(step.allowed_signs >> (sign + 1) & 1)
 

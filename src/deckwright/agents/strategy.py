@@ -116,9 +116,12 @@ class Rule:
     filters: tuple[Condition, ...] = ()
     preferences: tuple[Preference, ...] = ()
     random_ties: bool = False
+    option: str = ""  # If it is given, only options of this name can pass.
 
-    def applies(self, numbers: Mapping[str, int]) -> bool:
-        """Whether an option with these named numbers passes its conditions."""
+    def applies(self, option: str, numbers: Mapping[str, int]) -> bool:
+        """Whether the option of this name, with these named numbers, passes its conditions."""
+        if self.option and option != self.option:
+            return False
         tests = (*self.situation, *self.filters)
         return all(TESTS[each.comparison](each.difference.of(numbers), 0) for each in tests)
 
@@ -136,7 +139,7 @@ class Rule:
                     return None
         keys = [Preference(each.measure.without(zeros), each.highest) for each in self.preferences]
         preferences = tuple(each for each in keys if each.measure.weights)
-        return Rule(tuple(kept[0]), tuple(kept[1]), preferences, self.random_ties)
+        return Rule(tuple(kept[0]), tuple(kept[1]), preferences, self.random_ties, self.option)
 
     def english(self) -> str:
         action = "; ".join(self._clauses()) or "take the first option"
@@ -145,7 +148,8 @@ class Rule:
         return f"When {' and '.join(each.english() for each in self.situation)}, {action}."
 
     def _clauses(self) -> list[str]:
-        filters = [each.english() for each in self.filters]
+        filters = [f'"{self.option}"'] if self.option else []
+        filters += [each.english() for each in self.filters]
         kinds = [each for each in filters if each.startswith('"')]  # Such as "hit".
         others = " and ".join(each for each in filters if each not in kinds)
         clauses = []

@@ -8,11 +8,10 @@ import tomlkit
 
 from deckwright.agents.bot_file import bot_content
 from deckwright.agents.exact.solution import Solution
-from deckwright.agents.rule_bot import RuleBot
+from deckwright.agents.list_bot import ListBot, in_words
 from deckwright.agents.stored import AGENT_FILE, SOLUTION_FILE, save_solution
 from deckwright.api.common import Changes, PathLike, beliefs, command_line, ready
 from deckwright.api.training import save_training
-from deckwright.engine.game import Game
 from deckwright.evaluation.audit import Audit
 from deckwright.evaluation.audit_report import AuditReport
 from deckwright.evaluation.effort import effort_named
@@ -25,6 +24,7 @@ from deckwright.support.files import claim_folder, write_atomically
 from deckwright.support.progress import progress
 
 PAGE, DATA, STRATEGY, STRATEGIES = "report.html", "report.json", "strategy.toml", "strategies"
+_WRITTEN = re.compile(r"\d-(line|rule)|(short-)?blind")  # The strategies that any release writes.
 
 
 def audit(
@@ -69,21 +69,25 @@ def save_audit(folder: Path, report: AuditReport, pool: Pool, command: str) -> N
 
     files = {PAGE: render_audit(report, pool.game, command), DATA: report.model_dump_json(indent=1)}
     found = pool.strategies
-    for bot in filter(None, [*found.by_length, found.blind]) if found else ():
-        files[f"{STRATEGIES}/{re.sub(' strategy$', '', bot.name)}.toml"] = _bot_file(pool.game, bot)
-    files[STRATEGY] = _bot_file(pool.game, found.best if found else pool.random)
+    for bot in [*found.by_length, *found.blind] if found else ():
+        stem = bot.name.removesuffix(" strategy").replace(" ", "-")
+        files[f"{STRATEGIES}/{stem}.toml"] = _bot_file(bot)
+    files[STRATEGY] = _bot_file(
+        found.best if found else ListBot("", "Picks at random.", (), pool.game.numbers)
+    )
     if isinstance(pool.teacher, Solution):
         save_solution(folder / AGENT, pool.teacher, pool.game)
     else:
         save_training(folder / AGENT, pool.training)
     # What an audit that is being replaced left, and this one does not write, would mislead.
     (folder / AGENT / (AGENT_FILE if pool.solver else SOLUTION_FILE)).unlink(missing_ok=True)
-    (folder / STRATEGIES / "blind.toml").unlink(missing_ok=True)
     for name, content in reversed(files.items()):
         write_atomically(folder / name, content)
+    for path in (folder / STRATEGIES).glob("*.toml"):
+        if _WRITTEN.fullmatch(path.stem) and f"{STRATEGIES}/{path.name}" not in files:
+            path.unlink()
 
 
-def _bot_file(game: Game, bot: object) -> str:
-    assert isinstance(bot, RuleBot)
-    english = "".join(comment(f"{n}. {rule}") for n, rule in enumerate(bot.english(game), start=1))
-    return f"{english}\n{tomlkit.dumps(bot_content(bot.description, bot.rules))}"
+def _bot_file(bot: ListBot) -> str:
+    words = "".join(map(comment, in_words(bot.groups(), bot.glossary())))
+    return f"{words}\n{tomlkit.dumps(bot_content(bot.description, bot.rules))}"

@@ -1,19 +1,32 @@
 """The `train` command."""
 
+import warnings
 from pathlib import Path
 
 from deckwright.agents.loading import Opponents, bot_names, load_opponents
+from deckwright.agents.neural import NeuralAgent
 from deckwright.agents.stored import AGENT_FILE, SOLUTION_FILE, save_agent
 from deckwright.api.common import POLICY_FILE, Changes, PathLike, ready, save_pictures
 from deckwright.engine.game import Game
 from deckwright.engine.player import Player
 from deckwright.engine.provenance import Provenance, provenance
 from deckwright.games.loading import GameLike, load_game
-from deckwright.support.errors import InputError
+from deckwright.support.errors import InputError, suggest
 from deckwright.support.files import claim_folder, write_atomically
 from deckwright.support.progress import progress
-from deckwright.training.plan import CHECKPOINT_FILE, SELF, Budget, History, Plan, Training
-from deckwright.training.recipe import BEST_RESPONSE, SELF_PLAY, load_recipe
+from deckwright.training.loop import train_agent
+from deckwright.training.plan import (
+    CHECKPOINT_FILE,
+    LEARNERS,
+    OWN_LEARNER,
+    SB3_LEARNER,
+    SELF,
+    Budget,
+    History,
+    Plan,
+    Training,
+)
+from deckwright.training.recipe import BEST_RESPONSE, SELF_PLAY, configured_settings, load_recipe
 
 CURVE_FILES = "curve.csv", "curve.svg"
 
@@ -32,6 +45,7 @@ def train(
     seconds: float | None = None,
     resume: bool = False,
     config: PathLike | None = None,
+    learner: str = OWN_LEARNER,
     device: str = "cpu",
     settings: Changes = None,
     seed: int = 0,
@@ -42,7 +56,9 @@ def train(
     """Train an agent and save it in `out`. The opponent is "self", any players, or every bot."""
     loaded, folder = load_game(game, settings), Path(out).expanduser()
     opponents, self_play = _opponents(loaded, opponent)
-    recipe = load_recipe(loaded.id, SELF_PLAY if self_play else BEST_RESPONSE, config)
+    _check_learner(learner, self_play, device)
+    section = SELF_PLAY if self_play else BEST_RESPONSE
+    recipe = load_recipe(loaded.id, section, config)
     if steps is None and seconds is None:
         budget = Budget() if resume else Budget(recipe.steps)
     else:
@@ -50,17 +66,21 @@ def train(
     threads = ready(loaded, 1 if threads is None else threads)
     _claim(folder, resume, overwrite)
 
-    from deckwright.training.loop import train_agent  # It imports torch, which is slow.
-
+    if self_play:
+        plan = Plan(loaded, [], True, budget, recipe, seed, yardsticks=opponents)
+    else:
+        start = _agent_to_exploit(opponents, recipe.width)
+        plan = Plan(loaded, opponents, False, budget, recipe, seed, start, learner=learner)
     name = folder.resolve().name
     with progress(f"Training {name}", show_progress) as report:
         training = train_agent(
-            Plan(loaded, opponents, self_play, budget, recipe, seed),
+            plan,
             name,
             threads=threads,
             device=device,
             folder=folder,
             resume=resume,
+            configured=configured_settings(section, config),
             report=report,
         )
     save_training(folder, training)
@@ -93,6 +113,34 @@ def _opponents(game: Game, opponent: Opponents) -> tuple[list[Player], bool]:
     if game.seats == 2 and (self_play or opponent is None):
         opponent = bot_names(game.definition)
     return load_opponents(game, opponent), self_play
+
+
+def _agent_to_exploit(opponents: list[Player], width: int) -> NeuralAgent | None:
+    """An exploiter that starts as a copy of its target need only find what the target missed."""
+    if len(opponents) == 1 and isinstance(target := opponents[0], NeuralAgent):
+        return target if target.network.width == width else None
+    return None
+
+
+def _check_learner(learner: str, self_play: bool, device: str) -> None:
+    if learner not in LEARNERS:
+        raise InputError(f"There is no learner {learner!r}. {suggest(learner, LEARNERS)}")
+    if learner == SB3_LEARNER and self_play:
+        raise InputError(
+            "The learner sb3 needs fixed opponents. For self-play, leave out --learner."
+        )
+    if device == "cpu":
+        return
+    import torch  # It is slow to import.
+
+    try:
+        torch.zeros(1, device=device).cpu()
+    except (RuntimeError, AssertionError, ImportError) as error:
+        reason = str(error).partition("\n")[0][:200]
+        raise InputError(f"The device {device!r} cannot be used: {reason}") from None
+    if learner == OWN_LEARNER:
+        message = f"The default learner runs on the CPU. Only --learner sb3 uses {device!r}."
+        warnings.warn(message, stacklevel=3)
 
 
 def _claim(folder: Path, resume: bool, overwrite: bool) -> None:

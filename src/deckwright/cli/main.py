@@ -131,7 +131,10 @@ def train(
     seconds: Annotated[float | None, typer.Option(help="Train for this long instead.")] = None,
     resume: Annotated[bool, typer.Option("--resume", help="Go on from DIR's checkpoint.")] = False,
     config: Annotated[str | None, typer.Option(metavar="FILE", help="Training settings.")] = None,
-    device: Annotated[str, typer.Option(help="A torch device, such as cuda.")] = "cpu",
+    learner: Annotated[
+        str, typer.Option(metavar="deckwright|sb3", help="sb3 is stock MaskablePPO.")
+    ] = "deckwright",
+    device: Annotated[str, typer.Option(help="A torch device for sb3, such as cuda.")] = "cpu",
     set_: options.Set = None,
     seed: options.Seed = 0,
     threads: Annotated[int, typer.Option(help="Cores to use. More help only if idle.")] = 1,
@@ -148,6 +151,7 @@ def train(
             seconds=seconds,
             resume=resume,
             config=config,
+            learner=learner,
             device=device,
             overwrite=overwrite,
             **options.shared(set_, seed, threads),

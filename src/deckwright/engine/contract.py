@@ -6,6 +6,7 @@ By convention `s` is a game's state and `r` is its packed settings.
 import inspect
 import pickle
 import pkgutil
+import re
 import sys
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -78,6 +79,11 @@ class Slice:
         return self if needed else replace(self, size=0)
 
 
+def flag_for(option: str) -> str:
+    """The usual name of the yes-or-no number that marks one option."""
+    return "is_" + re.sub(r"\W+", "_", option.casefold())
+
+
 class Numbers:
     """A game's named numbers: whole numbers that the mover could count at the table.
 
@@ -88,6 +94,9 @@ class Numbers:
         self.of_situation: dict[str, Callable[..., Any]] = {}
         self.of_option: dict[str, Callable[..., Any]] = {}
         self.dormant: frozenset[str] = frozenset()  # Always 0 under the settings, and left out.
+        self.hard_to_track: frozenset[str] = frozenset()  # A found strategy does without if it can.
+        # Situation's numbers that no author chose, and so that matter less to a player.
+        self.derived: frozenset[str] = frozenset()
         self._needs: dict[str, Callable[[Any], object]] = {}
 
     def situation(self, function: Function) -> Function:
@@ -109,8 +118,14 @@ class Numbers:
 
         return mark
 
+    def needs_counting(self, function: Function) -> Function:
+        """Mark a number that a person would have to count or remember cards for."""
+        self.hard_to_track |= {function.__name__}
+        return function
+
     def under(self, settings: Settings) -> "Numbers":
         live = Numbers()
+        live.hard_to_track, live.derived = self.hard_to_track, self.derived
         live.dormant = frozenset(name for name, need in self._needs.items() if not need(settings))
         live.of_situation = {n: f for n, f in self.of_situation.items() if n not in live.dormant}
         live.of_option = {n: f for n, f in self.of_option.items() if n not in live.dormant}
@@ -212,6 +227,8 @@ class Definition:
     card_faces: Callable[[Any], Mapping[str, str]] = lambda settings: {}
     # (settings): what is printed on each card, where its name does not say it.
     card_notes: Callable[[Any], Mapping[str, str]] = lambda settings: {}
+    # (settings): each action's name, without the numbers that tell copies of a card apart.
+    option_names: Callable[[Any], Sequence[str]] | None = None
 
     # For audits:
     sides: Sides | None = None

@@ -19,6 +19,8 @@ from deckwright.engine.settings import Settings
 from deckwright.support.errors import InputError, suggest
 from deckwright.support.progress import progress
 
+USUAL_OBSERVATION = 300
+
 _LINKS = record(
     start=int,
     legal=int,
@@ -69,6 +71,7 @@ class Game:
         merging = definition.merging
         self.merging = merging if merging and merging.applies(settings) else None
         self.action_names = list(definition.action_names(settings))
+        self.option_names = list((definition.option_names or definition.action_names)(settings))
         self.most_options = definition.most_options(settings)
         self.reward_range = (
             (-1, 1) if self.experiment.stalling else definition.reward_range(settings)
@@ -80,6 +83,8 @@ class Game:
             for part, end in zip(self.slices, ends, strict=True)
         }
         self.observation_size = ends[-1]
+        # How much longer than usual a decision takes, as far as that can be told without a clock.
+        self.slowness = max(self.observation_size / USUAL_OBSERVATION, 1.0)
         state = definition.state
         if definition.last_field_length:
             state = shortened(state, definition.last_field_length(settings))
@@ -146,6 +151,12 @@ class Game:
     def callback(self, function: Any, *more: Any, returns: Any = None) -> Callback:
         """A function of `(s, r, *more)`, for this game's record types."""
         return callback(function, self.definition.state, self._rules.dtype, *more, returns=returns)
+
+    @functools.cached_property
+    def lead_address(self) -> int:
+        """The address of the function that says how far seat 0 is ahead, or 0 if there is none."""
+        lead = self.definition.lead
+        return self.callback(lead.size, returns=int).address if lead and self.seats == 2 else 0
 
     @functools.cached_property
     def card_faces(self) -> Mapping[str, str]:

@@ -23,7 +23,7 @@ _FEATURES = numba.config.CPU_FEATURES or llvmlite.binding.get_host_cpu_features(
 LANES = 64 if "+avx512f" in _FEATURES else 16
 
 
-def load(matrix: np.ndarray, row: int, column: int) -> Lanes:
+def load(matrix: np.ndarray, row: int | np.uint64, column: int) -> Lanes:
     """The row's values from this column on. The matrix is float32, and its rows are contiguous."""
     return matrix[row, column : column + LANES].copy()
 

@@ -154,3 +154,9 @@ def keep_where_positive(values: np.ndarray, tests: np.ndarray, rows: int) -> Non
 @rule
 def relu(units: np.ndarray, rows: int) -> None:
     keep_where_positive(units, units, rows)
+
+
+@rule
+def clear_row(target: np.ndarray, row: int) -> None:
+    for column in range(0, target.shape[1], LANES):
+        store(target, row, column, repeated(0))

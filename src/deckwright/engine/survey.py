@@ -9,6 +9,7 @@ from deckwright.engine.chance import CHANCE, begin_deal
 from deckwright.engine.contract import OPTIONS, STATE_HEADER
 from deckwright.engine.game import Game
 from deckwright.engine.jit import Kernel, headers
+from deckwright.engine.native import call
 from deckwright.engine.outside import ask
 from deckwright.engine.player import Lineup, OutsidePlayer, weigh
 
@@ -30,6 +31,14 @@ def count_numbers(game: Game, states: np.ndarray) -> Counted:
     )
     _count(game.linked, headers(states, STATE_HEADER), np.zeros(1, OPTIONS), *counted)
     return counted
+
+
+def leads(game: Game, states: np.ndarray) -> np.ndarray:
+    """How far seat 0 is ahead in each state, or 0 if the game does not say."""
+    sizes = np.zeros(len(states), np.int64)
+    if game.lead_address:
+        _measure_leads(game.linked, headers(states, STATE_HEADER), game.lead_address, sizes)
+    return sizes
 
 
 def player_odds(game: Game, lineup: Lineup, states: np.ndarray, seed: int = 0) -> np.ndarray:
@@ -64,6 +73,12 @@ def _count(
         for place in range(options.count):
             actions[index, place] = options.actions[place]
             moves.count_option(game, state, options.actions[place], numbers[index, place])
+
+
+@Kernel
+def _measure_leads(games: np.ndarray, states: np.ndarray, lead: int, sizes: np.ndarray) -> None:
+    for index in range(len(states)):
+        sizes[index] = call(lead, (states[index], games[0].rules))
 
 
 @Kernel

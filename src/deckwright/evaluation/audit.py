@@ -4,6 +4,8 @@ import itertools
 import typing
 from collections.abc import Sequence
 
+from deckwright.agents.list_bot import ListBot
+from deckwright.agents.priority_list import MOST_LINES
 from deckwright.agents.rule_bot import RuleBot
 from deckwright.engine.game import Game
 from deckwright.engine.player import Player
@@ -18,7 +20,7 @@ from deckwright.evaluation.findings.options import bans_in
 from deckwright.evaluation.findings.prices import turning_prices
 from deckwright.evaluation.findings.seats import seat_advantage
 from deckwright.evaluation.findings.sides import overpowered_sides
-from deckwright.evaluation.findings.simplicity import is_short, simple_and_degenerate
+from deckwright.evaluation.findings.simplicity import simple_and_degenerate
 from deckwright.evaluation.findings.snowball import snowball
 from deckwright.evaluation.findings.stalemates import stalemates, stalling_sides
 from deckwright.evaluation.lab import Lab
@@ -27,6 +29,7 @@ from deckwright.evaluation.pictures import chart_policy
 from deckwright.evaluation.tournament import standings_from
 from deckwright.evaluation.walkthrough import typical_game
 from deckwright.support.progress import SILENT, Bar, Report, part_of
+from deckwright.training.strategies.search import DEGENERATE_LINES, SIMPLE_LINES
 
 MOST_SUSPECTS = 2
 
@@ -101,8 +104,10 @@ class Audit:
             stakes=pool.stakes,
             strategy=best.name if best else None,
             captured=[
-                Captured(rules=n, player=bot.name, result=lab.result(bot), way=lab.way(bot))
-                for n, bot in enumerate(strategies.by_length if strategies else [], start=1)
+                Captured(
+                    rules=bot.length, player=bot.name, result=lab.result(bot), way=lab.way(bot)
+                )
+                for bot in (strategies.by_length if strategies else [])
             ],
             walkthrough=typical_game(game, best, pool.strongest if lab.duel else None, pool.seed)
             if best
@@ -129,25 +134,23 @@ class Audit:
             + 15 * (lab.game_with_all_sides is not lab.game)
             + 8 * bool(lab.sides or lab.game.definition.costs)
         )
-        whole += (20 + 13 * lab.duel) * (self._pool.solver is None)
+        whole += (12 + 21 * lab.duel) * (self._pool.solver is None)
         self._pool.report = self._bar.stage(label, size / whole)
         return self._pool.report
 
     def _find_players(self) -> None:
         pool, trains = self._pool, self._pool.solver is None
-        self._stage("Training an agent" if trains else "Solving the game", 2 + 20 * trains)
-        _ = pool.teacher
-        self._stage("Learning by self-play", 7 * trains * self._lab.duel)
-        _ = pool.yardsticks
-        self._stage("Searching for short strategies", 15)
+        self._stage("Searching for a strategy", 10)
+        pool.best_list()
+        self._stage("Searching for shorter strategies", 5)
         if strategies := pool.strategies:
-            distinct = {
-                repr(bot.rules): bot for bot in (*strategies.by_length[::-1], strategies.best)
-            }
-            self._found = [
-                *sorted(distinct.values(), key=strategies.by_length.index),
-                *filter(None, [strategies.blind]),
-            ]
+            lengths = 1, DEGENERATE_LINES, SIMPLE_LINES, MOST_LINES
+            judged = [bot for lines in lengths for bot in strategies.at_most(lines)]
+            self._found = list(dict.fromkeys([*judged, strategies.best, *strategies.blind[::-1]]))
+        self._stage("Training an agent" if trains else "Solving the game", 2 + 12 * trains)
+        _ = pool.teacher
+        self._stage("Learning by self-play", 15 * trains * self._lab.duel)
+        _ = pool.yardsticks
         _ = pool.strongest
         self._stage("Training an exploiter", 6 * trains * self._lab.duel)
         if strategies and self._lab.duel:
@@ -200,8 +203,8 @@ class Audit:
             return findings + [untested(kind, "strategy", reason) for kind in kinds]
 
         lab.arena.allow(work / 2)
-        short = [bot for bot in pool.heuristics if isinstance(bot, RuleBot) and is_short(lab, bot)]
-        findings += simple_and_degenerate(lab, [*short, *self._found])
+        bots = [bot for bot in pool.heuristics if isinstance(bot, RuleBot)]
+        findings += simple_and_degenerate(lab, [*bots, *self._found])
         for suspect in (
             might_dominate(lab, self._readable, self._players)[:MOST_SUSPECTS]
             if lab.duel and work
@@ -238,6 +241,14 @@ class Audit:
 def _entrant(game: Game, player: Player) -> Entrant:
     if not isinstance(player, RuleBot):
         return Entrant(name=player.name, description=player.description, rules=[])
+    if isinstance(player, ListBot):
+        return Entrant(
+            name=player.name,
+            description=player.description,
+            rules=player.english(game),
+            numbers=player.glossary(),
+            groups=player.groups(),
+        )
     meanings = {name: game.numbers.meaning(name) for name in player.numbers_used(game)}
     return Entrant(
         name=player.name,

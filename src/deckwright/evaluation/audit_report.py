@@ -5,6 +5,7 @@ from typing import Any, Literal
 from pydantic import Field
 
 from deckwright.agents.exact.solver import Strength
+from deckwright.agents.list_bot import WordedGroup
 from deckwright.engine.provenance import Provenance, Result
 from deckwright.evaluation.claims import ClaimResult
 from deckwright.evaluation.findings.evidence import Finding
@@ -22,10 +23,11 @@ class Entrant(Result):
     description: str
     rules: list[str]  # In English; empty unless a person could follow it.
     numbers: dict[str, str] = Field(default_factory=dict)  # What those that it uses mean.
+    groups: list[WordedGroup] = Field(default_factory=list)  # If it is a priority list.
 
 
 class Captured(Result):
-    """How much of the game the best strategy of so many rules captures."""
+    """How much of the game the best strategy of so many lines captures."""
 
     rules: int
     player: str

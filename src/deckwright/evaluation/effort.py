@@ -1,20 +1,22 @@
 """How much work an audit does. It is counted, not timed, so that a seed reproduces a report.
 
-*Work* is in decisions of a bot file. A neural agent's decision is about 14.
+*Work* is in decisions of a bot file. A neural agent's decision is about 7, and each decision of a
+large game counts for more.
 """
 
 from dataclasses import dataclass
 
 from deckwright.support.errors import InputError, suggest
-from deckwright.training.strategies.search import SearchEffort
+from deckwright.training.strategies.referee import SearchEffort
 
 
 @dataclass(frozen=True)
 class Effort:
     name: str
     most_positions: int  # A game this small is solved, and no agent is trained.
-    training_steps: int
-    further_steps: int  # For each agent that goes on from the first: self-play and exploiters.
+    training_steps: int  # Against the bots and the best list.
+    self_play_steps: int
+    further_steps: int  # For each agent that goes on from those, such as an exploiter.
     search: SearchEffort
     work: int  # For the tournament. The other stages take shares of as much again.
     most_games: int  # In a first meeting of two players.
@@ -22,42 +24,47 @@ class Effort:
     tries_readings: bool = False
 
 
-EFFORTS = {
-    effort.name: effort
-    for effort in (
-        Effort(
-            "quick",
-            60_000,
-            700_000,
-            200_000,
-            SearchEffort(5_000, 4, 30_000_000, 2, 2_500_000, 30_000),
-            40_000_000,
-            3_000,
-            0,
-        ),
-        Effort(
-            "standard",
-            200_000,
-            3_000_000,
-            1_200_000,
-            SearchEffort(12_000, 8, 100_000_000, 3, 10_000_000, 150_000),
-            160_000_000,
-            12_000,
-            1,
-        ),
-        Effort(
-            "deep",
-            1_000_000,
-            25_000_000,
-            10_000_000,
-            SearchEffort(40_000, 16, 600_000_000, 9, 40_000_000, 600_000),
-            1_400_000_000,
-            100_000,
-            6,
-            True,
-        ),
-    )
-}
+QUICK = Effort(
+    name="quick",
+    most_positions=60_000,
+    training_steps=2_000_000,
+    self_play_steps=1_000_000,
+    further_steps=600_000,
+    search=SearchEffort(
+        generations=20, work=8_000_000, most_games=600_000, choices=8_000, tries=2_400
+    ),
+    work=40_000_000,
+    most_games=3_000,
+    retrained_bans=0,
+)
+STANDARD = Effort(
+    name="standard",
+    most_positions=200_000,
+    training_steps=6_000_000,
+    self_play_steps=10_000_000,
+    further_steps=3_000_000,
+    search=SearchEffort(
+        generations=28, work=16_000_000, most_games=1_200_000, choices=16_000, tries=4_000
+    ),
+    work=160_000_000,
+    most_games=12_000,
+    retrained_bans=1,
+)
+DEEP = Effort(
+    name="deep",
+    most_positions=1_000_000,
+    training_steps=30_000_000,
+    self_play_steps=80_000_000,
+    further_steps=20_000_000,
+    search=SearchEffort(
+        generations=48, work=80_000_000, most_games=6_000_000, choices=40_000, tries=10_000
+    ),
+    work=1_400_000_000,
+    most_games=100_000,
+    retrained_bans=6,
+    tries_readings=True,
+)
+EFFORTS = {effort.name: effort for effort in (QUICK, STANDARD, DEEP)}
 
 
 def effort_named(name: str) -> Effort:

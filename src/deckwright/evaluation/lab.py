@@ -131,7 +131,8 @@ class Lab:
             if searches
             else game_length(game, [*players] * (game.seats // len(players)), 8)
         )
-        in_a_game = length * float(np.mean([each.work(length) for each in players]))
+        in_a_decision = game.slowness - 1 + float(np.mean([each.work(length) for each in players]))
+        in_a_game = length * in_a_decision
         games = max(work / in_a_game, FEWEST_BY_SEARCH if searches else FEWEST_GAMES)
         most = self.effort.most_games * (1 if self.duel else 50)
         return 2 * round(min(games, most) / 2), in_a_game

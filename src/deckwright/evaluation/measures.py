@@ -224,7 +224,7 @@ class _Reader:
                 count_numbers(lab.game, batch.states).situations, axis=0, return_inverse=True
             )
             holds = [
-                rule.applies(dict(zip(lab.game.numbers.names, each, strict=False)))
+                rule.applies("", dict(zip(lab.game.numbers.names, each, strict=False)))
                 for each in situations
             ]
             return Tally.of(np.array(holds, float)[which]).estimate((0, 1), lab.arena.family)

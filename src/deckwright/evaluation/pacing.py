@@ -22,7 +22,7 @@ def decisions_that_matter(lab: Lab, player_on: Player) -> Estimate:
     `player_on` plays each option out. Half of the trials pick the two, and the rest measure them.
     """
     game, pool, seed = lab.game, lab.pool, derive_seed(lab.pool.seed, "pacing")
-    wanted = SHARE_OF_WORK * lab.effort.work / (TRIALS * 3 * (pool.length / 2 + 5))
+    wanted = SHARE_OF_WORK * lab.effort.work / (TRIALS * 3 * (pool.length / 2 + 5) * game.slowness)
     moments = list(wander(game, pool.strongest, 4_000, 0, seed))
     states = np.concatenate([each.states for each in moments], dtype=game.state_type)
     actions = np.concatenate([each.counted.actions for each in moments])

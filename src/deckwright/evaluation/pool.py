@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from deckwright.agents.exact.solution import Solution
 from deckwright.agents.exact.solver import Solver, Strength
+from deckwright.agents.list_bot import ListBot
 from deckwright.agents.loading import RANDOM, SEARCH, bot_names, load_player
 from deckwright.agents.search import Search
 from deckwright.engine import moves
@@ -16,12 +17,12 @@ from deckwright.evaluation.effort import Effort
 from deckwright.evaluation.match import play_match
 from deckwright.evaluation.tournament import Standings, play_tournament
 from deckwright.support.progress import Report, ignore
+from deckwright.training.loop import train_agent
 from deckwright.training.plan import Budget, Plan, Start, Training
 from deckwright.training.recipe import (
     BEST_RESPONSE,
     SELF_PLAY,
     load_recipe,
-    most_steps_against_bots,
 )
 from deckwright.training.strategies.search import Strategies, StrategySearch
 
@@ -67,27 +68,41 @@ class Pool:
         return solver if solver.fits else None
 
     @functools.cached_property
+    def _search(self) -> StrategySearch:
+        rivals = self.heuristics if self.game.seats == 2 else []
+        seed = derive_seed(self.seed, "strategies")
+        return StrategySearch(
+            self.game, rivals, self.stakes or 1.0, self.effort.search, seed, self.threads
+        )
+
+    def best_list(self) -> ListBot | None:
+        return self._search.champion(self.report)
+
+    @functools.cached_property
+    def strategies(self) -> Strategies | None:
+        return self._search.strategies(self.report)
+
+    @functools.cached_property
     def training(self) -> Training:
+        """A new agent starts by imitating the best list, and has it as an opponent too."""
         duel, further = self.game.seats == 2, self.effort.further_steps
         if self._adapts_only:
             steps = further // 2 if duel else 2 * further
-            return self._train(AGENT, self.game, self.bots[:1], steps, self.start, self_play=duel)
-        return self._train(AGENT, self.game, self.bots, self._steps[0], self.start)
+            return self._train(AGENT, self.game, [], steps, self.start, self_play=duel)
+        steps = further if self.start else self.effort.training_steps
+        if not duel:  # It needs no self-play or exploiter, so it gets their steps.
+            steps += self.effort.self_play_steps + further
+        return self._train(AGENT, self.game, [*self.bots, *self._lists], steps, self.start)
 
     @functools.cached_property
     def self_training(self) -> Training:
-        start = self.training.start
-        return self._train(SELF_PLAYER, self.game, self.bots[:1], self._steps[1], start, True)
+        steps, start = self.effort.self_play_steps, self.training.start
+        return self._train(SELF_PLAYER, self.game, self._lists, steps, start, self_play=True)
 
-    @functools.cached_property
-    def _steps(self) -> tuple[int, int]:
-        """Against the bots, and then in self-play."""
-        further = self.effort.further_steps
-        first = further if self.start else self.effort.training_steps
-        if self.game.seats == 1:  # It needs no self-play or exploiter, so it gets their steps.
-            return first + 2 * further, 0
-        against_bots = min(first, most_steps_against_bots(self.game.id))
-        return against_bots, further + first - against_bots
+    @property
+    def _lists(self) -> list[Player]:
+        """Those that agents train with. An agent that goes on from another's needs none."""
+        return [] if self.start else list(filter(None, [self.best_list()]))
 
     @functools.cached_property
     def teacher(self) -> Player:
@@ -120,37 +135,18 @@ class Pool:
     @functools.cached_property
     def searcher(self) -> Player:
         simulations = self.effort.work / 1_500 / self.length / Search("", 1).work(self.length)
+        simulations /= self.game.slowness
         simulations = round(min(max(simulations, FEWEST_SIMULATIONS), MOST_SIMULATIONS), -1)
         return Search(f"{SEARCH}:{simulations:.0f}", int(simulations))
-
-    @functools.cached_property
-    def strategies(self) -> Strategies | None:
-        duel, rivals = self.game.seats == 2, self.heuristics or self.bots[:1]
-        if duel and len(rivals) > 1:
-            best = self._rehearse(rivals).ladder[0].player
-            rivals = [bot for bot in rivals if bot.name == best]
-        point, model = 2 * (self.stakes or 1) / 100, self.teacher
-        if (
-            duel
-            and len(self.yardsticks) > 1
-            and self._rehearse(self.yardsticks[:2]).payoffs[0][1].mean < 0
-        ):
-            model = self.yardsticks[1]
-        if not duel:
-            played = self._rehearse([self.teacher, self.bots[0]])
-            point = abs(played.meetings[0].mean - played.meetings[1].mean) / 100
-        seed = derive_seed(self.seed, "strategies")
-        search = StrategySearch(
-            self.game, model, rivals * duel, point, self.effort.search, seed, self.threads
-        )
-        return search.run(self.report)
 
     @functools.cached_property
     def strongest(self) -> Player:
         """Picked on deals of its own: a solution, or whoever's worst result is the best."""
         if self.solver or (self._adapts_only and self.game.seats == 2):
             return self.teacher
-        found = [self.strategies.best] if self._has("strategies") and self.strategies else []
+        found = self._lists
+        if self._has("strategies") and self.strategies:
+            found = [self.strategies.best]
         contenders = [*self.yardsticks, *found, *self.heuristics, self.bots[0]]
         payoffs = self._rehearse(contenders).payoffs
         worst = [
@@ -202,21 +198,17 @@ class Pool:
         start: Start | None,
         self_play: bool = False,
     ) -> Training:
-        from deckwright.training.loop import train_agent  # It imports torch, which is slow.
-
         recipe = load_recipe(game.id, SELF_PLAY if self_play else BEST_RESPONSE)
-        is_long_self_play = self_play and steps > self.effort.further_steps
-        if start and not is_long_self_play:  # Gently, or it would only undo what it was given.
-            gentler = {"learning_rate": recipe.learning_rate / 3}
-            gentler |= {"first_entropy_bonus": recipe.last_entropy_bonus} if self_play else {}
-            recipe = recipe.model_copy(update=gentler)
         rivals = list(opponents) if game.seats == 2 else []
         seed = derive_seed(self.seed, name)
-        plan = Plan(game, rivals, self_play, Budget(steps=steps), recipe, seed, start)
+        teacher = None if start else self.best_list()
+        plan = Plan(game, rivals, self_play, Budget(steps=steps), recipe, seed, start, teacher)
         return train_agent(plan, name, report=self.report)
 
     def _rehearse(self, players: Sequence[Player]) -> Standings:
-        work = sum(each.work(self.length) for each in players) * self.length
+        work = (
+            sum(each.work(self.length) + self.game.slowness - 1 for each in players) * self.length
+        )
         games = self.effort.work / 6 / work / (len(players) / 2 if self.game.seats == 2 else 1)
         return play_tournament(
             self.game,
@@ -234,7 +226,8 @@ class Pool:
         if name == "strategy":
             return self.strategies.best if self.strategies else self.bots[0]
         if name == "blind":
-            return (self.strategies and self.strategies.blind) or self.named("strategy")
+            blind = self.strategies.blind if self.strategies else []
+            return blind[0] if blind else self.named("strategy")
         if name == SEARCH:
             return self.searcher
         return next(bot for bot in self.bots if bot.name == name)

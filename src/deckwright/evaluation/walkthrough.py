@@ -15,7 +15,7 @@ class Step(Result):
     view: str
     options: list[str]
     chosen: str
-    rule: int | None  # Counted from 1; None if the move was forced.
+    rule: int | None  # Counted from 1; None if the move was forced, or no rule applied.
 
 
 class Walkthrough(Result):

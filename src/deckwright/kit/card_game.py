@@ -52,7 +52,8 @@ class CardGame:
         deck = list(self._cards(settings()))
         if not all(isinstance(card, Card) for card in deck):
             raise InputError('Each of the cards should be a Card, as in Card("Jab", cost=1).')
-        self._names = _told_apart([*(card.name for card in deck), *self._moves])
+        self._option_names = [*(card.name for card in deck), *self._moves]
+        self._names = _told_apart(self._option_names)
         self._stats = list(dict.fromkeys(stat for card in deck for stat in card.stats))
         self._deck_size = len(deck)
         self._check_declarations()
@@ -137,6 +138,7 @@ class CardGame:
             numbers=self._numbers,
             slices=lambda settings: view.slices(self._parts, self._deck_size),
             action_names=lambda settings: self._names,
+            option_names=lambda settings: self._option_names,
             most_options=lambda settings: len(self._names),
             reward_range=self._reward_range,
             describe=lambda s, r, settings, seat: view.describe(

@@ -1,13 +1,12 @@
 """The named numbers that follow from a game's parts, cards and moves."""
 
-import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from deckwright.engine import cards
-from deckwright.engine.contract import Numbers
+from deckwright.engine.contract import Numbers, flag_for
 from deckwright.engine.records import Record
-from deckwright.kit.parts import Count, Part
+from deckwright.kit.parts import Count, Hand, Part
 from deckwright.kit.view import content
 
 
@@ -25,6 +24,7 @@ def add_derived(
             function.__name__, function.__doc__ = name, meaning
             register(function)
 
+    authors = {*numbers.names}
     for index, (name, part) in enumerate(parts.items()):
         for side, whose in enumerate(("my_", "their_")[:seats] if part.each else ("",)):
             spoken = (whose or "the ") + name
@@ -32,12 +32,15 @@ def add_derived(
                 add(numbers.situation, _count(index, side), whose + name, spoken.replace("_", " "))
             else:
                 meaning = f"cards in {spoken.replace('_', ' ')}"
-                add(numbers.situation, _size(index, side), f"{whose}{name}_size", meaning)
+                size = _size(index, side)
+                add(numbers.situation, size, f"{whose}{name}_size", meaning)
+                if not isinstance(part, Hand):
+                    numbers.needs_counting(size)
+    numbers.derived = frozenset(numbers.of_situation) - authors
     for index, name in enumerate(stats):
         add(numbers.option, _stat(index), name, f"the card's {name}, or 0")
     for index, name in enumerate(moves):
-        flag = "is_" + re.sub(r"\W+", "_", name.casefold())
-        add(numbers.option, _is_move(index), flag, f"1 for {name}")
+        add(numbers.option, _is_move(index), flag_for(name), f"1 for {name}")
 
 
 def _count(part: int, side: int) -> Callable[..., int]:

@@ -6,6 +6,7 @@ from typing import Any
 import jinja2
 from markupsafe import Markup, escape
 
+from deckwright.agents.list_bot import HOW_TO_FOLLOW
 from deckwright.engine.game import Game
 from deckwright.evaluation.audit_report import AuditReport
 from deckwright.evaluation.findings.evidence import Finding
@@ -74,6 +75,7 @@ def render_audit(report: AuditReport, game: Game, command: str) -> str:
         command=command,
         report=report,
         side_score=side_score,
+        how_to_follow=HOW_TO_FOLLOW,
         colours=CardColours(game.card_faces),
         faces=game.card_faces,
         notes=game.card_notes,
@@ -95,7 +97,7 @@ def _audit_charts(report: AuditReport) -> dict[str, str]:
         "options": _by_subject(report, "dead-option", "Points lost", margins.dead_option, 1),
     }
     if report.captured:
-        ways = {wording.counted(each.rules, "rule"): each.way for each in report.captured}
+        ways = {wording.counted(each.rules, "line"): each.way for each in report.captured}
         drawn["captured"] = charts.intervals(
             ways, "Of the way from random to the strongest", lines=[0, 1]
         )

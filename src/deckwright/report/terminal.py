@@ -9,6 +9,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from deckwright.agents.list_bot import in_words
 from deckwright.evaluation.audit_report import AuditReport
 from deckwright.evaluation.checks.check import CheckResult
 from deckwright.evaluation.claims import ClaimResult
@@ -152,13 +153,8 @@ def show_audit(report: AuditReport, folder: Path) -> None:
             f"Try this at the table. It gets {size.way.mean:.0%} of the way from random play "
             "to the strongest:"
         )
-        say(
-            *(
-                f"  {n}. {rule}"
-                for n, rule in enumerate(report.entrant(report.strategy).rules, start=1)
-            ),
-            "",
-        )
+        best = report.entrant(report.strategy)
+        say(*(f"  {row}" for row in in_words(best.groups, best.numbers)), "")
     say(f"The report is {folder / 'report.html'}")
 
 

@@ -3,11 +3,12 @@
 from abc import ABC, abstractmethod
 from typing import NamedTuple
 
-import torch
-from torch import nn
+import numpy as np
 
-from deckwright.training.recipe import Recipe
-from deckwright.training.scorer import Scorer
+from deckwright.training.tensors import Tensors
+
+LEAST_WEIGHT, MOST_WEIGHT = 4, 104  # An opponent's odds of being drawn.
+FADING = 0.5
 
 
 class Lesson(NamedTuple):
@@ -17,18 +18,43 @@ class Lesson(NamedTuple):
 
 
 class Learner(ABC):
-    def __init__(self, scorer: Scorer, recipe: Recipe) -> None:
-        self.scorer, self.recipe, self.device = scorer, recipe, scorer.centre.device
-        self.optimizer = torch.optim.Adam(
-            scorer.parameters(), betas=(recipe.momentum, 0.999), eps=1e-5, fused=True
-        )
-        self.networks = nn.ModuleDict({"scorer": scorer})  # With the optimizer, all that it knows.
-
     @abstractmethod
     def update(self, share_used: float) -> Lesson:
         """Play one rollout and learn from it. Rates fall as the budget is used."""
 
-    @property
-    def best_guess(self) -> Scorer:
+    @abstractmethod
+    def kept(self) -> Tensors:
         """The network to keep."""
-        return self.scorer
+
+    @abstractmethod
+    def state(self) -> Tensors:
+        """All that it has learnt, for a checkpoint."""
+
+    @abstractmethod
+    def restore(self, state: Tensors) -> None:
+        """It raises KeyError or ValueError if the state is not this learner's."""
+
+
+class Scoreboard:
+    """The learner's recent results against each opponent. Older games count for less."""
+
+    def __init__(self, opponents: int, reward_range: tuple[float, float]) -> None:
+        self._games, self._rewards = np.zeros((2, max(opponents, 1)))
+        self._worst, self._best = reward_range
+
+    def add(self, games: np.ndarray, rewards: np.ndarray) -> tuple[int, float]:
+        """It gives these games' count, and their total if every opponent were met alike."""
+        self._games = FADING * self._games + games
+        self._rewards = FADING * self._rewards + rewards
+        count = int(games.sum())
+        return count, count * float(self._means()[self._games > 0].mean()) if count else 0.0
+
+    def weights(self) -> np.ndarray:
+        """Odds that favour the opponents that the learner does worst against."""
+        shortfalls = np.square(self._best - self._means()) + 1e-9
+        extra = (MOST_WEIGHT - LEAST_WEIGHT) * shortfalls / shortfalls.max()
+        return np.asarray(LEAST_WEIGHT + extra, np.int64)
+
+    def _means(self) -> np.ndarray:
+        met = self._games > 0
+        return np.where(met, self._rewards / np.where(met, self._games, 1), self._worst)

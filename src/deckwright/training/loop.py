@@ -1,15 +1,15 @@
 """A training run: its budget, learning curve, checkpoints and logs."""
 
+import dataclasses
 import importlib.util
-import random
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
+from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
-import safetensors.torch
-import torch
+import safetensors.numpy
 
 from deckwright.agents.neural import Network, NeuralAgent
 from deckwright.engine.chance import derive_seed
@@ -17,20 +17,34 @@ from deckwright.engine.player import Lineup
 from deckwright.engine.playouts import play_deals
 from deckwright.support.errors import InputError
 from deckwright.support.progress import Report, ignore
-from deckwright.training.checkpoint import restore_checkpoint, resumed, save_checkpoint
+from deckwright.training.checkpoint import damaged, resumed, save_checkpoint
 from deckwright.training.learner import Learner
-from deckwright.training.plan import CHECKPOINT_FILE, CurvePoint, History, Plan, Start, Training
-from deckwright.training.ppo import BestResponse
-from deckwright.training.recipe import Recipe
-from deckwright.training.rows import row_width, sample_rows
-from deckwright.training.scorer import Scorer
-from deckwright.training.self_play import SelfPlay
+from deckwright.training.plan import (
+    CHECKPOINT_FILE,
+    SB3_LEARNER,
+    CurvePoint,
+    History,
+    Plan,
+    Start,
+    Training,
+)
+from deckwright.training.ppo.learner import CompiledLearner
+from deckwright.training.scales import Scales, measure_scales
+from deckwright.training.tensors import (
+    Tensors,
+    carry_over,
+    playing_weights,
+    policy_tensors,
+    random_tensors,
+    within,
+)
 
 SECONDS_BETWEEN_CHECKPOINTS = 5.0
 CURVE_POINTS = 50
-CURVE_DEALS = 100  # Against each bot, for a point of a self-play curve.
-LARGEST_ROLLOUT = 40_000_000  # Floats.
-FEWEST_UPDATES = 16
+CURVE_DEALS = 100  # Against each yardstick, for a point of a self-play curve.
+LARGEST_ROLLOUT = 100_000_000  # Floats, if no input were 0 and every option were legal.
+FEWEST_UPDATES = 64
+LONG_SELF_PLAY = 5_000_000  # Steps enough to recover from the full rates.
 
 
 def train_agent(
@@ -41,22 +55,38 @@ def train_agent(
     device: str = "cpu",
     folder: Path | None = None,
     resume: bool = False,
+    configured: Collection[str] = (),
     report: Report = ignore,
 ) -> Training:
     """Checkpoints and logs go in the folder, if one is given.
 
-    A second thread adds under a fifth on idle cores, and is several times slower on busy ones.
+    `configured` names the training settings that the user gave, which a resumed run must match.
     """
-    checkpoint, history = folder and folder / CHECKPOINT_FILE, History()
+    checkpoint, history, state = folder and folder / CHECKPOINT_FILE, History(), None
     if checkpoint and resume:
-        plan, history = resumed(checkpoint, plan)
-    with _own_torch_state(threads):
-        run = _Run(plan, name, _device(device), threads, checkpoint, history)
+        plan, history, state = resumed(checkpoint, plan, configured)
+    # A lone player loses nothing by always taking its best option; a duellist is predictable.
+    network = Network.for_game(plan.game, plan.recipe.width, mixed=plan.game.seats == 2)
+    # A resumed run gets deals that its first part did not have.
+    seed, scales = derive_seed("training", plan.seed, history.steps), measure_scales(plan.game)
+    tensors, fitted = _first_tensors(plan, network, scales, seed), _fitted(plan)
+    if checkpoint and state:
+        with _reading(checkpoint):
+            saved = within(state, "scorer")
+            tensors = {name: saved[name].reshape(each.shape) for name, each in tensors.items()}
+
+    with ThreadPoolExecutor(threads) as pool:
+        learner = _new_learner(fitted, network, tensors, scales, seed, pool, threads, device)
+        if checkpoint and state:
+            with _reading(checkpoint):
+                learner.restore(state)
         with _logs(folder, history.steps) as log:
+            run = _Run(plan, name, network, learner, fitted.recipe.rollout, checkpoint, history)
             while run.share_used < 1:
                 log(run.update(), run.history.steps)
                 report(run.share_used)
-        return Training(run.agent(), plan, run.history, run.start())
+    start = Start(network=network, weights=safetensors.numpy.save(learner.kept()))
+    return Training(run.agent(), plan, run.history, start)
 
 
 class _Run:
@@ -64,18 +94,15 @@ class _Run:
         self,
         plan: Plan,
         name: str,
-        device: torch.device,
-        threads: int,
+        network: Network,
+        learner: Learner,
+        steps_in_an_update: int,
         checkpoint: Path | None,
         history: History,
     ) -> None:
-        self._plan, self._name, self._threads, self._checkpoint = plan, name, threads, checkpoint
-        # A lone player loses nothing by always taking its best option; a duellist is predictable.
-        self._network = Network.for_game(plan.game, plan.recipe.width, mixed=plan.game.seats == 2)
+        self._plan, self._name, self._network, self._learner = plan, name, network, learner
+        self._steps_in_an_update, self._checkpoint = steps_in_an_update, checkpoint
         self.history = history
-        self._learner = self._new_learner(device)
-        if checkpoint and history.steps:
-            restore_checkpoint(checkpoint, self._learner)
         self._games, self._reward = 0, 0.0
         self._began = time.perf_counter() - self.history.seconds
         self._saved_at = self.history.seconds
@@ -90,25 +117,20 @@ class _Run:
         description = (
             f"A neural network that learnt from {self.history.steps:,} decisions{against}."
         )
-        weights = self._learner.best_guess.weights()
+        weights = playing_weights(self._learner.kept())
         if not all(np.isfinite(each).all() for each in weights.values()):
             raise InputError("Training diverged. Lower the learning_rate with --config.")
         return NeuralAgent(self._name, description, self._network, weights)
-
-    def start(self) -> Start:
-        tensors = {name: each.cpu() for name, each in self._learner.best_guess.state_dict().items()}
-        return Start(network=self._network, weights=safetensors.torch.save(tensors))
 
     def update(self) -> dict[str, float]:
         """Learn once, and give the figures to log."""
         before, curve = self.share_used, self.history.curve
         figures, games, reward = self._learner.update(before)
         self._games, self._reward = self._games + games, self._reward + reward
-        steps = self.history.steps + self._learner.recipe.rollout
+        steps = self.history.steps + self._steps_in_an_update
         self.history = History(steps=steps, seconds=time.perf_counter() - self._began, curve=curve)
         if int(self.share_used * CURVE_POINTS) > int(before * CURVE_POINTS):
-            if self._plan.self_play and self._checkpoint:  # Otherwise nobody will see the curve.
-                self._meet_the_bots()
+            self._meet_the_yardsticks()
             if self._games:
                 figures["reward"] = self._reward / self._games
                 point = CurvePoint(steps=steps, games=self._games, reward=figures["reward"])
@@ -122,50 +144,75 @@ class _Run:
             self._saved_at = self.history.seconds
         return figures
 
-    def _new_learner(self, device: torch.device) -> Learner:
-        # A resumed run gets deals that its first part did not have.
-        plan, seed = self._plan, derive_seed("training", self._plan.seed, self.history.steps)
-        torch.manual_seed(seed)
-        sample = sample_rows(plan.game, plan.opponents, derive_seed("sample", seed))
-        scorer = Scorer(self._network, sample, judges_both_seats=plan.self_play).to(device)
-        if plan.start:
-            state = safetensors.torch.load(plan.start.weights)
-            scorer.go_on_from(state, plan.start.network, self._network)
-        if plan.self_play:
-            return SelfPlay(plan.game, scorer, _fitted(plan), seed)
-        return BestResponse(plan.game, plan.opponents, scorer, _fitted(plan), seed)
-
-    def _meet_the_bots(self) -> None:
-        game, agent = self._plan.game, self.agent()
-        for bot in self._plan.opponents:
+    def _meet_the_yardsticks(self) -> None:
+        game = self._plan.game
+        for bot in self._plan.yardsticks:
             rewards = play_deals(
                 game,
-                Lineup(game, [agent, bot]),
+                Lineup(game, [self.agent(), bot]),
                 seed=derive_seed("curve", self._plan.seed, self.history.steps),
                 deals=CURVE_DEALS,
                 swap_seats=True,
-                threads=self._threads,
+                threads=1,
                 summarise=lambda results: float((results["reward"] * [1, -1]).sum()),
             )
             self._games, self._reward = self._games + 2 * CURVE_DEALS, self._reward + sum(rewards)
 
 
-def _fitted(plan: Plan) -> Recipe:
-    """Fewer games at once if rows are very wide, or if the budget would buy too few updates."""
-    recipe, steps = plan.recipe, plan.budget.steps
-    by_memory = LARGEST_ROLLOUT // (recipe.steps_between_updates * row_width(plan.game))
+def _first_tensors(plan: Plan, network: Network, scales: Scales, seed: int) -> Tensors:
+    tensors = random_tensors(network, scales, plan.self_play, seed)
+    if isinstance(plan.start, Start):
+        carry_over(safetensors.numpy.load(plan.start.weights), plan.start.network, tensors, network)
+    elif plan.start is not None:
+        carry_over(policy_tensors(plan.start, scales, network), network, tensors, network)
+    return tensors
+
+
+def _new_learner(
+    plan: Plan,
+    network: Network,
+    tensors: Tensors,
+    scales: Scales,
+    seed: int,
+    pool: Executor,
+    threads: int,
+    device: str,
+) -> Learner:
+    if plan.learner == SB3_LEARNER:
+        from deckwright.training.sb3.learner import Sb3Learner  # It imports torch, which is slow.
+
+        return Sb3Learner(plan, network, tensors, seed, threads, device)
+    if plan.budget.seconds:  # A throwaway update compiles the learner before the clock starts.
+        tiny = plan.recipe.model_copy(update={"games_at_once": 4, "batches": 1})
+        rehearsal = dataclasses.replace(plan, recipe=tiny)
+        CompiledLearner(rehearsal, network, tensors, scales, seed, pool, threads=1).update(0)
+    return CompiledLearner(plan, network, tensors, scales, seed, pool, threads)
+
+
+def _fitted(plan: Plan) -> Plan:
+    """Fewer games at once if a position is very large, or the budget would buy too few updates.
+
+    A run that starts from trained weights learns gently, or it would only undo what it was given.
+    """
+    game, recipe, steps = plan.game, plan.recipe, plan.budget.steps
+    floats = game.observation_size + game.most_options * (len(game.numbers.of_option) + 1)
+    by_memory = LARGEST_ROLLOUT // (recipe.steps_between_updates * floats)
     by_budget = -(-steps // (recipe.steps_between_updates * FEWEST_UPDATES)) if steps else by_memory
-    games = max(min(recipe.games_at_once, by_memory, by_budget), 4)
-    return recipe.model_copy(update={"games_at_once": games})
+    changes: dict[str, float] = {
+        "games_at_once": max(min(recipe.games_at_once, by_memory, by_budget), 4)
+    }
+    if plan.start and not (plan.self_play and (steps or 0) >= LONG_SELF_PLAY):
+        changes["learning_rate"] = recipe.learning_rate / 2
+        changes["first_entropy_bonus"] = recipe.first_entropy_bonus / 4
+    return dataclasses.replace(plan, recipe=recipe.model_copy(update=changes))
 
 
-def _device(name: str) -> torch.device:
+@contextmanager
+def _reading(checkpoint: Path) -> Iterator[None]:
     try:
-        torch.zeros(1, device=name).cpu()
-    except (RuntimeError, AssertionError, ImportError) as error:
-        reason = str(error).partition("\n")[0][:200]
-        raise InputError(f"The device {name!r} cannot be used: {reason}") from None
-    return torch.device(name)
+        yield
+    except (KeyError, ValueError):
+        raise damaged(checkpoint) from None
 
 
 @contextmanager
@@ -188,18 +235,3 @@ def _logs(
                 writer.add_scalar(name, value, steps)
 
         yield log
-
-
-@contextmanager
-def _own_torch_state(threads: int) -> Iterator[None]:
-    """Training seeds the global generators, which belong to our caller."""
-    python_state, numpy_state = random.getstate(), np.random.get_state()
-    callers_threads = torch.get_num_threads()
-    torch.set_num_threads(threads)
-    try:
-        with torch.random.fork_rng(devices=[]):
-            yield
-    finally:
-        torch.set_num_threads(callers_threads)
-        random.setstate(python_state)
-        np.random.set_state(numpy_state)

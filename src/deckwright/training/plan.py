@@ -1,4 +1,4 @@
-"""What training is asked for and what it gives back. Nothing here imports torch."""
+"""What training is asked for and what it gives back."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,6 +13,7 @@ from deckwright.support.errors import InputError, check_range
 from deckwright.training.recipe import MOST_STEPS, Recipe
 
 SELF = "self"
+OWN_LEARNER, SB3_LEARNER = LEARNERS = "deckwright", "sb3"
 CHECKPOINT_FILE = "checkpoint.safetensors"
 
 
@@ -51,12 +52,12 @@ class Start(Result):
     model_config = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
 
     network: Network
-    weights: bytes  # A scorer's, with its value head, as safetensors.
+    weights: bytes  # The named arrays of tensors.py, as safetensors.
 
 
 @dataclass(frozen=True)
 class Plan:
-    """With `self_play`, the opponents are only the yardstick of the learning curve."""
+    """With `self_play`, any opponents take only the recipe's `sparring_share` of the games."""
 
     game: Game
     opponents: Sequence[Player]
@@ -64,7 +65,16 @@ class Plan:
     budget: Budget
     recipe: Recipe
     seed: int
-    start: Start | None = None  # In place of random weights.
+    start: Start | NeuralAgent | None = None  # In place of random weights.
+    teacher: Player | None = None  # It is imitated at first.
+    yardsticks: Sequence[Player] = ()  # Those that a learning curve of self-play is measured on.
+    learner: str = OWN_LEARNER
+
+    @property
+    def pays_lead(self) -> bool:
+        """Whether early training may reward a change in the lead. A staller wants no lead."""
+        has_lead = self.game.definition.lead is not None and self.game.seats == 2
+        return has_lead and self.start is None and not self.game.experiment.stalling
 
     @property
     def trained_against(self) -> list[str]:

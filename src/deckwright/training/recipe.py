@@ -13,8 +13,10 @@ from deckwright.support.files import read_toml
 
 FOLDER = CONFIGS / "training"
 BEST_RESPONSE, SELF_PLAY = SECTIONS = "best_response", "self_play"
-AUDIT = "audit"  # A further section, which is no recipe.
+AUDIT = "audit"  # A section that a user's file may have, and which changes nothing.
 MOST_STEPS = 10**12
+
+Config = str | os.PathLike[str] | None
 
 
 class Recipe(BaseModel):
@@ -36,6 +38,12 @@ class Recipe(BaseModel):
     magnet_pull: float = Field(0, ge=0, le=100)
     magnet_rate: float = Field(1, gt=0, le=1)
     averaged_share: float = Field(0, ge=0, le=1)
+    even_pull: float = Field(0, ge=0, le=100)
+    lead_share: float = Field(0, ge=0, le=1)
+    lead_until: float = Field(0.5, gt=0, le=1)
+    teacher_pull: float = Field(0, ge=0, le=100)
+    teacher_until: float = Field(0.2, gt=0, le=1)
+    sparring_share: float = Field(0, ge=0, lt=1)
 
     @property
     def rollout(self) -> int:
@@ -54,36 +62,38 @@ class Recipe(BaseModel):
         entropy_bonus = self.first_entropy_bonus * left + self.last_entropy_bonus * share_used
         return self.learning_rate * left, entropy_bonus
 
+    def lead_share_at(self, share_used: float) -> float:
+        return self.lead_share * max(1 - share_used / self.lead_until, 0)
 
-def most_steps_against_bots(game_id: str) -> int:
-    """In an audit. Self-play is given any more."""
-    path = _named().get(game_id)
-    section = read_toml(path).get(AUDIT, {}) if path else {}
-    return int(section.get("most_steps_against_bots", MOST_STEPS))
+    def teacher_pull_at(self, share_used: float) -> float:
+        return self.teacher_pull * max(1 - share_used / self.teacher_until, 0) ** 2
 
 
 def _named() -> dict[str, Path]:
     return {path.stem: path for path in FOLDER.glob("*.toml")}
 
 
-def load_recipe(game_id: str, section: str, config: str | os.PathLike[str] | None = None) -> Recipe:
-    """`config` is a file, or the name of one in configs/training/."""
+def load_recipe(game_id: str, section: str, config: Config = None) -> Recipe:
     named = _named()
-    paths = [named[name] for name in ("default", game_id) if name in named]
-    if config is not None:
-        paths.append(named.get(os.fspath(config), Path(config).expanduser()))
     values: dict[str, Any] = {}
-    for path in paths:
-        content = read_toml(path)
-        for name, table in content.items():
-            if name not in (*SECTIONS, AUDIT) or not isinstance(table, dict):
-                raise InputError(f"{path}: {name!r} is not a [section]. {suggest(name, SECTIONS)}")
-        values |= content.get(section, {})
-    if config is not None and section not in content:
-        raise InputError(
-            f"{paths[-1]} has no [{section}] section, so it would change nothing here."
-        )
+    for name in ("default", game_id):
+        if name in named:
+            values |= read_toml(named[name]).get(section, {})
     try:
-        return Recipe.model_validate(values)
+        return Recipe.model_validate(values | configured_settings(section, config))
     except ValidationError as error:
-        raise InputError(f"{paths[-1]}: {explain(error, Recipe.model_fields)}") from None
+        raise InputError(f"{config}: {explain(error, Recipe.model_fields)}") from None
+
+
+def configured_settings(section: str, config: Config) -> dict[str, Any]:
+    """`config` is a file, or the name of one in configs/training/."""
+    if config is None:
+        return {}
+    path = _named().get(os.fspath(config), Path(config).expanduser())
+    content = read_toml(path)
+    for name, table in content.items():
+        if name not in (*SECTIONS, AUDIT) or not isinstance(table, dict):
+            raise InputError(f"{path}: {name!r} is not a [section]. {suggest(name, SECTIONS)}")
+    if section not in content:
+        raise InputError(f"{path} has no [{section}] section, so it would change nothing here.")
+    return dict(content[section])

@@ -28,9 +28,10 @@ def overpowered_cards(lab: Lab) -> list[Finding]:
     if lab.game.definition.costs is None:
         return []
     costs, margin = _costs(lab), lab.margins.card / 100
-    tested = [card for card in costs if card_gain(lab, card) is not None]
+    subjects = _first_copies(lab)
+    tested = [card for card in subjects if card_gain(lab, card) is not None]
     lab.arena.settle([Question(functools.partial(_gain, lab, card), [margin]) for card in tested])
-    return [_judge(lab, card, cost, margin) for card, cost in costs.items()]
+    return [_judge(lab, card, costs[card], margin) for card in subjects]
 
 
 def card_gain(lab: Lab, card: str) -> Estimate | None:
@@ -42,7 +43,7 @@ def card_gain(lab: Lab, card: str) -> Estimate | None:
         twins = swapped_openings(game, lineup, game.action(card), peers, games // 2, seed)
         return lab.in_points(np.diff(twins.rewards(game, lineup, lab.threads))[:, 0])
 
-    work = SHARE_OF_WORK * lab.effort.work / len(_costs(lab))
+    work = SHARE_OF_WORK * lab.effort.work / len(_first_copies(lab))
     return (
         lab.arena.trial(("card", card), run, lambda: lab.size(game, [player], work))
         if peers
@@ -55,6 +56,11 @@ def _costs(lab: Lab) -> Mapping[str, int]:
     return lab.game.definition.costs.of_cards(lab.game.settings)
 
 
+def _first_copies(lab: Lab) -> list[str]:
+    """The first copy of a card stands for them all."""
+    return [card for card in _costs(lab) if card in lab.game.option_names]
+
+
 def _peers(lab: Lab, card: str) -> tuple[int, list[int]]:
     """A cost and its cards: the card's own, or if its deck has no other such, the next dearer."""
     game, costs = lab.game, _costs(lab)
@@ -62,7 +68,10 @@ def _peers(lab: Lab, card: str) -> tuple[int, list[int]]:
     def find(seed: int) -> tuple[int, list[int]]:
         lineup, action = Lineup(game, [lab.pool.random]), game.action(card)
         for cost in sorted({each for each in costs.values() if each >= costs[card]}):
-            peers = [game.action(each) for each in costs if each != card and costs[each] == cost]
+            priced = [game.action(each) for each in costs if costs[each] == cost]
+            peers = [
+                each for each in priced if game.option_names[each] != game.option_names[action]
+            ]
             if not peers:
                 continue
             twins = swapped_openings(game, lineup, action, peers, 10 * FEWEST_PAIRS, seed)

@@ -28,8 +28,13 @@ RETRAINED_UNDER = 0.05
 
 
 def option_groups(game: Game) -> dict[str, list[int]]:
-    grouping = game.definition.option_groups
-    groups = grouping(game.settings, game.action_names) if grouping else by_rank(game.action_names)
+    grouping, copies = game.definition.option_groups, dict[str, list[str]]()
+    for name, action in zip(game.option_names, game.action_names, strict=True):
+        copies.setdefault(name, []).append(action)
+    kinds = grouping(game.settings, list(copies)) if grouping else by_rank(copies)
+    groups = {
+        group: [each for name in names for each in copies[name]] for group, names in kinds.items()
+    }
     in_play = {*game.definition.cards(Table(game).state, game.rules)}
     # Where a game lists its cards by name, one that the settings leave in the box is no option.
     boxed = (

@@ -1,40 +1,50 @@
 """Do a few short rules play the game as well as anything, and do they make a mockery of it?"""
 
 import functools
+import math
 from collections.abc import Sequence
 
+from deckwright.agents.list_bot import ListBot
+from deckwright.agents.priority_list import MOST_TESTS
 from deckwright.agents.rule_bot import RuleBot
 from deckwright.engine.chance import derive_seed
 from deckwright.engine.sampling import wander
 from deckwright.evaluation.findings.evidence import Finding, Verdict, if_over, judged, untested
 from deckwright.evaluation.lab import Lab
 from deckwright.evaluation.statistics import Estimate, smallest
-from deckwright.training.strategies.genome import MOST_CONDITIONS, MOST_RULES, MOST_TERMS
+from deckwright.training.strategies.search import DEGENERATE_LINES, SIMPLE_LINES
 
+MOST_TERMS = 3  # In what a bot file's rule prefers by.
 ONE_SIDED = 0.01  # A choice that goes the other way less often than this is no choice.
 ABUSE = 0.1  # The share of its games that reach the limit.
 DECISIONS_WATCHED = 6_000
 ORDER: tuple[Verdict, ...] = "confirmed", "inconclusive", "ruled-out"
 
 
-def is_short(lab: Lab, bot: RuleBot) -> bool:
+def _lines_in(lab: Lab, bot: RuleBot) -> float:
+    """Its length. It is endless if any of a bot file's rules is too much to keep in mind."""
+    if isinstance(bot, ListBot):
+        return bot.length
     rules = bot.rules_in(lab.game)
-    return len(rules) <= MOST_RULES and all(
-        len(rule.situation) + len(rule.filters) <= MOST_CONDITIONS
+    is_plain = all(
+        len(rule.situation) + len(rule.filters) <= MOST_TESTS
         and sum(len(each.measure.weights) for each in rule.preferences) <= MOST_TERMS
         for rule in rules
     )
+    return len(rules) if is_plain else math.inf
 
 
-def simple_and_degenerate(lab: Lab, bots: Sequence[RuleBot]) -> list[Finding]:
-    """`bots` are short, and the plainest come first."""
+def simple_and_degenerate(lab: Lab, candidates: Sequence[RuleBot]) -> list[Finding]:
+    """The plainest candidates come first."""
+    bots = [bot for bot in candidates if _lines_in(lab, bot) <= SIMPLE_LINES]
     if not bots:
-        reason = "The game's named numbers never tell two options apart, so no rule can choose."
+        reason = "The game never offers a choice, so no strategy can matter."
         return [
             untested(kind, "strategy", reason)
             for kind in ("simple-strategy", "degenerate-strategy")
         ]
-    vices = {bot: vice for bot in bots if (vice := _vice(lab, bot))}
+    shortest = [bot for bot in bots if _lines_in(lab, bot) <= DEGENERATE_LINES]
+    vices = {bot: vice for bot in shortest if (vice := _vice(lab, bot))}
     margin = (lab.margins.simple_score if lab.duel else lab.margins.simple_way) / 100
     measure = (
         "its score against the strongest or its exploiter"
@@ -48,9 +58,9 @@ def simple_and_degenerate(lab: Lab, bots: Sequence[RuleBot]) -> list[Finding]:
         return f"gets {estimate.mean:.1%} of the way from random play to the strongest"
 
     bot, verdict, estimate, notes = _best(lab, bots, margin)
-    rules = len(bot.rules_in(lab.game))
+    lines = _lines_in(lab, bot)
     opening = {
-        "confirmed": f"{rules} rule{'s' * (rules > 1)} play{'s' * (rules == 1)} the game about "
+        "confirmed": f"{'1 line plays' if lines == 1 else f'{lines} lines play'} the game about "
         "as well as anything",
         "ruled-out": "No short strategy that was found masters the game",
     }.get(verdict, "A short strategy may master the game")

@@ -106,6 +106,7 @@ def cards_played(s: Record, r: Record) -> int:
     return int(me(s).under.in_play)
 
 
+@NUMBERS.needs_counting
 @NUMBERS.situation
 def cards_in_deck(s: Record, r: Record) -> int:
     """cards in my deck"""

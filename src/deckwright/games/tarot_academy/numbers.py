@@ -97,6 +97,7 @@ def their_cards(s: Record, r: Record) -> int:
     return cards.count(s.hand[1 - s.mover])
 
 
+@NUMBERS.needs_counting
 @NUMBERS.situation
 def cards_in_deck(s: Record, r: Record) -> int:
     """cards in the deck"""
@@ -203,18 +204,21 @@ def best_other_value(s: Record, r: Record, card: int) -> int:
     return value_of(cards.nth_card(hand, place)) if place >= 0 and card < r.deck_size else 0
 
 
+@NUMBERS.needs_counting
 @NUMBERS.option
 def unseen_restrainers(s: Record, r: Record, card: int) -> int:
     """unseen cards that restrain this one"""
     return count_unseen(s, element_of(card) + 3, 0) if card < r.deck_size else 0
 
 
+@NUMBERS.needs_counting
 @NUMBERS.option
 def unseen_restrained(s: Record, r: Record, card: int) -> int:
     """unseen cards that this one restrains"""
     return count_unseen(s, element_of(card) + 1, 0) if card < r.deck_size else 0
 
 
+@NUMBERS.needs_counting
 @NUMBERS.option
 def unseen_beaters(s: Record, r: Record, card: int) -> int:
     """unseen cards of a higher value that this one does not restrain"""

@@ -1,180 +1,173 @@
-"""The strongest bots of one, two and three short rules: imitation proposes, and races decide."""
+"""The strongest priority lists of a game, found by play alone.
 
-import math
+It is policy iteration. In each generation the champion's options are played out, a beam search
+proposes lists that would have chosen better, and they race the champion on fresh deals.
+"""
+
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
-from deckwright.agents.rule_bot import RuleBot
-from deckwright.engine.chance import derive_seed
+from deckwright.agents.list_bot import ListBot
+from deckwright.agents.priority_list import MOST_LINES, Lines, length, numbers_in
 from deckwright.engine.game import Game
-from deckwright.engine.player import Lineup, Player
-from deckwright.engine.playouts import play_seatings
-from deckwright.engine.sampling import game_length
-from deckwright.engine.threads import in_order
+from deckwright.engine.player import Player
 from deckwright.support.progress import Report, ignore
-from deckwright.training.strategies.genome import (
-    MOST_RULES,
-    Vocabulary,
-    as_rules,
-    complexity,
-    simpler,
-)
-from deckwright.training.strategies.imitation import Imitation, first_genome
+from deckwright.training.strategies.advantages import Advantages
+from deckwright.training.strategies.edits import simplifications
+from deckwright.training.strategies.proposals import propose
+from deckwright.training.strategies.referee import Referee, SearchEffort
+from deckwright.training.strategies.vocabulary import Vocabulary
 
-PRICE_OF_A_TERM = 0.1  # In points: what a term must add to be worth remembering.
-MUTANTS, RUNNERS = 200, 24
-LEAST_DEALS = 32
-EASY = 25  # Points ahead.
+SIMPLE_LINES, DEGENERATE_LINES = 5, 3  # The longest lists that an audit may call so.
 BLIND = "blind strategy"
-
-
-@dataclass(frozen=True)
-class SearchEffort:
-    decisions: int  # Sampled from the teacher.
-    restarts: int
-    annealing: int  # Options scored, in each restart.
-    generations: int
-    race: int  # Bot decisions in a race,
-    most_games: int  # but no more games than this, between two players.
+REMEMBERED = 10  # Earlier champions.
+PATIENCE = 0.25  # The search stops when this share of its generations fail in a row.
+LEAD_UNTIL = 0.6  # The share of the generations in which races count the final lead.
 
 
 @dataclass(frozen=True)
 class Strategies:
-    by_length: list[RuleBot]  # Of at most one rule, two and three.
-    blind: RuleBot | None  # The best that ignores the other side, if there is anything to ignore.
-    best: RuleBot
+    by_length: list[ListBot]  # The best of each length that was worth its lines, shortest first.
+    blind: list[ListBot]  # The best that ignores the other side, then a short one if it is long.
     has_other_side: bool  # Whether the named numbers show anything of one.
+
+    @property
+    def best(self) -> ListBot:
+        return self.by_length[-1]
+
+    def at_most(self, lines: int) -> list[ListBot]:
+        """The best list that is so short, if there is one."""
+        return [bot for bot in self.by_length if bot.length <= lines][-1:]
 
 
 class StrategySearch:
-    """`point` is the reward that makes one point. `rivals` are the quick players to beat."""
+    """`stakes` is what a win is worth. `bots` are compiled players to beat, and may be none."""
 
     def __init__(
         self,
         game: Game,
-        teacher: Player,
-        rivals: Sequence[Player],
-        point: float,
+        bots: Sequence[Player],
+        stakes: float,
         effort: SearchEffort,
         seed: int,
         threads: int,
     ) -> None:
-        self._game, self._teacher, self._rivals, self._point = game, teacher, list(rivals), point
-        self._effort, self._seed, self._threads, self._races = effort, seed, threads, 0
-        self._imitation = Imitation(game, teacher, effort.decisions, derive_seed(seed, "sample"))
-        self._length = game_length(game, [teacher] * game.seats, 16)
-        self._words = self._imitation.vocabulary(game.numbers.names)
+        self._game, self._effort, self._threads = game, effort, threads
+        self._referee = Referee(game, bots, stakes, effort, seed, threads)
+        self._champions: list[Lines] = []
+        self._champion: ListBot | None = None
 
-    def run(self, report: Report = ignore) -> Strategies | None:
-        """None if the game's named numbers never tell two options apart."""
-        if (words := self._words) is None:
+    def champion(self, report: Report = ignore) -> ListBot | None:
+        """The best list of any length. It is None if the game never offers a choice."""
+        if self._champion is None and len(self._referee.random_sample.counts):
+            self._champion = self._named(self._climb(report))
+        return self._champion
+
+    def strategies(self, report: Report = ignore) -> Strategies | None:
+        if (champion := self.champion(report)) is None:
             return None
-        champions: list[np.ndarray] = []
-        for most_rules in range(1, MOST_RULES + 1):
-            champions.append(
-                self._search(words, most_rules, champions[-1:], most_rules / MOST_RULES)
-            )
-            report(most_rules / (MOST_RULES + 1))
-        bots = [self._bot(each, f"{n}-rule strategy") for n, each in enumerate(champions, start=1)]
-        best = self._race(champions, self._judges(), share=1)
-        own, names = self._game.definition.own_numbers, self._game.numbers.names
-        has_other_side = any(names[number] not in own for number in words.testable)
-        blind = self._blind(own) if has_other_side else None
-        best_bot = next(bot for bot, each in zip(bots, champions, strict=True) if each is best)
-        return Strategies(bots, blind, best_bot, has_other_side)
+        found = self._shortened(champion.lines, report)
+        lines = self._referee.race(found, size=1)
+        best = champion if lines == champion.lines else self._named(lines)
+        shorter = [self._named(each) for each in reversed(found) if 0 < length(each) < best.length]
+        own, samples = self._game.definition.own_numbers, [self._referee.random_sample]
+        varied = Vocabulary.from_samples(self._game, samples, self._game.numbers.names).names
+        has_other_side = not varied <= {*own}
+        blind = self._blind(lines, own) if has_other_side else []
+        return Strategies([*shorter, best], blind, has_other_side)
 
-    def _blind(self, own: Collection[str]) -> RuleBot | None:
-        words = self._imitation.vocabulary(own)
-        if words is None:
-            return None
-        return self._bot(self._search(words, MOST_RULES, [], share=0.5), BLIND)
+    def _climb(self, report: Report) -> Lines:
+        referee, generations, failures = self._referee, self._effort.generations, 0
+        champion: Lines = ()
+        base = champion
+        for generation in range(generations):
+            progress = generation / max(generations - 1, 1)
+            # Early gains are large, and need few games. A final lead shows them even in lost games.
+            size, lead_share = 0.3 + 1.4 * progress, max(1 - progress / LEAD_UNTIL, 0)
+            # Later it is steadier than the result but may mislead, so it guides every other time.
+            guide = max(lead_share, 0.5 * (generation % 2))
+            proposals = self._proposals(base, MOST_LINES, size / 2, guide)
+            winner = referee.race([champion, *proposals], size / 2, lead_share)
+            if winner != champion:
+                referee.crown(winner, self._champions[-REMEMBERED:], size / 10)
+                self._champions.append(winner)
+                champion, base, failures = winner, winner, 0
+            else:
+                # A change may pay only with a second, as a card must be both bought and played.
+                base = proposals[0] if proposals and base == champion else champion
+                failures += 1
+            report((generation + 1) / generations)
+            if failures >= PATIENCE * generations and not lead_share:
+                break
+        finalist = referee.race([champion, *self._champions[-REMEMBERED:]], size=1)
+        return referee.pruned(finalist, size=1.5)
 
-    def _judges(self) -> list[Player]:
-        return [*self._rivals[:1], self._teacher] if self._game.seats == 2 else []
+    def _shortened(self, lines: Lines, report: Report) -> list[Lines]:
+        """The list, and then the best that is found of each shorter length."""
+        found = [lines]
+        for most_lines in range(length(lines) - 1, 0, -1):
+            if length(found[-1]) > most_lines:
+                starts = [*simplifications(found[-1]), *self._champions, ()]
+                starts = [each for each in starts if length(each) <= most_lines]
+                is_judged = most_lines in (SIMPLE_LINES, DEGENERATE_LINES)
+                generations = self._effort.generations // (6 if is_judged else 16)
+                found.append(
+                    self._improved(self._referee.race(starts, 0.3), most_lines, generations)
+                )
+            report(1 - most_lines / MOST_LINES)
+        return found
 
-    def _sparring(self, champion: np.ndarray, generation: int) -> list[Player]:
-        """Now and then it must hold up against itself, and always if its rivals are easy."""
-        if self._game.seats == 1:
+    def _blind(self, best: Lines, own: Collection[str]) -> list[ListBot]:
+        lines = tuple(line for line in best if numbers_in((line,)) <= {*own})
+        if lines != best:
+            lines = self._improved(lines, MOST_LINES, self._effort.generations // 4, own)
+        bots = [self._named(lines, BLIND)]
+        if length(lines) > DEGENERATE_LINES:
+            while length(lines) > DEGENERATE_LINES:
+                shorter = [each for each in simplifications(lines) if len(each) < len(lines)]
+                lines = self._referee.race(shorter, size=0.2)
+            lines = self._improved(lines, DEGENERATE_LINES, 1, own)
+            bots.append(self._named(lines, f"short {BLIND}"))
+        return [bot for bot in bots if bot.lines]
+
+    def _improved(
+        self,
+        lines: Lines,
+        most_lines: int,
+        generations: int,
+        allowed: Collection[str] | None = None,
+    ) -> Lines:
+        """A few small generations, against the field as it stands."""
+        for generation in range(max(generations, 1)):
+            proposals = self._proposals(lines, most_lines, 0.3, 0.5 * (generation % 2), allowed)
+            lines = self._referee.race([lines, *proposals], size=0.3)
+        return self._referee.pruned(lines, size=0.3)
+
+    def _proposals(
+        self,
+        base: Lines,
+        most_lines: int,
+        size: float,
+        lead_share: float,
+        allowed: Collection[str] | None = None,
+    ) -> list[Lines]:
+        game, referee = self._game, self._referee
+        sample = referee.sample(base, size, lead_share)
+        if not len(sample.counts):
             return []
-        itself = self._bot(champion, "")
-        lineup = Lineup(self._game, [itself, self._rivals[0]])
-        lead = play_seatings(self._game, lineup, [(0, 1)], self._seed, range(200), 1).mean()
-        return (
-            [*self._rivals, itself]
-            if generation % 3 == 1 or lead > EASY * self._point
-            else self._rivals
+        # Some numbers move only in good play, and others only in bad.
+        samples = [sample, referee.random_sample]
+        words = Vocabulary.from_samples(
+            game, samples, game.numbers.names if allowed is None else allowed
+        )
+        advantages, tries = Advantages(game, sample, self._threads), self._effort.tries
+        return propose(
+            base, advantages, words, referee.price, most_lines, tries, referee.new_seed()
         )
 
-    def _search(
-        self, words: Vocabulary, most_rules: int, shorter: list[np.ndarray], share: float
-    ) -> np.ndarray:
-        effort, seed = self._effort, derive_seed(self._seed, most_rules, len(words.testable))
-        steps = min(int(share * effort.annealing / words.values.shape[1]), 40_000) + 100
-
-        def anneal(restart: int) -> np.ndarray:
-            start = shorter[0] if shorter and restart % 2 else first_genome(words)
-            return self._imitation.anneal(
-                start, words, most_rules, steps, derive_seed(seed, restart)
-            )
-
-        imitators = list(in_order(anneal, range(effort.restarts), self._threads))
-        finalists = [*shorter, *imitators]
-        champion = self._race(finalists, self._sparring(imitators[0], 0), share)
-        for generation in range(effort.generations):
-            mutants = self._imitation.mutants(
-                champion, words, most_rules, MUTANTS, derive_seed(seed, "mutants", generation)
-            )
-            # Mostly those that the teacher would approve of, but its style is not the only one.
-            places = np.unique((np.linspace(0, 0.8, RUNNERS) ** 2 * len(mutants)).astype(int))
-            runners = [mutants[at : at + 1] for at in places if len(mutants)]
-            champion = self._race(
-                [champion, *simpler(champion), *runners],
-                self._sparring(champion, generation),
-                share,
-            )
-            finalists.append(champion)
-        finalists = [self._imitation.tidied(each, words) for each in (champion, *finalists)]
-        return self._race(finalists, self._judges(), share)
-
-    def _race(
-        self, genomes: list[np.ndarray], opponents: Sequence[Player], share: float
-    ) -> np.ndarray:
-        """Successive halving, on shared deals. The first genome is kept until the last round."""
-        game, self._races = self._game, self._races + 1
-        by_rules = {repr(self._bot(each, "").rules): each for each in reversed(genomes)}
-        genomes = [genomes[0], *(each for each in by_rules.values() if each is not genomes[0])]
-        lineup = Lineup(game, [*(self._bot(each, "") for each in genomes), *opponents])
-        across = [[len(genomes) + at] for at in range(len(opponents))] or [[]]
-        work = self._length * np.mean(
-            [(1 + each.work(self._length)) / 2 for each in opponents] or [1]
-        )
-        games = share * min(
-            self._effort.race / work, self._effort.most_games if opponents else math.inf
-        )
-        prices = np.array([PRICE_OF_A_TERM * self._point * complexity(each[0]) for each in genomes])
-        rounds, totals = math.ceil(math.log2(len(genomes))), np.zeros(len(genomes))
-        alive = list(range(len(genomes)))
-        played = 0
-        seed = derive_seed(self._seed, "race", self._races)
-        for left in reversed(range(rounds)):
-            seatings = [(runner, *other) for runner in alive for other in across]
-            deals = range(
-                played, played + max(int(games / rounds / len(seatings) / game.seats), LEAST_DEALS)
-            )
-            rewards = play_seatings(game, lineup, seatings, seed, deals, self._threads)
-            totals[alive] += rewards.reshape(len(alive), -1).sum(1) / len(across)
-            played = deals.stop
-            alive.sort(key=lambda runner: prices[runner] - totals[runner] / played)
-            alive = alive[: 1 << left]
-            alive += [0] * bool(left and 0 not in alive)
-        return genomes[alive[0]]
-
-    def _bot(self, genome: np.ndarray, name: str) -> RuleBot:
-        assert self._words is not None
-        numbers = self._game.numbers
-        rules = as_rules(genome, numbers.names, len(numbers.of_situation), self._words)
-        blind = ", that ignores the other side" * (name == BLIND)
-        count = f"{len(rules)} rule{'s' * (len(rules) > 1)}"
-        return RuleBot(name, f"The strongest strategy found, of {count}{blind}.", rules)
+    def _named(self, lines: Lines, name: str = "") -> ListBot:
+        count = length(lines)
+        size = "1 line" if count == 1 else f"{count} lines"
+        ending = ", that ignores the other side." if name else "."
+        description = f"The strongest strategy found, of {size}{ending}"
+        return ListBot(name or f"{count}-line strategy", description, lines, self._game.numbers)

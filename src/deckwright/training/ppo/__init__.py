@@ -1,0 +1,1 @@
+"""The compiled learner, for best responses and self-play. docs/training.md has the method."""

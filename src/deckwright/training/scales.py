@@ -1,0 +1,63 @@
+"""How large a game's inputs, rewards and leads usually are, from random play."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from deckwright.agents.loading import RANDOM, load_player
+from deckwright.engine.batch import EVERY_SEAT, Batch
+from deckwright.engine.chance import derive_seed
+from deckwright.engine.game import Game
+from deckwright.engine.sampling import game_length
+from deckwright.engine.survey import count_numbers, leads
+
+GAMES, FEWEST_STEPS, MOST_STEPS = 32, 100, 1_000
+LEAST_SPREAD = 0.5
+
+
+class Scales(NamedTuple):
+    """A network subtracts each centre from its inputs, and multiplies them by the scale."""
+
+    centre: np.ndarray  # Of the observation, and then the situation's numbers.
+    scale: np.ndarray
+    numbers_centre: np.ndarray  # Of an option's numbers.
+    numbers_scale: np.ndarray
+    reward: float  # Of a whole game.
+    lead: float  # At the end of a game.
+
+
+def measure_scales(game: Game) -> Scales:
+    """They depend on the game alone, so that a resumed run has the same."""
+    length = game_length(game, [load_player(game, RANDOM)] * game.seats, 8)
+    batch, seed = Batch(game, GAMES, [], EVERY_SEAT), derive_seed("scales")
+    batch.begin(seed)
+    generator, observations = np.random.default_rng(seed), batch.observe()
+    inputs, numbers, rewards, final_leads = [], [], [], []
+    for _ in range(int(np.clip(1.5 * length, FEWEST_STEPS, MOST_STEPS))):
+        counted = count_numbers(game, batch.states)
+        inputs.append(np.hstack([observations, counted.situations]))
+        numbers.append(counted.options[counted.actions >= 0])
+        actions = (batch.masks + generator.random(batch.masks.shape)).argmax(1)
+        observations, _, ended = batch.step(actions)[0]
+        rewards += batch.states["reward"][ended, 0].tolist()
+        final_leads += leads(game, batch.states)[ended].tolist()
+        batch.restart(ended, observations)
+
+    centre, scale = _centre_and_scale(np.concatenate(inputs))
+    scale[: game.observation_size] = 1  # Observations are scaled already.
+    # Random play may never reach the large rewards, so their range has a say too.
+    reach = max(map(abs, game.reward_range)) or 1.0
+    reward = np.clip(_root_mean_square(rewards), min(reach**0.5, reach), reach)
+    lead = max(_root_mean_square(final_leads), 1.0)
+    return Scales(centre, scale, *_centre_and_scale(np.concatenate(numbers)), float(reward), lead)
+
+
+def _centre_and_scale(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    if not len(rows):
+        return np.zeros(rows.shape[1], np.float32), np.ones(rows.shape[1], np.float32)
+    scale = 1 / rows.std(0, np.float64).clip(min=LEAST_SPREAD)
+    return rows.mean(0, np.float64).astype(np.float32), scale.astype(np.float32)
+
+
+def _root_mean_square(values: list[float]) -> float:
+    return float(np.sqrt(np.square(values).sum() / max(len(values), 1)))

@@ -1,0 +1,211 @@
+"""What each option of some sampled choices was worth, and so what any list would gain there.
+
+To score a list so takes microseconds, where to play it takes milliseconds. The score is right only
+for small changes from the list that played the options out, so it proposes, and races decide.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from deckwright.agents.priority_list import Line, Lines, Test, is_so
+from deckwright.engine.game import Game
+from deckwright.engine.jit import Kernel, rare_rule
+from deckwright.engine.lanes import LANES, add_times, add_up, load, nonzero_bits, repeated
+from deckwright.engine.matrices import aligned_zeros, padded
+from deckwright.engine.records import Record, record
+from deckwright.engine.threads import in_order
+from deckwright.training.strategies.trials import Branches
+
+# A test holds if `first` minus `second` is from `low` to `high`, or with `outside` if it is not.
+_TEST = record(first=int, second=int, low=float, high=float, outside=bool)
+_MOST_TESTS = 4  # A heading, what the line names, and two conditions.
+_LINE = record(tests=int, test=(_TEST, _MOST_TESTS), key=(int, 2), sign=(float, 2))
+_RANGES = {
+    "<": (-np.inf, -1),
+    "<=": (-np.inf, 0),
+    "==": (0, 0),
+    "!=": (0, 0),
+    ">=": (0, np.inf),
+    ">": (1, np.inf),
+}
+_LINES_AT_ONCE = 64
+
+
+class _Options(NamedTuple):
+    """They lie by place: every choice's first, then every second, choices with most first."""
+
+    values: np.ndarray  # By named number and option, and then the option's kind and a row of 0s.
+    advantages: np.ndarray  # Over a random pick, and weighted to add up to a game's.
+    starts: np.ndarray  # Of each place.
+
+
+class Example(NamedTuple):
+    """One sampled choice."""
+
+    values: dict[str, list[int]]  # Each named number, by option.
+    names: list[str]
+    best: int  # The option that turned out best.
+
+
+class Advantages:
+    def __init__(self, game: Game, branches: Branches, threads: int) -> None:
+        self._game, self._threads, counts = game, threads, branches.counts
+        self._rows = {name: row for row, name in enumerate(game.numbers.names)}
+        self._kinds = {name: game.option_names.index(name) for name in game.option_names}
+        kinds = np.array([self._kinds[name] for name in game.option_names])[branches.actions]
+        situations = branches.situations.repeat(counts, axis=0)
+        values = np.column_stack([situations, branches.numbers, kinds, 0 * kinds]).astype(
+            np.float32
+        )
+        choice, firsts = np.arange(len(counts)).repeat(counts), counts.cumsum() - counts
+        place = np.arange(len(choice)) - firsts[choice]
+        gains = branches.payoffs - (np.bincount(choice, branches.payoffs) / counts)[choice]
+        gains *= branches.choices_in_a_game / len(counts)
+
+        # Choices that look alike are scored once, which makes a small game very quick.
+        generator = np.random.default_rng(0)
+        by_option = np.sin(
+            np.einsum("on,n->o", values, generator.random(values.shape[1])) + 7.3 * place
+        )
+        marks = np.bincount(choice, by_option)
+        _, examples, like = np.unique(marks, return_index=True, return_inverse=True)
+        gains = np.bincount(firsts[examples[like]][choice] + place, gains, len(gains))
+        examples = examples[np.argsort(-counts[examples], kind="stable")]
+        by_place = [firsts[examples[counts[examples] > at]] + at for at in range(counts.max())]
+        order = np.concatenate(by_place)
+        self._options = _Options(
+            np.ascontiguousarray(values[order].T),
+            gains[order].astype(np.float32),
+            np.cumsum([0, *map(len, by_place)]),
+        )
+        self._counts, self.size = counts[examples], len(examples)
+
+    def example(self, choice: int) -> Example:
+        values, advantages, starts = self._options
+        options = starts[: self._counts[choice]] + choice
+        *numbers, kinds, _ = values[:, options].astype(np.int64).tolist()
+        return Example(
+            dict(zip(self._rows, numbers, strict=True)),
+            [self._game.option_names[kind] for kind in kinds],
+            int(advantages[options].argmax()),
+        )
+
+    def score(self, lists: Sequence[Lines]) -> tuple[list[float], list[Lines]]:
+        """Each list's gain in a game over random picks, and the lines of it that ever fire."""
+        rows = {line: 0 for lines in lists for line in lines}
+        rows = {line: row for row, line in enumerate(rows)}
+        packed = np.array([self._packed(line) for line in rows], _LINE)
+        applies, gains = (aligned_zeros(len(rows), padded(self.size)) for _ in range(2))
+
+        def score_lines(first: int) -> None:
+            part = slice(first, first + _LINES_AT_ONCE)
+            scratch = np.empty((4, len(self._options.advantages)), np.float32)
+            _score_lines(packed[part], self._options, scratch, applies[part], gains[part])
+
+        if len(rows) <= _LINES_AT_ONCE:
+            score_lines(0)
+        else:
+            list(in_order(score_lines, range(0, len(rows), _LINES_AT_ONCE), self._threads))
+        members = np.array([rows[line] for lines in lists for line in lines], np.int64)
+        starts = np.cumsum([0, *map(len, lists)])
+        totals, fired = np.zeros(len(lists)), np.zeros(len(members), np.bool_)
+        _score_lists(members, starts, applies, gains, totals, fired)
+        fires = iter(fired.tolist())
+        return totals.tolist(), [tuple(line for line in lines if next(fires)) for lines in lists]
+
+    def _packed(self, line: Line) -> tuple[object, ...]:
+        kind_row, zeros = len(self._rows), len(self._rows) + 1
+        named = [is_so(line.flag)] if line.flag else []
+        tests = [self._packed_test(each) for each in (line.heading, *named, *line.tests) if each]
+        if line.option:
+            kind = self._kinds[line.option]
+            tests.append((kind_row, zeros, kind, kind, False))
+        keys = [self._rows[each.number] for each in line.rankings] + [zeros, zeros]
+        signs = [1 if each.highest else -1 for each in line.rankings] + [0, 0]
+        blanks = [(0, 0, 0, 0, False)] * (_MOST_TESTS - len(tests))
+        return len(tests), tests + blanks, keys[:2], signs[:2]
+
+    def _packed_test(self, test: Test) -> tuple[int, int, float, float, bool]:
+        second, figure = len(self._rows) + 1, 0
+        if isinstance(test.other, str):
+            second = self._rows[test.other]
+        else:
+            figure = test.other
+        low, high = _RANGES[test.comparison]
+        return self._rows[test.number], second, low + figure, high + figure, test.comparison == "!="
+
+
+# These loops have no branches, so that they are vectorised.
+@rare_rule
+def _mark_passing(line: Record, values: np.ndarray, passes: np.ndarray) -> None:
+    for option in range(len(passes)):
+        passes[option] = 1
+    for which in range(line.tests):
+        test = line.test[which]
+        first, second = values[test.first], values[test.second]
+        low, high = np.float32(test.low), np.float32(test.high)
+        within, beyond = np.float32(not test.outside), np.float32(test.outside)
+        for option in range(len(passes)):
+            difference = first[option] - second[option]
+            passes[option] *= within if (difference >= low) & (difference <= high) else beyond
+
+
+@Kernel
+def _score_lines(
+    lines: np.ndarray,
+    options: _Options,
+    scratch: np.ndarray,
+    applies: np.ndarray,
+    gains: np.ndarray,
+) -> None:
+    """Write whether each line applies to each choice, and the mean advantage of what it takes."""
+    choices, one, none = options.starts[1], np.float32(1), np.float32(0)
+    best, second_best, ties = scratch[1], scratch[2], scratch[3]
+    for index in range(len(lines)):
+        line, total = lines[index], gains[index]
+        _mark_passing(line, options.values, scratch[0])
+        sign, second_sign = np.float32(line.sign[0]), np.float32(line.sign[1])
+        for n in range(choices):
+            best[n], second_best[n], ties[n] = -np.inf, -np.inf, 0
+        for place in range(len(options.starts) - 1):
+            start, end = options.starts[place], options.starts[place + 1]
+            passes, advantages = scratch[0, start:end], options.advantages[start:end]
+            keys = options.values[line.key[0], start:end]
+            second_keys = options.values[line.key[1], start:end]
+            for n in range(end - start):
+                key, second_key = sign * keys[n], second_sign * second_keys[n]
+                leader, second_leader = best[n], second_best[n]
+                level, passed = key == leader, passes[n] > 0
+                wins = passed & ((key > leader) | (level & (second_key > second_leader)))
+                tied = one if passed & level & (second_key == second_leader) else none
+                gain, so_far, count = advantages[n], total[n], ties[n]
+                total[n] = gain if wins else so_far + tied * gain
+                ties[n] = one if wins else count + tied
+                best[n] = key if wins else leader
+                second_best[n] = second_key if wins else second_leader
+        for n in range(choices):
+            applies[index, n] = min(ties[n], one)
+            total[n] = np.divide(total[n], max(ties[n], one))
+
+
+@Kernel
+def _score_lists(
+    members: np.ndarray,
+    starts: np.ndarray,
+    applies: np.ndarray,
+    gains: np.ndarray,
+    totals: np.ndarray,
+    fired: np.ndarray,
+) -> None:
+    for index in range(len(totals)):
+        total = repeated(0)
+        for column in range(0, applies.shape[1], LANES):
+            undecided = repeated(1)
+            for member in range(starts[index], starts[index + 1]):
+                taken = add_times(repeated(0), undecided, load(applies, members[member], column))
+                total = add_times(total, taken, load(gains, members[member], column))
+                undecided = add_times(undecided, taken, repeated(-1))
+                fired[member] |= nonzero_bits(taken) != 0
+        totals[index] = add_up(total)
