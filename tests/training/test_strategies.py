@@ -115,10 +115,10 @@ def test_a_lists_score_is_what_its_rules_would_have_gained(game_id):
             branches.situations, firsts, branches.counts, strict=True
         )
     ]
-    for lines, score in zip(lists, Advantages(game, branches, 1).score(lists)[0], strict=True):
+    for lines, score in zip(lists, Advantages(game, branches, 1).score(lists), strict=True):
         rules = ListBot("", "", lines, game.numbers).rules
         expected = np.mean([gain(rules, *each) for each in choices]) * branches.choices_in_a_game
-        assert score == pytest.approx(expected, abs=1e-3)
+        assert score.gain == pytest.approx(expected, abs=1e-3)
 
 
 def test_a_line_that_never_fires_is_dropped():
@@ -126,7 +126,7 @@ def test_a_line_that_never_fires_is_dropped():
     first, shadowed = (
         Line(is_so("attacking"), rankings=(Ranking("value", each),)) for each in (True, False)
     )
-    assert Advantages(game, sampled(game), 1).score([(first, shadowed)])[1] == [(first,)]
+    assert Advantages(game, sampled(game), 1).score([(first, shadowed)])[0].lines == (first,)
 
 
 def test_it_beats_the_best_bot_without_ever_meeting_it():

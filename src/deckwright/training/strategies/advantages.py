@@ -38,7 +38,14 @@ class _Options(NamedTuple):
 
     values: np.ndarray  # By named number and option, and then the option's kind and a row of 0s.
     advantages: np.ndarray  # Over a random pick, and weighted to add up to a game's.
+    departures: np.ndarray  # Its choice's share of them all, if the player would not take it.
     starts: np.ndarray  # Of each place.
+
+
+class Score(NamedTuple):
+    gain: float  # In a game, over random picks.
+    change: float  # The share of choices in which it departs from the list that was played out.
+    lines: Lines  # Those that ever fire.
 
 
 class Example(NamedTuple):
@@ -71,19 +78,22 @@ class Advantages:
         )
         marks = np.bincount(choice, by_option)
         _, examples, like = np.unique(marks, return_index=True, return_inverse=True)
-        gains = np.bincount(firsts[examples[like]][choice] + place, gains, len(gains))
+        merged = firsts[examples[like]][choice] + place
+        gains = np.bincount(merged, gains, len(gains))
+        departures = np.bincount(merged, ~branches.might_take, len(gains)) / len(counts)
         examples = examples[np.argsort(-counts[examples], kind="stable")]
         by_place = [firsts[examples[counts[examples] > at]] + at for at in range(counts.max())]
         order = np.concatenate(by_place)
         self._options = _Options(
             np.ascontiguousarray(values[order].T),
             gains[order].astype(np.float32),
+            departures[order].astype(np.float32),
             np.cumsum([0, *map(len, by_place)]),
         )
         self._counts, self.size = counts[examples], len(examples)
 
     def example(self, choice: int) -> Example:
-        values, advantages, starts = self._options
+        values, advantages, _, starts = self._options
         options = starts[: self._counts[choice]] + choice
         *numbers, kinds, _ = values[:, options].astype(np.int64).tolist()
         return Example(
@@ -92,28 +102,33 @@ class Advantages:
             int(advantages[options].argmax()),
         )
 
-    def score(self, lists: Sequence[Lines]) -> tuple[list[float], list[Lines]]:
-        """Each list's gain in a game over random picks, and the lines of it that ever fire."""
-        rows = {line: 0 for lines in lists for line in lines}
-        rows = {line: row for row, line in enumerate(rows)}
+    def score(self, lists: Sequence[Lines]) -> list[Score]:
+        random_pick = Line()  # It applies to every choice, and so ends each list.
+        distinct = dict.fromkeys(line for lines in lists for line in (*lines, random_pick))
+        rows = {line: row for row, line in enumerate(distinct)}
         packed = np.array([self._packed(line) for line in rows], _LINE)
-        applies, gains = (aligned_zeros(len(rows), padded(self.size)) for _ in range(2))
+        by_line = [aligned_zeros(len(rows), padded(self.size)) for _ in range(3)]
 
         def score_lines(first: int) -> None:
             part = slice(first, first + _LINES_AT_ONCE)
             scratch = np.empty((4, len(self._options.advantages)), np.float32)
-            _score_lines(packed[part], self._options, scratch, applies[part], gains[part])
+            _score_lines(packed[part], self._options, scratch, *(each[part] for each in by_line))
 
         if len(rows) <= _LINES_AT_ONCE:
             score_lines(0)
         else:
             list(in_order(score_lines, range(0, len(rows), _LINES_AT_ONCE), self._threads))
-        members = np.array([rows[line] for lines in lists for line in lines], np.int64)
-        starts = np.cumsum([0, *map(len, lists)])
-        totals, fired = np.zeros(len(lists)), np.zeros(len(members), np.bool_)
-        _score_lists(members, starts, applies, gains, totals, fired)
-        fires = iter(fired.tolist())
-        return totals.tolist(), [tuple(line for line in lines if next(fires)) for lines in lists]
+        members = [rows[line] for lines in lists for line in (*lines, random_pick)]
+        starts = np.cumsum([0, *(len(lines) + 1 for lines in lists)])
+        totals, fired = np.zeros((len(lists), 2)), np.zeros(len(members), np.bool_)
+        _score_lists(np.array(members, np.int64), starts, *by_line, totals, fired)
+        fires = fired.tolist()
+        return [
+            Score(gain, change, tuple(line for at, line in enumerate(lines, start) if fires[at]))
+            for lines, start, (gain, change) in zip(
+                lists, starts.tolist(), totals.tolist(), strict=False
+            )
+        ]
 
     def _packed(self, line: Line) -> tuple[object, ...]:
         kind_row, zeros = len(self._rows), len(self._rows) + 1
@@ -159,12 +174,13 @@ def _score_lines(
     scratch: np.ndarray,
     applies: np.ndarray,
     gains: np.ndarray,
+    changes: np.ndarray,
 ) -> None:
-    """Write whether each line applies to each choice, and the mean advantage of what it takes."""
+    """Write whether each line applies to each choice, and the means over what it takes there."""
     choices, one, none = options.starts[1], np.float32(1), np.float32(0)
     best, second_best, ties = scratch[1], scratch[2], scratch[3]
     for index in range(len(lines)):
-        line, total = lines[index], gains[index]
+        line, total, change = lines[index], gains[index], changes[index]
         _mark_passing(line, options.values, scratch[0])
         sign, second_sign = np.float32(line.sign[0]), np.float32(line.sign[1])
         for n in range(choices):
@@ -172,6 +188,7 @@ def _score_lines(
         for place in range(len(options.starts) - 1):
             start, end = options.starts[place], options.starts[place + 1]
             passes, advantages = scratch[0, start:end], options.advantages[start:end]
+            departures = options.departures[start:end]
             keys = options.values[line.key[0], start:end]
             second_keys = options.values[line.key[1], start:end]
             for n in range(end - start):
@@ -182,12 +199,15 @@ def _score_lines(
                 tied = one if passed & level & (second_key == second_leader) else none
                 gain, so_far, count = advantages[n], total[n], ties[n]
                 total[n] = gain if wins else so_far + tied * gain
+                departure, departed = departures[n], change[n]
+                change[n] = departure if wins else departed + tied * departure
                 ties[n] = one if wins else count + tied
                 best[n] = key if wins else leader
                 second_best[n] = second_key if wins else second_leader
         for n in range(choices):
             applies[index, n] = min(ties[n], one)
             total[n] = np.divide(total[n], max(ties[n], one))
+            change[n] = np.divide(change[n], max(ties[n], one))
 
 
 @Kernel
@@ -196,16 +216,18 @@ def _score_lists(
     starts: np.ndarray,
     applies: np.ndarray,
     gains: np.ndarray,
+    changes: np.ndarray,
     totals: np.ndarray,
     fired: np.ndarray,
 ) -> None:
     for index in range(len(totals)):
-        total = repeated(0)
+        total, change = repeated(0), repeated(0)
         for column in range(0, applies.shape[1], LANES):
             undecided = repeated(1)
             for member in range(starts[index], starts[index + 1]):
                 taken = add_times(repeated(0), undecided, load(applies, members[member], column))
                 total = add_times(total, taken, load(gains, members[member], column))
+                change = add_times(change, taken, load(changes, members[member], column))
                 undecided = add_times(undecided, taken, repeated(-1))
                 fired[member] |= nonzero_bits(taken) != 0
-        totals[index] = add_up(total)
+        totals[index, 0], totals[index, 1] = add_up(total), add_up(change)

@@ -175,7 +175,9 @@ class Editor:
         flags = words.headings + (words.flags if line.rankings or line.flag else [])
         if flags and (not words.testable or draw.random() < 0.15):
             name = draw.choice(flags)
-            return is_so(name, bool(example.values[name][option]))
+            test = is_so(name, bool(example.values[name][option]))
+            names_an_option = test.comparison == "!=" and name in words.flag_of_option.values()
+            return None if names_an_option else test
         for _ in range(4 if words.testable else 0):
             name, other = draw.choice(self._testable), draw.choice(self._testable)
             value, other_value = example.values[name][option], example.values[other][option]

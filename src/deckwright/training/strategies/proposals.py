@@ -1,18 +1,29 @@
-"""Lists that promise to do better than a given one, found by a beam search on its advantages."""
+"""Lists that promise to do better than a given one, found by a beam search on its advantages.
 
+An advantage is the gain from changing one choice. Changing many seldom gains their sum: one Duchy
+helps, and ten lose the game. So there is a bold beam, and two that discount large changes.
+"""
+
+import functools
+import heapq
+import math
 import random
 from collections.abc import Callable
 
 from deckwright.agents.priority_list import Lines
-from deckwright.training.strategies.advantages import Advantages
+from deckwright.training.strategies.advantages import Advantages, Score
 from deckwright.training.strategies.edits import Editor, simplifications
 from deckwright.training.strategies.vocabulary import Vocabulary
 
-# How many lists are proposed from each round of edits. Later rounds promise more, but their scores
-# are less to be trusted.
-PROPOSED = 5, 3, 2, 2, 1, 1
-BEAM = 12
+# For each beam: the share of choices whose change halves a gain.
+REACHES = math.inf, 0.15, 0.03
+# How many lists each beam proposes after each round of edits. Later rounds promise more, but their
+# scores are less to be trusted.
+PROPOSED = 2, 1, 1, 0, 1
+BEAM = 8
 EXAMPLES = 400
+
+Worth = Callable[[Score], float]
 
 
 def propose(
@@ -24,44 +35,44 @@ def propose(
     tries: int,
     seed: int,
 ) -> list[Lines]:
-    """Each behaves differently. Those that are nearest to `base` come first."""
+    """They behave differently from each other. The first is `base`, less any idle parts."""
     draw = random.Random(seed)
     examples = draw.sample(range(advantages.size), min(EXAMPLES, advantages.size))
-    editor = Editor(
-        words, list(map(advantages.example, examples)), most_lines, draw.getrandbits(63)
-    )
-    tried, proposed = set[Lines](), list[Lines]()
-    plainest: dict[float, tuple[float, Lines]] = {}  # By gain, which tells behaviours apart.
-    fresh = [editor.shortened(each) for each in (base, *simplifications(base))]
-    beam = [base]
-    for wanted in PROPOSED:
-        parents = draw.choices(
-            beam, [1 / (2 + n) for n in range(len(beam))], k=tries // len(PROPOSED)
+    editor = Editor(words, [*map(advantages.example, examples)], most_lines, draw.getrandbits(63))
+    price, [before] = functools.cache(price), advantages.score([base])
+
+    def discounted(reach: float) -> Worth:
+        return lambda score: (
+            (score.gain - before.gain) / (1 + score.change / reach) - price(score.lines)
         )
-        fresh = [
-            each
-            for each in dict.fromkeys([*fresh, *map(editor.edited, parents)])
-            if each not in tried
-        ]
+
+    worths = [discounted(reach) for reach in REACHES]
+    # By gain, which tells behaviours apart: the plainest list that behaves so.
+    plainest: dict[float, Score] = {}
+    tried, proposed = set[Lines](), {before.gain: _tidied(before, advantages, worths[-1])}
+    parents, fresh = [base], [base, *simplifications(base)]
+    for wanted in PROPOSED:
+        fresh += map(editor.edited, draw.choices(parents, k=tries // len(PROPOSED)))
+        fresh = [each for each in dict.fromkeys(fresh) if each not in tried]
         tried.update(fresh)
-        for gain, lines in zip(*advantages.score(fresh), strict=True):
-            worth = gain - price(lines)
-            if gain not in plainest or worth > plainest[gain][0]:
-                plainest[gain] = worth, lines
-        ranked = [lines for _, lines in sorted(plainest.values(), key=lambda each: -each[0])]
-        beam, fresh = ranked[:BEAM] or beam, []
-        proposed += [each for each in ranked[: 2 * BEAM] if each not in (base, *proposed)][:wanted]
-    return [tidied(each, advantages, price) for each in proposed]
+        for score in advantages.score(fresh) if fresh else ():
+            if price(score.lines) <= price(plainest.get(score.gain, score).lines):
+                plainest[score.gain] = score
+        parents, fresh = [], []
+        for worth in worths:
+            beam = heapq.nlargest(BEAM, plainest.values(), key=worth)
+            parents += [each.lines for each in (*beam, *beam[:2], beam[0])]
+            for score in [each for each in beam if each.gain not in proposed][:wanted]:
+                proposed[score.gain] = _tidied(score, advantages, worth)
+    return list(proposed.values())
 
 
-def tidied(lines: Lines, advantages: Advantages, price: Callable[[Lines], float]) -> Lines:
-    """Without each line or term that gains less than its price in these choices."""
-    while True:
-        lists = [lines, *simplifications(lines)]
-        worths = [
-            gain - price(each) for gain, each in zip(advantages.score(lists)[0], lists, strict=True)
-        ]
-        best = lists[worths.index(max(worths))]
-        if best == lines:
-            return lines
-        lines = best
+def _tidied(score: Score, advantages: Advantages, worth: Worth) -> Lines:
+    """The list without each line or term that gains less than its price in these choices."""
+    while score.lines:
+        plainer = max(advantages.score(simplifications(score.lines)), key=worth)
+        # A list that has lost all of its changes would be no proposal.
+        if worth(plainer) <= worth(score) or (plainer.change == 0 and score.change > 0):
+            break
+        score = plainer
+    return score.lines

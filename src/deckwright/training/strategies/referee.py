@@ -80,22 +80,26 @@ class Referee:
         choices = int(np.clip(branchings, LEAST_CHOICES, self._effort.choices))
         return self._branch(lines, choices, max(round(branchings / choices), 1), lead_share)
 
-    def race(self, lists: Sequence[Lines], size: float, lead_share: float = 0.0) -> Lines:
-        """Successive halving, on shared deals. The first list stays in until the last round."""
+    def race(self, lists: Sequence[Lines], size: float, lead_share: float = 0.0) -> list[Lines]:
+        """The lists from best to worst, by successive halving on shared deals.
+
+        The first list stays in until the last round.
+        """
         lists, seed = list(dict.fromkeys(lists)), self.new_seed()
         rounds = math.ceil(math.log2(len(lists)))
         prices, totals = np.array([*map(self.price, lists)]), np.zeros(len(lists))
-        alive, played = list(range(len(lists))), 0
+        alive, beaten, played = list(range(len(lists))), list[int](), 0
         for rounds_left in reversed(range(rounds)):
             deals = range(played, played + self._deals(size / rounds / len(alive)))
             runners = [lists[each] for each in alive]
             totals[alive] += self._play(runners, deals, seed, lead_share).sum(1)
             played = deals.stop
-            alive.sort(key=lambda each: prices[each] - totals[each] / played)
-            alive = alive[: 2**rounds_left]
+            order = sorted(alive, key=lambda each: prices[each] - totals[each] / played)
+            alive = order[: 2**rounds_left]
             if rounds_left and 0 not in alive:
                 alive.append(0)
-        return lists[alive[0]]
+            beaten[:0] = [each for each in order if each not in alive]
+        return [lists[each] for each in (*alive, *beaten)]
 
     def pruned(self, lines: Lines, size: float) -> Lines:
         """The list without each line or term that cannot be shown to earn its price."""

@@ -67,7 +67,7 @@ class StrategySearch:
         if (champion := self.champion(report)) is None:
             return None
         found = self._shortened(champion.lines, report)
-        lines = self._referee.race(found, size=1)
+        lines = self._referee.race(found, size=1)[0]
         best = champion if lines == champion.lines else self._named(lines)
         shorter = [self._named(each) for each in reversed(found) if 0 < length(each) < best.length]
         own, samples = self._game.definition.own_numbers, [self._referee.random_sample]
@@ -87,19 +87,19 @@ class StrategySearch:
             # Later it is steadier than the result but may mislead, so it guides every other time.
             guide = max(lead_share, 0.5 * (generation % 2))
             proposals = self._proposals(base, MOST_LINES, size / 2, guide)
-            winner = referee.race([champion, *proposals], size / 2, lead_share)
+            winner, *losers = referee.race([champion, *proposals], size / 2, lead_share)
             if winner != champion:
                 referee.crown(winner, self._champions[-REMEMBERED:], size / 10)
                 self._champions.append(winner)
                 champion, base, failures = winner, winner, 0
             else:
                 # A change may pay only with a second, as a card must be both bought and played.
-                base = proposals[0] if proposals and base == champion else champion
+                base = losers[0] if losers and base == champion else champion
                 failures += 1
             report((generation + 1) / generations)
             if failures >= PATIENCE * generations and not lead_share:
                 break
-        finalist = referee.race([champion, *self._champions[-REMEMBERED:]], size=1)
+        finalist = referee.race([champion, *self._champions[-REMEMBERED:]], size=1)[0]
         return referee.pruned(finalist, size=1.5)
 
     def _shortened(self, lines: Lines, report: Report) -> list[Lines]:
@@ -112,7 +112,7 @@ class StrategySearch:
                 is_judged = most_lines in (SIMPLE_LINES, DEGENERATE_LINES)
                 generations = self._effort.generations // (6 if is_judged else 16)
                 found.append(
-                    self._improved(self._referee.race(starts, 0.3), most_lines, generations)
+                    self._improved(self._referee.race(starts, 0.3)[0], most_lines, generations)
                 )
             report(1 - most_lines / MOST_LINES)
         return found
@@ -125,7 +125,7 @@ class StrategySearch:
         if length(lines) > DEGENERATE_LINES:
             while length(lines) > DEGENERATE_LINES:
                 shorter = [each for each in simplifications(lines) if len(each) < len(lines)]
-                lines = self._referee.race(shorter, size=0.2)
+                lines = self._referee.race(shorter, size=0.2)[0]
             lines = self._improved(lines, DEGENERATE_LINES, 1, own)
             bots.append(self._named(lines, f"short {BLIND}"))
         return [bot for bot in bots if bot.lines]
@@ -140,7 +140,7 @@ class StrategySearch:
         """A few small generations, against the field as it stands."""
         for generation in range(max(generations, 1)):
             proposals = self._proposals(lines, most_lines, 0.3, 0.5 * (generation % 2), allowed)
-            lines = self._referee.race([lines, *proposals], size=0.3)
+            lines = self._referee.race([lines, *proposals], size=0.3)[0]
         return self._referee.pruned(lines, size=0.3)
 
     def _proposals(

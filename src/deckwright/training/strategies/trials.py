@@ -12,7 +12,7 @@ from deckwright.engine.contract import NOBODY, OPTIONS, STATE_HEADER
 from deckwright.engine.game import Game
 from deckwright.engine.jit import Kernel, headers, rare_rule, rule
 from deckwright.engine.native import array_at, call
-from deckwright.engine.player import Lineup, Player, decide
+from deckwright.engine.player import Lineup, Player, decide, weigh
 from deckwright.engine.records import Record, record
 from deckwright.engine.threads import in_order, stop_flag
 
@@ -37,6 +37,7 @@ class Branches(NamedTuple):
     actions: np.ndarray
     numbers: np.ndarray  # By option and named number.
     payoffs: np.ndarray
+    might_take: np.ndarray  # Whether the player itself might take the option.
     choices_in_a_game: float
     decisions: int  # That were played to find all this.
 
@@ -111,11 +112,14 @@ class Trials:
             situations = np.zeros((found, len(game.numbers.of_situation)), np.float32)
             numbers = np.zeros((counts.sum(), len(game.numbers.of_option)), np.float32)
             actions, payoffs = np.zeros(len(numbers), np.int64), np.zeros(len(numbers))
-            results = situations, numbers, actions, payoffs
+            might_take = np.zeros(len(numbers), np.bool_)
+            results = situations, numbers, actions, payoffs, might_take
             decisions += _branch(
                 table, counter, deals, repeats, positions[:found], origins, *results
             )
-            return Branches(situations, counts, actions, numbers, payoffs, per_game, decisions)
+            return Branches(
+                situations, counts, actions, numbers, payoffs, might_take, per_game, decisions
+            )
 
         *arrays, per_game, decisions = zip(
             *in_order(branch_part, range(PARTS), self._threads, stop), strict=True
@@ -229,6 +233,7 @@ def _branch(
     numbers: np.ndarray,
     actions: np.ndarray,
     payoffs: np.ndarray,
+    might_take: np.ndarray,
 ) -> int:
     """A choice's options meet the same chance, so that their differences are sharp."""
     game, state, chance, legal = table.games[0], table.state[0], table.chance[0], table.options[1]
@@ -238,8 +243,11 @@ def _branch(
         rows = numbers[first : first + legal.count]
         flat_numbers = array_at(rows.ctypes.data, rows.size, np.float32)
         call(counter, (states[index], game.rules, legal, situations[index], flat_numbers))
+        weigh(table.players[0], game, states[index], chance, table.options[0])
         for place in range(legal.count):
             actions[first + place] = legal.actions[place]
+            might_take[first + place] = moves.is_offered(table.options[0], legal.actions[place])
+        for place in range(legal.count):
             for repeat in range(repeats):
                 begin_deal(chance, mix(seed, index), repeat)
                 moves.copy_state(game, states[index], state)
