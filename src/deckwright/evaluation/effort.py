@@ -31,7 +31,7 @@ QUICK = Effort(
     self_play_steps=1_000_000,
     further_steps=600_000,
     search=SearchEffort(
-        generations=20, work=16_000_000, most_games=400_000, choices=8_000, tries=2_400
+        generations=20, work=16_000_000, most_games=150_000, choices=8_000, tries=2_400
     ),
     work=40_000_000,
     most_games=3_000,
@@ -44,7 +44,7 @@ STANDARD = Effort(
     self_play_steps=10_000_000,
     further_steps=3_000_000,
     search=SearchEffort(
-        generations=28, work=32_000_000, most_games=1_000_000, choices=16_000, tries=4_000
+        generations=28, work=32_000_000, most_games=500_000, choices=16_000, tries=4_000
     ),
     work=160_000_000,
     most_games=12_000,
@@ -57,7 +57,7 @@ DEEP = Effort(
     self_play_steps=80_000_000,
     further_steps=20_000_000,
     search=SearchEffort(
-        generations=48, work=160_000_000, most_games=5_000_000, choices=40_000, tries=10_000
+        generations=48, work=160_000_000, most_games=3_000_000, choices=40_000, tries=10_000
     ),
     work=1_400_000_000,
     most_games=100_000,

@@ -35,7 +35,7 @@ def propose(
     tries: int,
     seed: int,
 ) -> list[Lines]:
-    """They behave differently from each other. The first is `base`, less any idle parts."""
+    """They behave differently from each other. The first is the plainest form of `base`."""
     draw = random.Random(seed)
     examples = draw.sample(range(advantages.size), min(EXAMPLES, advantages.size))
     editor = Editor(words, [*map(advantages.example, examples)], most_lines, draw.getrandbits(63))
@@ -49,7 +49,7 @@ def propose(
     worths = [discounted(reach) for reach in REACHES]
     # By gain, which tells behaviours apart: the plainest list that behaves so.
     plainest: dict[float, Score] = {}
-    tried, proposed = set[Lines](), {before.gain: _tidied(before, advantages, worths[-1])}
+    tried, proposed = set[Lines](), {before.gain: worths[-1]}
     parents, fresh = [base], [base, *simplifications(base)]
     for wanted in PROPOSED:
         fresh += map(editor.edited, draw.choices(parents, k=tries // len(PROPOSED)))
@@ -63,8 +63,8 @@ def propose(
             beam = heapq.nlargest(BEAM, plainest.values(), key=worth)
             parents += [each.lines for each in (*beam, *beam[:2], beam[0])]
             for score in [each for each in beam if each.gain not in proposed][:wanted]:
-                proposed[score.gain] = _tidied(score, advantages, worth)
-    return list(proposed.values())
+                proposed[score.gain] = worth
+    return [_tidied(plainest[gain], advantages, worth) for gain, worth in proposed.items()]
 
 
 def _tidied(score: Score, advantages: Advantages, worth: Worth) -> Lines:

@@ -25,6 +25,7 @@ LEAST_DEALS, LEAST_CHOICES = 24, 200
 FIRST_GAMES, FIRST_CHOICES = 200, 2_000
 EASY = 30  # A bot that is this many points behind has nothing more to teach.
 PRUNING_PASSES = 2
+SHORT_GAME = 10  # Decisions.
 
 
 @dataclass(frozen=True)
@@ -158,7 +159,8 @@ class Referee:
         return payoffs
 
     def _decisions(self, size: float) -> float:
-        most = self._effort.most_games * self._decisions_in_a_game
+        # A very short game is so cheap that it may as well have more.
+        most = self._effort.most_games * max(self._decisions_in_a_game, SHORT_GAME)
         return size * min(self._effort.work / self._game.slowness, most)
 
     def _deals(self, size: float) -> int:
