@@ -23,15 +23,18 @@ GAMES = (
     "blackjack",
 )
 MOST_MEGABYTES = 2_000
+MOST_QUICK_SECONDS = 240
 
 
-def audit(game, effort, out):
+def audit(game, effort, out, seed=0):
     """The report, with the seconds and megabytes of the whole command."""
     _ = deckwright.load_game(game).linked  # The first compile is timed by startup.py.
     line = [sys.executable, "-m", "deckwright", "audit", game, "--effort", effort, "--overwrite"]
     began = time.perf_counter()
     process = subprocess.Popen(
-        [*line, "--out", out], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+        [*line, "--out", out, "--seed", str(seed)],
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
     )
     _, status, usage = os.wait4(process.pid, 0)
     assert status == 0
@@ -42,6 +45,25 @@ def audit(game, effort, out):
     )
 
 
+def is_affordable(effort, seconds, megabytes):
+    return megabytes < MOST_MEGABYTES and (effort != "quick" or seconds < MOST_QUICK_SECONDS)
+
+
+def in_either_order(game, strategy):
+    """The strategy's score against its shortest rival, with the table of cards turned over too."""
+    rival, cards = (
+        min(strategy.parent.glob("strategies/*-line.toml")),
+        deckwright.load_game(game).settings.cards,
+    )
+    usual, turned = (
+        deckwright.match(game, strategy, rival, games=100_000, settings=settings).score
+        for settings in ({}, {"cards": [card.model_dump() for card in reversed(cards)]})
+    )
+    text = f"strategy.toml scores {usual.mean:.1%} against {rival.name}, "
+    text += f"and {turned.mean:.1%} with the options reversed"
+    return text, "the same", usual.low <= turned.high and turned.low <= usual.high
+
+
 def expected(game, report, strategy):
     """The result, the target and whether it is met."""
     verdicts = {each["topic"]: each["verdict"] for each in report["findings"]}
@@ -49,6 +71,8 @@ def expected(game, report, strategy):
         lead = deckwright.match(game, strategy, "greedy", games=100_000)
         text = f"strategy.toml {lead.mean:+.3f} ± {lead.high - lead.mean:.3f} against `greedy`"
         return text, "+0.25", lead.low >= 0.25
+    if game == "wuxia-pian":
+        return in_either_order(game, strategy)
     if game == "magicians-first-draft":
         ours, dump = (deckwright.match(game, each).mean for each in (strategy, "dump"))
         text = (
@@ -57,9 +81,12 @@ def expected(game, report, strategy):
         )
         return text, "confirmed", verdicts["degenerate-strategy"] == "confirmed"
     if game == "blackjack":
-        gap = deckwright.solve(game, players=[strategy]).players["strategy"].exploitability
+        five_lines = max(strategy.parent.glob("strategies/[1-5]-line.toml"))
+        gap = deckwright.solve(game, players=[five_lines]).players[five_lines.stem].exploitability
         called = verdicts["simple-strategy"], verdicts["degenerate-strategy"]
-        text = f"{gap:.4f} under optimal; simple {called[0]}, degenerate {called[1]}"
+        text = (
+            f"{five_lines.name} {gap:.4f} under optimal; simple {called[0]}, degenerate {called[1]}"
+        )
         return text, "0.003", gap <= 0.003 and called == ("confirmed", "ruled-out")
     if claims := [each["verdict"] for each in report["claims"]]:
         return f"{claims.count('held')} of {len(claims)} claims held", "all", {*claims} == {"held"}
@@ -76,5 +103,5 @@ if __name__ == "__main__":
         report, seconds, megabytes = audit(game, effort, folder / game)
         text, target, holds = expected(game, report, folder / game / "strategy.toml")
         cells = f"{game}, {effort}", f"{seconds:.0f}", f"{megabytes:.0f}", text
-        table.row(*cells, target=target, holds=holds and megabytes < MOST_MEGABYTES)
+        table.row(*cells, target=target, holds=holds and is_affordable(effort, seconds, megabytes))
     table.finish()

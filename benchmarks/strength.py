@@ -2,8 +2,8 @@
 
 A part is best-response or self-play.
 
-Agents train two at a time, on one core each. An exploiter has both cores to itself. Results are
-exact where the game can be solved, and otherwise on fresh deals with 95% intervals.
+Agents train two at a time, on one core each. Results are exact where the game can be solved, and
+otherwise on fresh deals with 95% intervals.
 """
 
 import sys
@@ -21,21 +21,25 @@ from deckwright.evaluation.statistics import Estimate
 SEEDS = 0, 1, 2
 # Seconds of training.
 BEST_RESPONSE = {
-    "tarot-academy": 110,
-    "magicians": 110,
-    "blackjack": 30,
-    "mage-tarot": 20,
-    "wuxia-pian": 20,
+    "tarot-academy": 20,
+    "magicians": 60,
+    "blackjack": 10,
+    "mage-tarot": 5,
+    "wuxia-pian": 5,
 }
-SELF_PLAY = {
-    "tarot-academy": 480,
-    "leduc-poker": 480,
-    "wuxia-pian": 240,
-    "tarot-academy-small": 120,
-    "kuhn-poker": 120,
-}
+# Each run's game, seconds and seed, longest first so that the two cores finish together.
+SELF_PLAY = [
+    ("leduc-poker", 600, 0),
+    ("leduc-poker", 600, 1),
+    ("wuxia-pian", 240, 0),
+    ("tarot-academy", 120, 0),
+    ("kuhn-poker", 60, 0),
+    ("tarot-academy-small", 30, 0),
+    ("wuxia-pian", 24, 0),
+]
+BRIEF = "wuxia-pian", 24  # A tenth of the training, which an exploiter must be able to punish.
 EXPLOITER_SECONDS = 120
-MOST_EXPLOITABLE = {"kuhn-poker": 0.02, "leduc-poker": 0.10, "tarot-academy-small": 0.05}
+MOST_EXPLOITABLE = {"kuhn-poker": 0.02, "leduc-poker": 0.08, "tarot-academy-small": 0.05}
 
 
 def train(job):
@@ -99,30 +103,45 @@ def best_responses(results, folder, games):
 
 
 def self_play(results, folder, games):
+    runs = [each for each in SELF_PLAY if each[0] in games]
     jobs = [
         (
             game,
-            folder / f"{game}-self",
-            {"seconds": seconds, "opponent": "self"},
+            folder / f"{game}-{seconds}-{seed}",
+            {"seconds": seconds, "seed": seed, "opponent": "self"},
         )
-        for game, seconds in SELF_PLAY.items()
-        if game in games
+        for game, seconds, seed in runs
     ]
-    for (game, agent, _), run in zip(jobs, train_in_pairs(jobs), strict=True):
-        cells = f"{game}, self-play", f"{run.seconds:.0f}", f"{run.steps:,}"
+    targets = []
+    for (game, agent, options), run in zip(jobs, train_in_pairs(jobs), strict=True):
+        cells = f"{game}, self-play, seed {run.seed}", f"{run.seconds:.0f}", f"{run.steps:,}"
         if game in MOST_EXPLOITABLE:
             found, most = exploitability(game, agent), MOST_EXPLOITABLE[game]
             results.row(*cells, f"exploitability {found:.4f}", target=str(most), holds=found < most)
-            continue
-        worst, text = against_the_worst_bot(game, agent)
-        results.row(*cells, text, target="over 0", holds=worst.low > 0)
-        run = deckwright.train(
-            game, folder / f"anti-{game}", opponent=agent, seconds=EXPLOITER_SECONDS, threads=2
+        else:
+            worst, text = against_the_worst_bot(game, agent)
+            results.row(*cells, text, target="over 0", holds=worst.low > 0)
+            targets.append((game, agent, options["seconds"]))
+    exploit(results, targets)
+
+
+def exploit(results, targets):
+    jobs = [
+        (
+            game,
+            agent.with_name(f"anti-{agent.name}"),
+            {"seconds": EXPLOITER_SECONDS, "opponent": agent},
         )
+        for game, agent, _ in targets
+    ]
+    for (game, agent, seconds), run in zip(targets, train_in_pairs(jobs), strict=True):
         score = deckwright.match(game, run.out, agent, games=40_000).score
-        cells = f"{game}, its exploiter", f"{run.seconds:.0f}", f"{run.steps:,}"
+        cells = f"{game}, exploiter of {seconds} s", f"{run.seconds:.0f}", f"{run.steps:,}"
         text = f"scores {score.mean:.1%} ± {(score.high - score.low) / 2:.1%}"
-        results.row(*cells, text, target="under 55%", holds=score.high < 0.55)
+        if (game, seconds) == BRIEF:
+            results.row(*cells, text, target="over 60%", holds=score.low > 0.6)
+        else:
+            results.row(*cells, text, target="under 55%", holds=score.high < 0.55)
 
 
 if __name__ == "__main__":
@@ -130,5 +149,5 @@ if __name__ == "__main__":
     table = Results("Training", "Seconds", "Steps", "Result")
     with tempfile.TemporaryDirectory() as temporary:
         for name in sys.argv[1:2] or parts:
-            parts[name](table, Path(temporary), sys.argv[2:] or BEST_RESPONSE | SELF_PLAY)
+            parts[name](table, Path(temporary), sys.argv[2:] or {*BEST_RESPONSE, *MOST_EXPLOITABLE})
     table.finish()
