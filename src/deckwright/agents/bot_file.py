@@ -1,6 +1,8 @@
 """Bot files, whose format is in docs/bots.md. Their formulas are parsed, never run."""
 
 import ast
+import keyword
+import unicodedata
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -44,6 +46,13 @@ class _BotFile(BaseModel):
     format: Literal[1] = 1
     description: str = ""
     rule: list[_RuleTable] = Field(min_length=1, max_length=strategy.MOST_RULES)
+
+
+def is_writable(name: str) -> bool:
+    """Whether a formula can hold this named number. One that is made from a move's name may not."""
+    folded = name.casefold()
+    is_word = keyword.iskeyword(folded) or folded in ("true", "false")
+    return folded.isidentifier() and unicodedata.is_normalized("NFKC", folded) and not is_word
 
 
 def read_bot(path: Path, numbers: Numbers) -> RuleBot:
@@ -152,8 +161,10 @@ def _sum(node: ast.expr, numbers: Numbers) -> Sum:
             result = Sum({}, int(constant))
         case ast.Name("true" | "false" as word):
             result = Sum({}, int(word == "true"))
-        case ast.Name(name) if name in numbers.names:
-            result = Sum({name: 1})
+        case ast.Name(name) if name in (
+            by_folded := {n.casefold(): n for n in numbers.names[::-1]}
+        ):
+            result = Sum({by_folded[name]: 1})
         case ast.Name(name):
             raise InputError(f"{name!r} is not a named number. {suggest(name, numbers.names)}")
         case ast.UnaryOp(ast.USub() | ast.UAdd() as sign, operand):

@@ -12,6 +12,7 @@ HOW_TO_FOLLOW = (
     "Take the first line that applies. Break any tie at random, and if no line applies, pick at "
     "random."
 )
+NO_LINES = "Pick at random at every choice. No line was found that does better."
 
 
 class WordedGroup(Result):
@@ -60,7 +61,7 @@ class ListBot(RuleBot):
 def in_words(groups: list[WordedGroup], glossary: dict[str, str]) -> list[str]:
     """A whole strategy, as rows of plain text."""
     if not groups:
-        return ["Pick at random at every choice. No line was found that does better."]
+        return [NO_LINES]
     rows, count = [], 0
     for group in groups:
         rows.append(f"{group.heading}:")

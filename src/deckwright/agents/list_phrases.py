@@ -6,11 +6,13 @@ from deckwright.agents.priority_list import Line, Ranking, Test
 from deckwright.agents.strategy import COMPARISONS
 from deckwright.engine.contract import Numbers, flag_for
 
-# A meaning such as "1 if I am attacking, or else 0". It has no other figure that it could be.
+# A meaning such as "1 if I am attacking, or else 0".
 _YES_OR_NO = re.compile(
-    r"1 (if|when|while|in|for) ((?:(?!\d+ (?:if|when|while|in|for) ).)+?)"
-    r"(?:[,;] (?:and |or )?(?:else |otherwise )?0\b.*)?\.?"
+    r"1 (if|when|while|in|for) (.+?)"
+    r"(?:(?:[,;] (?:and |or )?|,? (?:or )?else |,? otherwise )+0\b.*)?\.?"
 )
+# Signs that such a number can be something other than 0 and 1.
+_OTHER_VALUES = re.compile(r"^(each|every) |\d (if|when|while|in|for) |\b(else|otherwise)\b")
 
 
 class Phrases:
@@ -82,7 +84,7 @@ class Phrases:
     def _clause(self, name: str) -> str:
         """What is so when the number is not 0, if its meaning reads as a yes or no."""
         said = _YES_OR_NO.fullmatch(self._numbers.meaning(name))
-        if said is None:
+        if said is None or _OTHER_VALUES.search(said[2]):
             return ""
         if said[1] == "for":
             option = self._own_option(name)

@@ -11,7 +11,7 @@ from deckwright.agents.strategy import Condition, Preference, Rule, Sum
 from deckwright.engine.contract import Numbers
 
 MOST_LINES = 8
-MOST_TESTS = MOST_RANKINGS = 2
+MOST_TESTS = 2
 
 
 class Test(NamedTuple):

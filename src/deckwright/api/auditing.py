@@ -24,7 +24,9 @@ from deckwright.support.files import claim_folder, write_atomically
 from deckwright.support.progress import progress
 
 PAGE, DATA, STRATEGY, STRATEGIES = "report.html", "report.json", "strategy.toml", "strategies"
-_WRITTEN = re.compile(r"\d-(line|rule)|(short-)?blind")  # The strategies that any release writes.
+_WRITTEN = re.compile(
+    r"[0-8]-line|[1-3]-rule|(short-)?blind"
+)  # The strategies that any release writes.
 
 
 def audit(
@@ -75,8 +77,8 @@ def save_audit(folder: Path, report: AuditReport, pool: Pool, command: str) -> N
     files[STRATEGY] = _bot_file(
         found.best if found else ListBot("", "Picks at random.", (), pool.game.numbers)
     )
-    if isinstance(pool.teacher, Solution):
-        save_solution(folder / AGENT, pool.teacher, pool.game)
+    if isinstance(pool.first_yardstick, Solution):
+        save_solution(folder / AGENT, pool.first_yardstick, pool.game)
     else:
         save_training(folder / AGENT, pool.training)
     # What an audit that is being replaced left, and this one does not write, would mislead.

@@ -47,16 +47,28 @@ def _counter(of_situation: Functions, of_option: Functions) -> Callable[..., Non
 
 
 def _writer(numbers: Functions) -> Callable[..., None]:
-    """Numba cannot loop over functions, so each link of a chain writes one and calls the next."""
+    """Numba cannot loop over functions, so each writer calls one for each half of its numbers.
+
+    A chain would need fewer, but Numba compiles by recursion, and would run out of stack.
+    """
     if not numbers:
         return _write_nothing
-    number, write_rest = numbers[0], _writer(numbers[1:])
+    if len(numbers) == 1:
+        [number] = numbers
 
-    def write(arguments: tuple[Any, ...], values: np.ndarray, at: int) -> None:
-        values[np.uint64(at)] = number(*arguments)
-        write_rest(arguments, values, at + 1)
+        def write_one(arguments: tuple[Any, ...], values: np.ndarray, at: int) -> None:
+            values[np.uint64(at)] = number(*arguments)
 
-    return rule(write)
+        return rule(write_one)
+
+    half = len(numbers) // 2
+    write_first, write_second = _writer(numbers[:half]), _writer(numbers[half:])
+
+    def write_halves(arguments: tuple[Any, ...], values: np.ndarray, at: int) -> None:
+        write_first(arguments, values, at)
+        write_second(arguments, values, at + half)
+
+    return rule(write_halves)
 
 
 @rule

@@ -110,9 +110,9 @@ class Batch:
         """Start the next episode of the chosen games, and write their rows of `observations`."""
         self._in_stages(_restart, chosen, observations)
 
-    def observe(self, other_seat: bool = False) -> np.ndarray:
+    def observe(self) -> np.ndarray:
         observations = self.new_observations()
-        _observe(self.game.linked, self._shared[2], self.episodes, int(other_seat), observations)
+        _observe(self.game.linked, self._shared[2], self.episodes, observations)
         return observations
 
     def first_illegal(self, actions: np.ndarray) -> int | None:
@@ -258,12 +258,10 @@ def _observe(
     games: np.ndarray,
     states: np.ndarray,
     episodes: np.ndarray,
-    other_seat: int,
     observations: np.ndarray,
 ) -> None:
     for index in range(len(states)):
-        seat = episodes[index].seat ^ other_seat
-        moves.observe(games[0], states[index], seat, observations[index])
+        moves.observe(games[0], states[index], episodes[index].seat, observations[index])
 
 
 @Kernel

@@ -1,6 +1,6 @@
 """Whole games between players, many at a time, on every core."""
 
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator
 from typing import TypeVar
 
 import numpy as np
@@ -61,26 +61,6 @@ def play_deals(
 
     play(0, 0)  # Compile now, so that the caller can time play alone.
     return in_order(play_chunk, range(0, deals, chunk), threads, stop)
-
-
-def play_seatings(
-    game: Game,
-    lineup: Lineup,
-    seatings: Sequence[tuple[int, ...]],
-    seed: int,
-    deals: range,
-    threads: int,
-) -> np.ndarray:
-    """Many small matches of compiled players. The first's reward, by seating and deal."""
-    stop = stop_flag()
-
-    def play(index: int) -> np.ndarray:
-        results = np.zeros((len(deals), game.seats), RESULT)
-        players = lineup.records[list(seatings[index])]
-        _play(lineup.linked_game, players, *scratch_game(game), seed, deals.start, results, stop)
-        return np.asarray(results["reward"] @ np.array([1, -1][: game.seats]) / game.seats)
-
-    return np.array(list(in_order(play, range(len(seatings)), threads, stop)))
 
 
 def _play_together(

@@ -148,7 +148,7 @@ class Audit:
             judged = [bot for lines in lengths for bot in strategies.at_most(lines)]
             self._found = list(dict.fromkeys([*judged, strategies.best, *strategies.blind[::-1]]))
         self._stage("Training an agent" if trains else "Solving the game", 2 + 12 * trains)
-        _ = pool.teacher
+        _ = pool.first_yardstick
         self._stage("Learning by self-play", 15 * trains * self._lab.duel)
         _ = pool.yardsticks
         _ = pool.strongest

@@ -156,11 +156,11 @@ class Lab:
         if (
             solver is None
             or player.samples
-            or (self.game.merging and player is not self.pool.teacher)
+            or (self.game.merging and player is not self.pool.first_yardstick)
         ):
             return None
         if player not in self._values:
-            is_solution = player is self.pool.teacher
+            is_solution = player is self.pool.first_yardstick
             self._values[player] = (
                 self.pool.solved if is_solution else solver.measure(player)
             ).value

@@ -105,7 +105,7 @@ class Pool:
         return [] if self.start else list(filter(None, [self.best_list()]))
 
     @functools.cached_property
-    def teacher(self) -> Player:
+    def first_yardstick(self) -> Player:
         return self._solution[0] if self.solver else self.training.agent
 
     @functools.cached_property
@@ -121,16 +121,20 @@ class Pool:
     def yardsticks(self) -> list[Player]:
         """Strong players that no person could copy."""
         if self._adapts_only:
-            return [self.teacher]
+            return [self.first_yardstick]
         by_self_play = (
             [self.self_training.agent] if self.game.seats == 2 and not self.solver else []
         )
-        return [self.teacher, *by_self_play, *(bot for bot in self.bots if not bot.readable)]
+        return [
+            self.first_yardstick,
+            *by_self_play,
+            *(bot for bot in self.bots if not bot.readable),
+        ]
 
     @functools.cached_property
     def length(self) -> float:
         """Decisions in a game."""
-        return game_length(self.game, [self.teacher] * self.game.seats, 32)
+        return game_length(self.game, [self.first_yardstick] * self.game.seats, 32)
 
     @functools.cached_property
     def searcher(self) -> Player:
@@ -143,7 +147,7 @@ class Pool:
     def strongest(self) -> Player:
         """Picked on deals of its own: a solution, or whoever's worst result is the best."""
         if self.solver or (self._adapts_only and self.game.seats == 2):
-            return self.teacher
+            return self.first_yardstick
         found = self._lists
         if self._has("strategies") and self.strategies:
             found = [self.strategies.best]
@@ -227,7 +231,10 @@ class Pool:
             return self.strategies.best if self.strategies else self.bots[0]
         if name == "blind":
             blind = self.strategies.blind if self.strategies else []
-            return blind[0] if blind else self.named("strategy")
+            if blind:
+                return blind[0]
+            has_other_side = self.strategies is not None and self.strategies.has_other_side
+            return self.random if has_other_side else self.named("strategy")
         if name == SEARCH:
             return self.searcher
         return next(bot for bot in self.bots if bot.name == name)

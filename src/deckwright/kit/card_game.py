@@ -73,7 +73,7 @@ class CardGame:
         return self._numbers.option(function)
 
     def bot(self, name: str, description: str, *rules: Mapping[str, Any]) -> None:
-        """Add a bot. Each rule has the keys of a bot file's: when, prefer and ties."""
+        """Add a bot. Each rule has the keys of a bot file's: option, when, prefer and ties."""
         self._bots[name] = {"description": description, "rule": list(rules)}
 
     def _check_declarations(self) -> None:
@@ -150,8 +150,12 @@ class CardGame:
             costs=levers.costs_in(self._parts, self._costs) if "cost" in self._stats else None,
             own_numbers={
                 name
-                for name in {*self._numbers.names} - authors
-                if name.startswith("my_") or name in self._numbers.of_option
+                for name in self._numbers.names
+                if self._seats == 1
+                or (
+                    name not in authors
+                    and (name.startswith("my_") or name in self._numbers.of_option)
+                )
             },
             can_stall=any(each is end_in_stalemate for each in functions.values()),
             card_notes=self._card_notes,

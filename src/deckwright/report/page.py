@@ -6,7 +6,7 @@ from typing import Any
 import jinja2
 from markupsafe import Markup, escape
 
-from deckwright.agents.list_bot import HOW_TO_FOLLOW
+from deckwright.agents.list_bot import HOW_TO_FOLLOW, NO_LINES
 from deckwright.engine.game import Game
 from deckwright.evaluation.audit_report import AuditReport
 from deckwright.evaluation.findings.evidence import Finding
@@ -76,6 +76,7 @@ def render_audit(report: AuditReport, game: Game, command: str) -> str:
         report=report,
         side_score=side_score,
         how_to_follow=HOW_TO_FOLLOW,
+        no_lines=NO_LINES,
         colours=CardColours(game.card_faces),
         faces=game.card_faces,
         notes=game.card_notes,

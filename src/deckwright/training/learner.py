@@ -47,14 +47,15 @@ class Scoreboard:
         self._games = FADING * self._games + games
         self._rewards = FADING * self._rewards + rewards
         count = int(games.sum())
-        return count, count * float(self._means()[self._games > 0].mean()) if count else 0.0
+        return count, count * float(self.means()[self._games > 0].mean()) if count else 0.0
 
     def weights(self) -> np.ndarray:
         """Odds that favour the opponents that the learner does worst against."""
-        shortfalls = np.square(self._best - self._means()) + 1e-9
+        shortfalls = np.square(self._best - self.means()) + 1e-9
         extra = (MOST_WEIGHT - LEAST_WEIGHT) * shortfalls / shortfalls.max()
         return np.asarray(LEAST_WEIGHT + extra, np.int64)
 
-    def _means(self) -> np.ndarray:
+    def means(self) -> np.ndarray:
+        """An opponent that has not been met counts as the worst result."""
         met = self._games > 0
         return np.where(met, self._rewards / np.where(met, self._games, 1), self._worst)

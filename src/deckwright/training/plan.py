@@ -66,15 +66,16 @@ class Plan:
     recipe: Recipe
     seed: int
     start: Start | NeuralAgent | None = None  # In place of random weights.
-    teacher: Player | None = None  # It is imitated at first.
+    teacher: Player | None = (
+        None  # It is imitated while it does better. In a duel it is an opponent.
+    )
     yardsticks: Sequence[Player] = ()  # Those that a learning curve of self-play is measured on.
     learner: str = OWN_LEARNER
 
     @property
-    def pays_lead(self) -> bool:
-        """Whether early training may reward a change in the lead. A staller wants no lead."""
-        has_lead = self.game.definition.lead is not None and self.game.seats == 2
-        return has_lead and self.start is None and not self.game.experiment.stalling
+    def may_pay_lead(self) -> bool:
+        """A trained agent is past that stage, and a staller wants no lead."""
+        return self.start is None and not self.game.experiment.stalling
 
     @property
     def trained_against(self) -> list[str]:

@@ -42,7 +42,6 @@ class Recipe(BaseModel):
     lead_share: float = Field(0, ge=0, le=1)
     lead_until: float = Field(0.5, gt=0, le=1)
     teacher_pull: float = Field(0, ge=0, le=100)
-    teacher_until: float = Field(0.2, gt=0, le=1)
     sparring_share: float = Field(0, ge=0, lt=1)
 
     @property
@@ -64,9 +63,6 @@ class Recipe(BaseModel):
 
     def lead_share_at(self, share_used: float) -> float:
         return self.lead_share * max(1 - share_used / self.lead_until, 0)
-
-    def teacher_pull_at(self, share_used: float) -> float:
-        return self.teacher_pull * max(1 - share_used / self.teacher_until, 0) ** 2
 
 
 def _named() -> dict[str, Path]:

@@ -13,6 +13,7 @@ from deckwright.engine.survey import count_numbers, leads
 
 GAMES, FEWEST_STEPS, MOST_STEPS = 32, 100, 1_000
 LEAST_SPREAD = 0.5
+LEAST_CORRELATION = 0.1
 
 
 class Scales(NamedTuple):
@@ -23,7 +24,7 @@ class Scales(NamedTuple):
     numbers_centre: np.ndarray  # Of an option's numbers.
     numbers_scale: np.ndarray
     reward: float  # Of a whole game.
-    lead: float  # At the end of a game.
+    lead_weight: float  # It brings a final lead to about 1. It is 0 if the lead is no guide.
 
 
 def measure_scales(game: Game) -> Scales:
@@ -48,8 +49,16 @@ def measure_scales(game: Game) -> Scales:
     # Random play may never reach the large rewards, so their range has a say too.
     reach = max(map(abs, game.reward_range)) or 1.0
     reward = np.clip(_root_mean_square(rewards), min(reach**0.5, reach), reach)
-    lead = max(_root_mean_square(final_leads), 1.0)
+    is_guide = game.lead_address and _goes_with(final_leads, rewards)
+    lead = 1 / max(_root_mean_square(final_leads), 1.0) if is_guide else 0.0
     return Scales(centre, scale, *_centre_and_scale(np.concatenate(numbers)), float(reward), lead)
+
+
+def _goes_with(leads: list[float], rewards: list[float]) -> bool:
+    """Whether the seat that ends ahead tends to win. If play cannot tell, it is trusted."""
+    if len({*leads}) < 2 or len({*rewards}) < 2:
+        return True
+    return bool(np.corrcoef(leads, rewards)[0, 1] > LEAST_CORRELATION)
 
 
 def _centre_and_scale(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -9,7 +9,7 @@ def luck(lab: Lab) -> Finding:
     pool, margins = lab.pool, lab.margins
     best = pool.strongest
     if lab.duel:  # An equilibrium need not punish mistakes, so its rivals are asked too.
-        punishers = [best, pool.exploiter(pool.random) if pool.solver else pool.teacher]
+        punishers = [best, pool.exploiter(pool.random) if pool.solver else pool.first_yardstick]
 
         def skill() -> Estimate:
             return largest([lab.score(each, pool.random) for each in punishers])

@@ -39,6 +39,8 @@ def simple_and_degenerate(lab: Lab, candidates: Sequence[RuleBot]) -> list[Findi
     bots = [bot for bot in candidates if _lines_in(lab, bot) <= SIMPLE_LINES]
     if not bots:
         reason = "The game never offers a choice, so no strategy can matter."
+        if candidates:
+            reason = f"No strategy of {SIMPLE_LINES} lines was found that does better than random."
         return [
             untested(kind, "strategy", reason)
             for kind in ("simple-strategy", "degenerate-strategy")
@@ -59,9 +61,11 @@ def simple_and_degenerate(lab: Lab, candidates: Sequence[RuleBot]) -> list[Findi
 
     bot, verdict, estimate, notes = _best(lab, bots, margin)
     lines = _lines_in(lab, bot)
+    subject = {0: "Picking at random plays", 1: "1 line plays"}.get(
+        int(lines), f"{lines} lines play"
+    )
     opening = {
-        "confirmed": f"{'1 line plays' if lines == 1 else f'{lines} lines play'} the game about "
-        "as well as anything",
+        "confirmed": f"{subject} the game about as well as anything",
         "ruled-out": "No short strategy that was found masters the game",
     }.get(verdict, "A short strategy may master the game")
     simple = judged(

@@ -24,7 +24,7 @@ LARGEST_TRIAL = 100_000_000
 Outcome = TypeVar("Outcome", bound=BaseModel)
 Outcome_co = TypeVar("Outcome_co", bound=BaseModel, covariant=True)
 
-# Training seeds and sets torch for the whole process, so a worker's threads must take turns.
+# A worker's threads take turns, because a trial uses a whole core and much of it holds the GIL.
 _one_at_a_time = threading.Lock()
 
 

@@ -6,6 +6,7 @@ In self-play, plain PPO circles round a mixed strategy. So the policy is also pu
 the agent that is kept, or its mean over the end of the run, which evens out what circling is left.
 """
 
+import functools
 from collections.abc import Callable
 from concurrent.futures import Executor
 from typing import TypeVar
@@ -14,6 +15,8 @@ import numpy as np
 
 from deckwright.agents.neural import Network
 from deckwright.engine.chance import derive_seed
+from deckwright.engine.player import Lineup
+from deckwright.engine.playouts import play_deals
 from deckwright.training.learner import Learner, Lesson, Scoreboard
 from deckwright.training.plan import Plan
 from deckwright.training.ppo.adam import Adam
@@ -24,6 +27,9 @@ from deckwright.training.scales import Scales
 from deckwright.training.tensors import SCALING, Tensors, within
 
 LONGEST_MEMORY = 0.08  # The magnet's, as a share of the run.
+TEACHERS_GAMES = 4_000
+TEACHERS_SLIPS = 0.02  # A perfect copy would never try anything else, and so could never improve.
+LEAST_GAMES = 2  # For a worker. To Numba, an array of one state would be of another type.
 
 Done = TypeVar("Done")
 
@@ -46,24 +52,24 @@ class CompiledLearner(Learner):
         self._scaling = {name: tensors[name] for name in SCALING}
         self._weights, self._magnet, self._mean = (layout.pack(tensors) for _ in range(3))
         self._transposed, self._optimizer = layout.zeros(), Adam(layout, plan.recipe.momentum)
-        parts = np.array_split(np.arange(plan.recipe.games_at_once), threads)
+        games = plan.recipe.games_at_once
+        parts = np.array_split(np.arange(games), min(threads, games // LEAST_GAMES))
         self._workers = [
             Worker(plan, layout, tensors, len(part), derive_seed(seed, number))
             for number, part in enumerate(parts)
-            if len(part)
         ]
         self._scoreboard = Scoreboard(len(plan.opponents), plan.game.reward_range)
-        self._share_before = 0.0
+        self._share_before: float | None = None
 
     def update(self, share_used: float) -> Lesson:
         recipe = self._recipe
         rate, entropy_bonus = recipe.rates(share_used)
-        teacher_pull = recipe.teacher_pull_at(share_used) if self._plan.teacher else 0.0
+        teacher_pull = recipe.teacher_pull * self._lag_behind_teacher()
         objective = Objective(
             clip=float(recipe.clip),
             entropy_bonus=float(entropy_bonus),
             magnet_pull=float(recipe.magnet_pull),
-            even_pull=float(recipe.even_pull),
+            even_pull=float(recipe.even_pull + TEACHERS_SLIPS * teacher_pull),
             teacher_pull=float(teacher_pull),
             value_weight=float(recipe.value_weight),
         )
@@ -119,8 +125,10 @@ class CompiledLearner(Learner):
             worker.figures[:], worker.games.tallies[:] = 0, 0
             worker.games.tallies["weight"] = odds
         # Values are learnt at about the size of 1, whatever the game's stakes.
-        lead_share = self._recipe.lead_share_at(share_used) if self._plan.pays_lead else 0.0
-        pay = (1 - lead_share) / self._scales.reward, lead_share / self._scales.lead
+        scales, lead_share = self._scales, 0.0
+        if self._plan.may_pay_lead and scales.lead_weight:
+            lead_share = self._recipe.lead_share_at(share_used)
+        pay = (1 - lead_share) / scales.reward, lead_share * scales.lead_weight
         advantages = np.concatenate(
             self._on_each_worker(lambda n: self._workers[n].play(self._weights, *pay, with_teacher))
         )
@@ -130,6 +138,32 @@ class CompiledLearner(Learner):
         mean, spread = float(advantages.mean()), float(advantages.std()) + 1e-3
         batches = zip(*(each.deal_batches(mean, spread) for each in self._workers), strict=True)
         return [batch for batch in batches if sum(map(len, batch))]
+
+    def _lag_behind_teacher(self) -> float:
+        """From 0, once the learner does as well as its teacher, to 1."""
+        plan, results = self._plan, self._scoreboard.means()
+        if plan.teacher is None:
+            return 0.0
+        if plan.game.seats == 1:
+            lag = self._teachers_reward - results[0]
+        else:
+            lag = -results[plan.opponents.index(plan.teacher)]
+        return float(np.clip(lag / self._scales.reward, 0, 1))
+
+    @functools.cached_property
+    def _teachers_reward(self) -> float:
+        game, teacher = self._plan.game, self._plan.teacher
+        assert teacher is not None
+        totals = play_deals(
+            game,
+            Lineup(game, [teacher]),
+            seed=derive_seed("teacher", self._plan.seed),
+            deals=TEACHERS_GAMES,
+            swap_seats=False,
+            threads=1,
+            summarise=lambda results: float(results["reward"].sum()),
+        )
+        return sum(totals) / TEACHERS_GAMES
 
     def _opponents_odds(self) -> np.ndarray:
         """The last is the learner's odds of taking every seat."""
@@ -169,11 +203,13 @@ class CompiledLearner(Learner):
         self._optimizer.step(weights, gradient, rate)
 
     def _move_magnet(self, share_used: float) -> None:
+        """Then bring the magnet's mean up to date."""
+        used_by_an_update = 0.0 if self._share_before is None else share_used - self._share_before
+        self._share_before = share_used
         # In a short run it must follow faster, or it would keep the first weights.
-        used_by_an_update = share_used - (self._share_before or share_used)
-        self._share_before = share_used or 1e-9
         rate = min(max(self._recipe.magnet_rate, used_by_an_update / LONGEST_MEMORY), 1.0)
         self._magnet += rate * (self._weights - self._magnet)
+
         averaged = share_used - (1 - self._recipe.averaged_share)
-        rate = used_by_an_update / averaged if averaged > used_by_an_update else 1.0
-        self._mean += rate * (self._magnet - self._mean)
+        newest_share = used_by_an_update / averaged if averaged > used_by_an_update else 1.0
+        self._mean += newest_share * (self._magnet - self._mean)

@@ -72,12 +72,7 @@ class Advantages:
         gains *= branches.choices_in_a_game / len(counts)
 
         # Choices that look alike are scored once, which makes a small game very quick.
-        generator = np.random.default_rng(0)
-        by_option = np.sin(
-            np.einsum("on,n->o", values, generator.random(values.shape[1])) + 7.3 * place
-        )
-        marks = np.bincount(choice, by_option)
-        _, examples, like = np.unique(marks, return_index=True, return_inverse=True)
+        examples, like = _alike(values, choice, place)
         merged = firsts[examples[like]][choice] + place
         gains = np.bincount(merged, gains, len(gains))
         departures = np.bincount(merged, ~branches.might_take, len(gains)) / len(counts)
@@ -150,6 +145,18 @@ class Advantages:
             figure = test.other
         low, high = _RANGES[test.comparison]
         return self._rows[test.number], second, low + figure, high + figure, test.comparison == "!="
+
+
+def _alike(
+    values: np.ndarray, choice: np.ndarray, place: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """One example of each kind of choice, and for every choice the number of its example."""
+    by_option = np.column_stack([values, place])
+    factors = np.random.default_rng(0).random(by_option.shape[1])
+    # The sine keeps two options from hashing alike when they merely trade values.
+    marks = np.bincount(choice, np.sin(np.einsum("on,n->o", by_option, factors)))
+    _, examples, like = np.unique(marks, return_index=True, return_inverse=True)
+    return examples, like
 
 
 # These loops have no branches, so that they are vectorised.

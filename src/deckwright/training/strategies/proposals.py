@@ -49,7 +49,9 @@ def propose(
     worths = [discounted(reach) for reach in REACHES]
     # By gain, which tells behaviours apart: the plainest list that behaves so.
     plainest: dict[float, Score] = {}
-    tried, proposed = set[Lines](), {before.gain: worths[-1]}
+    # The behaviours to propose, each with the measure by which it was picked.
+    proposed = {before.gain: worths[-1]}
+    tried = set[Lines]()
     parents, fresh = [base], [base, *simplifications(base)]
     for wanted in PROPOSED:
         fresh += map(editor.edited, draw.choices(parents, k=tries // len(PROPOSED)))

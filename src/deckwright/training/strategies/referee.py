@@ -52,7 +52,7 @@ class Referee:
         self._game, self._bots, self._effort = game, list(bots), effort
         self._seed, self._seeds_used = seed, 0
         self._trials = Trials(game, threads)
-        self._lead_weight = stakes / measure_scales(game).lead if game.lead_address else 0.0
+        self._lead_weight = stakes * measure_scales(game).lead_weight
         self._opponents: list[Player] = [self._bot(())] * (game.seats - 1)
 
         # These three share out the work, and each use corrects them.

@@ -21,7 +21,9 @@ from deckwright.training.strategies.vocabulary import Vocabulary
 SIMPLE_LINES, DEGENERATE_LINES = 5, 3  # The longest lists that an audit may call so.
 BLIND = "blind strategy"
 REMEMBERED = 10  # Earlier champions.
-PATIENCE = 0.25  # The search stops when this share of its generations fail in a row.
+PATIENCE = 0.2  # The search stops when this share of its generations fail in a row.
+FIRST_SIZE, LAST_SIZE = 0.3, 1.7  # Of a generation, where the average has 1.
+SHORT_SIZE = 0.3  # Of each step in the search for a shorter or a blind list.
 LEAD_UNTIL = 0.6  # The share of the generations in which races count the final lead.
 
 
@@ -83,7 +85,8 @@ class StrategySearch:
         for generation in range(generations):
             progress = generation / max(generations - 1, 1)
             # Early gains are large, and need few games. A final lead shows them even in lost games.
-            size, lead_share = 0.3 + 1.4 * progress, max(1 - progress / LEAD_UNTIL, 0)
+            size = FIRST_SIZE + (LAST_SIZE - FIRST_SIZE) * progress
+            lead_share = max(1 - progress / LEAD_UNTIL, 0)
             # Later it is steadier than the result but may mislead, so it guides every other time.
             guide = max(lead_share, 0.5 * (generation % 2))
             proposals = self._proposals(base, MOST_LINES, size / 2, guide)
@@ -95,9 +98,9 @@ class StrategySearch:
             else:
                 # A change may pay only with a second, as a card must be both bought and played.
                 base = losers[0] if losers and base == champion else champion
-                failures += 1
+                failures += 0 if lead_share else 1
             report((generation + 1) / generations)
-            if failures >= PATIENCE * generations and not lead_share:
+            if failures >= PATIENCE * generations:
                 break
         finalist = referee.race([champion, *self._champions[-REMEMBERED:]], size=1)[0]
         return referee.pruned(finalist, size=1.5)
@@ -109,10 +112,13 @@ class StrategySearch:
             if length(found[-1]) > most_lines:
                 starts = [*simplifications(found[-1]), *self._champions, ()]
                 starts = [each for each in starts if length(each) <= most_lines]
+                # The lengths that findings rest on get more generations.
                 is_judged = most_lines in (SIMPLE_LINES, DEGENERATE_LINES)
                 generations = self._effort.generations // (6 if is_judged else 16)
                 found.append(
-                    self._improved(self._referee.race(starts, 0.3)[0], most_lines, generations)
+                    self._improved(
+                        self._referee.race(starts, SHORT_SIZE)[0], most_lines, generations
+                    )
                 )
             report(1 - most_lines / MOST_LINES)
         return found
@@ -125,7 +131,7 @@ class StrategySearch:
         if length(lines) > DEGENERATE_LINES:
             while length(lines) > DEGENERATE_LINES:
                 shorter = [each for each in simplifications(lines) if len(each) < len(lines)]
-                lines = self._referee.race(shorter, size=0.2)[0]
+                lines = self._referee.race(shorter, SHORT_SIZE)[0]
             lines = self._improved(lines, DEGENERATE_LINES, 1, own)
             bots.append(self._named(lines, f"short {BLIND}"))
         return [bot for bot in bots if bot.lines]
@@ -139,9 +145,11 @@ class StrategySearch:
     ) -> Lines:
         """A few small generations, against the field as it stands."""
         for generation in range(max(generations, 1)):
-            proposals = self._proposals(lines, most_lines, 0.3, 0.5 * (generation % 2), allowed)
-            lines = self._referee.race([lines, *proposals], size=0.3)[0]
-        return self._referee.pruned(lines, size=0.3)
+            proposals = self._proposals(
+                lines, most_lines, SHORT_SIZE, 0.5 * (generation % 2), allowed
+            )
+            lines = self._referee.race([lines, *proposals], SHORT_SIZE)[0]
+        return self._referee.pruned(lines, SHORT_SIZE)
 
     def _proposals(
         self,

@@ -7,12 +7,13 @@ import numpy as np
 
 from deckwright.engine import moves
 from deckwright.engine.all_numbers import counter_address
-from deckwright.engine.chance import CHANCE, SEAT_STREAM, TABLE_STREAM, begin_deal, mix, roll
-from deckwright.engine.contract import NOBODY, OPTIONS, STATE_HEADER
+from deckwright.engine.chance import SEAT_STREAM, TABLE_STREAM, begin_deal, mix, roll
+from deckwright.engine.contract import NOBODY, STATE_HEADER
 from deckwright.engine.game import Game
 from deckwright.engine.jit import Kernel, headers, rare_rule, rule
 from deckwright.engine.native import array_at, call
 from deckwright.engine.player import Lineup, Player, decide, weigh
+from deckwright.engine.playouts import scratch_game
 from deckwright.engine.records import Record, record
 from deckwright.engine.threads import in_order, stop_flag
 
@@ -134,9 +135,7 @@ class Trials:
         return _Table(
             lineup.linked_game,
             lineup.records[list(seated)],
-            headers(np.zeros(1, self._game.state_type), STATE_HEADER),
-            np.zeros(1, CHANCE),
-            np.zeros(2, OPTIONS),
+            *scratch_game(self._game),
             self._game.lead_address if payoff.lead else 0,
             Payoff(float(payoff.reward), float(payoff.lead)),
             stop,

@@ -5,7 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from deckwright.agents.bot_file import is_writable
 from deckwright.agents.priority_list import Line, Lines, Test
+from deckwright.agents.strategy import LARGEST_WEIGHT
 from deckwright.engine.contract import Numbers, flag_for
 from deckwright.engine.game import Game
 from deckwright.training.strategies.trials import Branches
@@ -34,7 +36,9 @@ class Vocabulary:
         actions = np.concatenate([each.actions for each in samples])
         columns = dict(zip(numbers.names, [*situations.T, *options.T], strict=True))
         ranges = {
-            name: (each.min(), each.max()) for name, each in columns.items() if name in allowed
+            name: (each.min(), each.max())
+            for name, each in columns.items()
+            if name in allowed and is_writable(name)
         }
         yes_or_no = [name for name in ranges if ranges[name] == (0, 1)]
 
@@ -61,6 +65,8 @@ class Vocabulary:
         return {*self.headings, *self.flags, *self.testable}
 
     def is_trackable(self, test: Test) -> bool:
+        if isinstance(test.other, int) and abs(test.other) > LARGEST_WEIGHT:
+            return False  # A bot file could not hold it.
         if self.numbers.hard_to_track.isdisjoint(test.numbers):
             return True
         return isinstance(test.other, int) and test.other <= LARGEST_COUNTED
