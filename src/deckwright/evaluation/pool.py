@@ -29,6 +29,7 @@ from deckwright.training.strategies.search import Strategies, StrategySearch
 AGENT, SELF_PLAYER, STALLER = "agent", "self-play", "staller"
 EXPLOITABILITY = 5e-4  # Of a solution, as a share of the stakes.
 FEWEST_SIMULATIONS, MOST_SIMULATIONS = 20, 1_000
+EARLIER_LISTS = 6
 
 
 class Pool:
@@ -92,7 +93,10 @@ class Pool:
         steps = further if self.start else self.effort.training_steps
         if not duel:  # It needs no self-play or exploiter, so it gets their steps.
             steps += self.effort.self_play_steps + further
-        return self._train(AGENT, self.game, [*self.bots, *self._lists], steps, self.start)
+        opponents = [*self.bots, *self._lists]
+        if self._lists:  # Against one style alone, it would not know what to do against another.
+            opponents += self._search.earlier_champions(EARLIER_LISTS)
+        return self._train(AGENT, self.game, opponents, steps, self.start)
 
     @functools.cached_property
     def self_training(self) -> Training:
@@ -205,7 +209,9 @@ class Pool:
         recipe = load_recipe(game.id, SELF_PLAY if self_play else BEST_RESPONSE)
         rivals = list(opponents) if game.seats == 2 else []
         seed = derive_seed(self.seed, name)
-        teacher = None if start else self.best_list()
+        # The best list is no guide to a changed game, such as one that pays for stalling.
+        lists = self._lists if game is self.game else []
+        teacher = next((each for each in lists if each in opponents), None)
         plan = Plan(game, rivals, self_play, Budget(steps=steps), recipe, seed, start, teacher)
         return train_agent(plan, name, report=self.report)
 

@@ -112,7 +112,7 @@ class _Run:
         return self._plan.budget.share_used(self.history.steps, self.history.seconds)
 
     def agent(self) -> NeuralAgent:
-        opponents = ", ".join(self._plan.trained_against)
+        opponents = ", ".join(dict.fromkeys(self._plan.trained_against))
         against = " in self-play" if self._plan.self_play else opponents and f" against {opponents}"
         description = (
             f"A neural network that learnt from {self.history.steps:,} decisions{against}."

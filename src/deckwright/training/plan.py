@@ -74,8 +74,8 @@ class Plan:
 
     @property
     def may_pay_lead(self) -> bool:
-        """A trained agent is past that stage, and a staller wants no lead."""
-        return self.start is None and not self.game.experiment.stalling
+        """A staller, and an exploiter that starts from trained weights, aim at the result alone."""
+        return (self.start is None or self.self_play) and not self.game.experiment.stalling
 
     @property
     def trained_against(self) -> list[str]:

@@ -65,6 +65,12 @@ class StrategySearch:
             self._champion = self._named(self._climb(report))
         return self._champion
 
+    def earlier_champions(self, most: int) -> list[ListBot]:
+        """A spread of the lists that the champion replaced, which play in other styles."""
+        earlier = self._champions[:-1]
+        spread = earlier[:: -(-len(earlier) // most) or 1]
+        return [ListBot("earlier strategies", "", each, self._game.numbers) for each in spread]
+
     def strategies(self, report: Report = ignore) -> Strategies | None:
         if (champion := self.champion(report)) is None:
             return None

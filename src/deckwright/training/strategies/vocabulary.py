@@ -14,7 +14,7 @@ from deckwright.training.strategies.trials import Branches
 
 LARGEST_COUNTED = 10  # A person can see that a pile is this small, but would not count a large one.
 # The further terms that each of these counts as.
-HARD_NUMBER, DERIVED_NUMBER, COMPARING_NUMBERS = 2.0, 0.5, 1.0
+HARD_NUMBER, DERIVED_NUMBER, COMPARING_NUMBERS, RANKING = 2.0, 0.5, 1.0, 0.1
 NO_HEADING, NEGATIVE_HEADING = 0.2, 0.3  # A line reads best under the choice that it answers.
 
 
@@ -84,7 +84,8 @@ def burden(name: str, numbers: Numbers) -> float:
 
 
 def _terms_in(line: Line, numbers: Numbers) -> float:
-    terms = sum(1 + burden(name, numbers) for name in line.numbers) + (0 if line.rankings else 1)
+    terms = sum(1 + burden(name, numbers) for name in line.numbers)
+    terms += RANKING if line.rankings else 1  # Other things being equal, a name is plainer.
     terms += COMPARING_NUMBERS * sum(isinstance(test.other, str) for test in line.tests)
     if line.heading is None:
         return terms + NO_HEADING
