@@ -22,7 +22,7 @@ SEEDS = 0, 1, 2
 # Seconds of training.
 BEST_RESPONSE = {
     "tarot-academy": 20,
-    "magicians": 60,
+    "magicians": 50,
     "blackjack": 10,
     "mage-tarot": 5,
     "wuxia-pian": 5,
@@ -33,7 +33,7 @@ SELF_PLAY = [
     ("leduc-poker", 600, 1),
     ("wuxia-pian", 240, 0),
     ("tarot-academy", 120, 0),
-    ("kuhn-poker", 60, 0),
+    ("kuhn-poker", 40, 0),
     ("tarot-academy-small", 30, 0),
     ("wuxia-pian", 24, 0),
 ]

@@ -40,9 +40,9 @@ QUICK = Effort(
 STANDARD = Effort(
     name="standard",
     most_positions=200_000,
-    training_steps=6_000_000,
-    self_play_steps=10_000_000,
-    further_steps=3_000_000,
+    training_steps=12_000_000,
+    self_play_steps=8_000_000,
+    further_steps=2_500_000,
     search=SearchEffort(
         generations=28, work=32_000_000, most_games=500_000, choices=16_000, tries=4_000
     ),

@@ -93,15 +93,20 @@ class Pool:
         steps = further if self.start else self.effort.training_steps
         if not duel:  # It needs no self-play or exploiter, so it gets their steps.
             steps += self.effort.self_play_steps + further
-        opponents = [*self.bots, *self._lists]
-        if self._lists:  # Against one style alone, it would not know what to do against another.
-            opponents += self._search.earlier_champions(EARLIER_LISTS)
-        return self._train(AGENT, self.game, opponents, steps, self.start)
+        return self._train(AGENT, self.game, self._sparring_partners, steps, self.start)
 
     @functools.cached_property
     def self_training(self) -> Training:
         steps, start = self.effort.self_play_steps, self.training.start
-        return self._train(SELF_PLAYER, self.game, self._lists, steps, start, self_play=True)
+        return self._train(
+            SELF_PLAYER, self.game, self._sparring_partners, steps, start, self_play=True
+        )
+
+    @property
+    def _sparring_partners(self) -> list[Player]:
+        """An agent that meets one style alone may not even know how to finish off another."""
+        earlier = self._search.earlier_champions(EARLIER_LISTS) if self._lists else []
+        return [*self.bots, *self._lists, *earlier]
 
     @property
     def _lists(self) -> list[Player]:
