@@ -71,6 +71,7 @@ def test_a_lead_that_cannot_be_caught_is_a_snowball(audit, tmp_path):
 
 
 def test_blackjack_is_simple_and_not_degenerate(audit, tmp_path):
+    """Play that ignores the dealer gets 95.02% of the way, but looking gains 4.7 points more."""
     report = audit("blackjack", search=EFFORTS["quick"].search)
     assert [*verdicts(report, "simple-strategy").values()] == ["confirmed"]
     assert [*verdicts(report, "degenerate-strategy").values()] == ["ruled-out"]

@@ -2,7 +2,7 @@
 
 import functools
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from deckwright.agents.list_bot import ListBot
 from deckwright.agents.priority_list import MOST_TESTS
@@ -12,12 +12,14 @@ from deckwright.engine.sampling import wander
 from deckwright.evaluation.findings.evidence import Finding, Verdict, if_over, judged, untested
 from deckwright.evaluation.lab import Lab
 from deckwright.evaluation.statistics import Estimate, smallest
+from deckwright.evaluation.units import points
 from deckwright.training.strategies.search import DEGENERATE_LINES, SIMPLE_LINES
 
 MOST_TERMS = 3  # In what a bot file's rule prefers by.
 ONE_SIDED = 0.01  # A choice that goes the other way less often than this is no choice.
 ABUSE = 0.1  # The share of its games that reach the limit.
 DECISIONS_WATCHED = 6_000
+BLINDNESS = "ignores what the other side shows and does"
 ORDER: tuple[Verdict, ...] = "confirmed", "inconclusive", "ruled-out"
 
 
@@ -80,6 +82,10 @@ def simple_and_degenerate(lab: Lab, candidates: Sequence[RuleBot]) -> list[Findi
         advice="This is no flaw in itself. For more depth, make the best move depend on more.",
     )
 
+    losses = _losses_of_the_blind(lab, shortest, vices)
+    vices = {bot: vice for bot, vice in vices.items() if bot not in losses}
+    if losses and not vices:
+        return [simple, _looking_pays(lab, losses)]
     if vices:
         bot, verdict, estimate, notes = _best(lab, list(vices), margin)
         summary = {
@@ -118,6 +124,38 @@ def simple_and_degenerate(lab: Lab, candidates: Sequence[RuleBot]) -> list[Findi
         "is best.",
     )
     return [simple, degenerate]
+
+
+def _losses_of_the_blind(
+    lab: Lab, shortest: Sequence[RuleBot], vices: Mapping[RuleBot, str]
+) -> dict[RuleBot, Estimate]:
+    """The lone bots whose only vice is blindness, and which a list as short clearly beats.
+
+    Random play can be so bad that blind play gets most of the way, and yet looking still pays.
+    """
+    sighted = [bot for bot in shortest if bot not in vices]
+    if lab.duel or not sighted:
+        return {}
+    best = max(sighted, key=lambda bot: lab.reward(bot).mean)
+    blind = [bot for bot in vices if vices[bot] == BLINDNESS]
+    losses = {bot: (lab.reward(best) - lab.reward(bot)) / lab.span() for bot in blind}
+    return {bot: loss for bot, loss in losses.items() if loss.low > lab.margins.dominance / 100}
+
+
+def _looking_pays(lab: Lab, losses: Mapping[RuleBot, Estimate]) -> Finding:
+    bot = min(losses, key=lambda each: losses[each].mean)
+    return judged(
+        "degenerate-strategy",
+        bot.name,
+        "ruled-out",
+        losses[bot],
+        measure="what it loses to a strategy as short that looks at the other side",
+        unit="points",
+        margins=[lab.margins.dominance / 100],
+        summary=f"Mindless play is punished: `{bot.name}` {BLINDNESS}, and a strategy as short "
+        f"that looks does {points(losses[bot].mean)} better.",
+        advice="",
+    )
 
 
 def _best(
@@ -170,6 +208,4 @@ def _vice(lab: Lab, bot: RuleBot) -> str:
         return "plays for the limit on length"
     used = {*bot.numbers_used(game)}
     has_other_side = lab.pool.strategies is not None and lab.pool.strategies.has_other_side
-    return "ignores what the other side shows and does" * (
-        has_other_side and used <= {*definition.own_numbers}
-    )
+    return BLINDNESS if has_other_side and used <= {*definition.own_numbers} else ""
