@@ -1,11 +1,13 @@
 """The compiled network, held to a slow and obvious twin in torch."""
 
 import dataclasses
+import os
 
 import numpy as np
 import pytest
 import torch
-from helpers import DECK_BUILDER, GAMES
+from helpers import DECK_BUILDER, GAMES, run_python
+from released import STORED
 
 from deckwright import Table, load_game, load_player
 from deckwright.agents.neural import Network, NeuralAgent
@@ -151,3 +153,26 @@ def test_a_reward_counts_for_the_seat_that_chose():
     steps["is_last"][2], steps["final_reward"][2] = True, 2
     estimate_advantages(steps, 1, 1.0, 0.0, 1.0)
     assert steps["target"][:3].tolist() == [-2, 3, 3]
+
+
+UNCOMPILED = """
+import sys, deckwright
+from deckwright.training.loop import train_agent
+from deckwright.training.plan import Budget, Plan
+from deckwright.training.recipe import load_recipe
+
+game = deckwright.load_game("kuhn-poker")
+print(deckwright.match(game, sys.argv[1], "random", games=100, threads=1).mean)
+plan = Plan(game, [], True, Budget(steps=200), load_recipe("", "self_play"), seed=0)
+print(*train_agent(plan, "").agent.weights["score"][0])
+"""
+
+
+def test_uncompiled_play_and_training_give_the_same_numbers():
+    compiled, uncompiled = (
+        run_python("-c", UNCOMPILED, STORED / "agents" / "kuhn-poker", env=os.environ | switch)
+        for switch in ({}, {"NUMBA_DISABLE_JIT": "1"})
+    )
+    assert (compiled.returncode, uncompiled.returncode) == (0, 0), uncompiled.stderr
+    expected = [*map(float, compiled.stdout.split())]
+    assert [*map(float, uncompiled.stdout.split())] == pytest.approx(expected, abs=1e-3)
