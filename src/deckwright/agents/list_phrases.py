@@ -3,7 +3,7 @@
 import re
 
 from deckwright.agents.priority_list import Line, Ranking, Test
-from deckwright.agents.strategy import COMPARISONS
+from deckwright.agents.strategy import COMPARISONS, spoken
 from deckwright.engine.contract import Numbers, flag_for
 
 # A meaning such as "1 if I am attacking, or else 0".
@@ -92,10 +92,6 @@ class Phrases:
         if said[1] == "in":
             return f"{'it is' if name in self._numbers.of_option else 'I am'} in {said[2]}"
         return said[2]
-
-
-def spoken(name: int | str) -> str:
-    return str(name).replace("_", " ")
 
 
 def quoted(name: str) -> str:

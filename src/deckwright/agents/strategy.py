@@ -60,7 +60,7 @@ class Sum:
         if list(self.weights.values()) != [1] or self.constant:
             return ""
         [name] = self.weights
-        return f'"{_spoken(name[3:])}"' if name.startswith("is_") else _spoken(name)
+        return f'"{spoken(name[3:])}"' if name.startswith("is_") else spoken(name)
 
     def english(self) -> str:
         return self.formula(times="x").replace("_", " ")
@@ -166,5 +166,5 @@ class Rule:
         return clauses
 
 
-def _spoken(name: str) -> str:
-    return name.replace("_", " ")
+def spoken(name: int | str) -> str:
+    return str(name).replace("_", " ")

@@ -24,9 +24,8 @@ from deckwright.support.files import claim_folder, write_atomically
 from deckwright.support.progress import progress
 
 PAGE, DATA, STRATEGY, STRATEGIES = "report.html", "report.json", "strategy.toml", "strategies"
-_WRITTEN = re.compile(
-    r"[0-8]-line|[1-3]-rule|(short-)?blind"
-)  # The strategies that any release writes.
+# The strategies that any release writes.
+_WRITTEN = re.compile(r"[0-8]-line|[1-3]-rule|(short-)?blind")
 
 
 def audit(

@@ -5,7 +5,6 @@ import typing
 from collections.abc import Sequence
 
 from deckwright.agents.list_bot import ListBot
-from deckwright.agents.priority_list import MOST_LINES
 from deckwright.agents.rule_bot import RuleBot
 from deckwright.engine.game import Game
 from deckwright.engine.player import Player
@@ -144,7 +143,7 @@ class Audit:
         pool.best_list()
         self._stage("Searching for shorter strategies", 5)
         if strategies := pool.strategies:
-            lengths = 1, DEGENERATE_LINES, SIMPLE_LINES, MOST_LINES
+            lengths = 1, DEGENERATE_LINES, SIMPLE_LINES
             judged = [bot for lines in lengths for bot in strategies.at_most(lines)]
             self._found = list(dict.fromkeys([*judged, strategies.best, *strategies.blind[::-1]]))
         self._stage("Training an agent" if trains else "Solving the game", 2 + 12 * trains)

@@ -62,6 +62,7 @@ def content(s: Record, r: Record, part: int, seat: int) -> np.ndarray:
 
 @rule
 def _show_cards(held: np.ndarray, blank: np.ndarray) -> None:
+    """`cards.show_set` with its indices checked, because an author may put any number in a set."""
     for word in range(len(held)):
         bits = held[word]
         while bits:

@@ -130,7 +130,8 @@ class _Run:
         steps = self.history.steps + self._steps_in_an_update
         self.history = History(steps=steps, seconds=time.perf_counter() - self._began, curve=curve)
         if int(self.share_used * CURVE_POINTS) > int(before * CURVE_POINTS):
-            self._meet_the_yardsticks()
+            if self._plan.yardsticks:
+                self._meet_the_yardsticks()
             if self._games:
                 figures["reward"] = self._reward / self._games
                 point = CurvePoint(steps=steps, games=self._games, reward=figures["reward"])
@@ -145,11 +146,11 @@ class _Run:
         return figures
 
     def _meet_the_yardsticks(self) -> None:
-        game = self._plan.game
+        game, agent = self._plan.game, self.agent()
         for bot in self._plan.yardsticks:
             rewards = play_deals(
                 game,
-                Lineup(game, [self.agent(), bot]),
+                Lineup(game, [agent, bot]),
                 seed=derive_seed("curve", self._plan.seed, self.history.steps),
                 deals=CURVE_DEALS,
                 swap_seats=True,

@@ -66,9 +66,8 @@ class Plan:
     recipe: Recipe
     seed: int
     start: Start | NeuralAgent | None = None  # In place of random weights.
-    teacher: Player | None = (
-        None  # It is imitated while it does better. In a duel it is an opponent.
-    )
+    # It is imitated while it does better. In a duel it is an opponent.
+    teacher: Player | None = None
     yardsticks: Sequence[Player] = ()  # Those that a learning curve of self-play is measured on.
     learner: str = OWN_LEARNER
 
