@@ -240,6 +240,11 @@ class Definition:
     own_numbers: Collection[str] = ()
     # Flags of options, each with the choice that the designer means it to be one side of.
     choices: Mapping[str, str] = field(default_factory=dict)
+    # Options that are each meant to have a use, though they cost nothing and have no such flag.
+    intended: Collection[str] = ()
+    meant_to_be_bad: Collection[str] = ()  # Cards that are no flaw for being weak or useless.
+    # (s, r, action): whether it picks a card from those on offer to everyone. Not compiled.
+    is_pick: Callable[[Record, Record, int], bool] = lambda s, r, action: False
     can_stall: bool = False  # Whether it has a limit on length.
     equal_seats: Callable[[Any], bool] = lambda settings: True  # Are they meant to be fair?
     readings: Callable[[Any], Sequence[Reading]] = lambda settings: ()

@@ -54,6 +54,9 @@ class Experiment:
     sides: tuple[int, int] | None = None  # In place of the lots that the settings call for.
     highs: tuple[float, ...] | None = None  # Another game's, so that its agent sees this one alike.
     stalling: int = 0  # Or one of `moves`' ways to pay both seats for a stalemate.
+    prices: tuple[
+        tuple[int, int], ...
+    ] = ()  # Cards' actions, each with a cost in place of its own.
 
 
 class Game:
@@ -93,6 +96,9 @@ class Game:
         self.rules = self._rules[0]
         if self.experiment.sides and definition.sides:
             self.rules[definition.sides.field] = self.experiment.sides
+        for action, cost in self.experiment.prices:
+            assert definition.costs and definition.costs.reprice
+            definition.costs.reprice(self.rules, action, cost)
         highs = self.experiment.highs or [part.high for part in self.slices]
         scales = np.array([1 / (high or 1) for high in highs], np.float32)
         self._banned = np.zeros((2, contract.MOST_ACTIONS), np.int8)
@@ -120,6 +126,9 @@ class Game:
         highs = tuple(part.high for part in seen_as.slices) if seen_as else None
         return self._with_experiment(sides=sides, highs=highs)
 
+    def repriced(self, prices: Mapping[int, int]) -> "Game":
+        return self._with_experiment(prices=tuple(prices.items()))
+
     def for_stalling(self, way: int) -> "Game":
         return self._with_experiment(stalling=way)
 
@@ -140,6 +149,11 @@ class Game:
         assert self.definition.sides is not None
         names = self.definition.sides.settings
         return self.with_settings(dict(zip(names, (first, second), strict=True)))
+
+    @property
+    def all_sides(self) -> list[str]:
+        """The names of the sides that the seats could take."""
+        return list(self.definition.sides.names(self.settings)) if self.definition.sides else []
 
     def action(self, name: str) -> int:
         if name not in self.action_names:
@@ -183,11 +197,20 @@ class Game:
     @functools.cached_property
     def linked_with_recall(self) -> np.ndarray:
         """The same, but slower: every move updates the state's `recall`."""
-        linked = self._links.copy()
-        linked["remember"] = callback(
-            remember, GAME_HEADER, STATE_HEADER, int, int, allocates=True
-        ).address
+        return headers(self._copied_links(recall=True), GAME_HEADER)
+
+    def linked_to_bans(self, flags: np.ndarray, recall: bool) -> np.ndarray:
+        """A copy that reads its bans from these flags, by seat and action, as they change."""
+        linked = self._copied_links(recall)
+        linked["banned"] = flags.ctypes.data
         return headers(linked, GAME_HEADER)
+
+    def _copied_links(self, recall: bool) -> np.ndarray:
+        linked = self._links.copy()
+        if recall:
+            kinds = GAME_HEADER, STATE_HEADER, int, int
+            linked["remember"] = callback(remember, *kinds, allocates=True).address
+        return linked
 
     @functools.cached_property
     def _links(self) -> np.ndarray:

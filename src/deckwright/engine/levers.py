@@ -36,14 +36,18 @@ class Lead:
 
 @dataclass(frozen=True)
 class Costs:
-    """Cards that have a price, and so should be as good as the others of that price."""
+    """Cards that have a price, and so should be as good as that price suggests."""
 
     # (settings): by the name of each card's action.
     of_cards: Callable[[Any], Mapping[str, int]]
     # (s, r, seat, out, into): swap a card in hand for one in its deck, by their actions. It is 0,
     # and changes nothing, unless both are there.
-    exchange: Callable[[Record, Record, int, int, int], int]
+    exchange: Callable[[Record, Record, int, int, int], int] | None
     table: str = ""  # The setting that has a row for each card, with a column `cost`.
+    # (r, action, cost): write another cost for this card into the packed settings. Not compiled.
+    reprice: Callable[[Record, int, int], None] | None = None
+    # (settings): the copies in a deck, of each card whose action stands for several.
+    copies: Callable[[Any], Mapping[str, int]] = lambda settings: {}
 
 
 @dataclass(frozen=True)

@@ -72,8 +72,8 @@ class Lineup:
 
     def __init__(self, game: Game, players: Sequence[Player]) -> None:
         self._game, self.players = game, list(players)
-        recall = any(player.needs_recall for player in players)
-        self.linked_game = game.linked_with_recall if recall else game.linked
+        self.needs_recall = any(player.needs_recall for player in players)
+        self.linked_game = game.linked_with_recall if self.needs_recall else game.linked
         self.outside = np.array([isinstance(player, OutsidePlayer) for player in players], np.bool_)
         self._prepared = [player.prepare(game) for player in players]
         self.records = np.zeros(len(players), PLAYER)

@@ -6,7 +6,7 @@ import numpy as np
 
 from deckwright.engine import moves
 from deckwright.engine.chance import CHANCE, begin_deal
-from deckwright.engine.contract import OPTIONS, STATE_HEADER
+from deckwright.engine.contract import NOBODY, OPTIONS, STATE_HEADER
 from deckwright.engine.game import Game
 from deckwright.engine.jit import Kernel, headers
 from deckwright.engine.native import call
@@ -41,6 +41,13 @@ def leads(game: Game, states: np.ndarray) -> np.ndarray:
     return sizes
 
 
+def count_offers(game: Game, states: np.ndarray) -> np.ndarray:
+    """By action, the number of these states in which it is legal. A state may have no option."""
+    counts = np.zeros(len(game.action_names), np.int64)
+    _count_offers(game.linked, headers(states, STATE_HEADER), np.zeros(1, OPTIONS), counts)
+    return counts
+
+
 def player_odds(game: Game, lineup: Lineup, states: np.ndarray, seed: int = 0) -> np.ndarray:
     """The chance that the lineup's first player takes each option, by state and place."""
     if isinstance(player := lineup.players[0], OutsidePlayer):
@@ -73,6 +80,19 @@ def _count(
         for place in range(options.count):
             actions[index, place] = options.actions[place]
             moves.count_option(game, state, options.actions[place], numbers[index, place])
+
+
+@Kernel
+def _count_offers(
+    games: np.ndarray, states: np.ndarray, scratch: np.ndarray, counts: np.ndarray
+) -> None:
+    options = scratch[0]
+    for index in range(len(states)):
+        if states[index].mover != NOBODY:
+            options.count = 0
+            call(games[0].legal, (states[index], games[0].rules, options))
+            for place in range(options.count):
+                counts[options.actions[place]] += 1
 
 
 @Kernel

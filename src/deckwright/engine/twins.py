@@ -50,7 +50,7 @@ def swapped_openings(
     game: Game, lineup: Lineup, card: int, peers: list[int], pairs: int, seed: int
 ) -> Twins:
     """Openings in which one seat holds the card in place of one of its peers."""
-    assert game.definition.costs is not None
+    assert game.definition.costs and game.definition.costs.exchange
     exchange = game.callback(game.definition.costs.exchange, int, int, int, returns=int).address
     twins, arrays = _blank(game, pairs)
     _swap_openings(lineup.linked_game, *arrays, exchange, card, np.array(peers), seed)

@@ -20,6 +20,7 @@ from deckwright.kit.parts import Card, Count, Deck, Hand, Part
 from deckwright.kit.slips import slips
 from deckwright.kit.verbs import end_in_stalemate, finish
 from deckwright.support.errors import InputError, check_range, suggest
+from deckwright.support.files import one_or_more
 
 MOST_CARDS = MOST_MOVES = 500
 MOST_PARTS = 30
@@ -41,6 +42,8 @@ class CardGame:
         moves: Sequence[str] = (),
         rewards: tuple[float, float] | Callable[[Any], tuple[float, float]] = (-1, 1),
         lead: str | None = None,
+        intended: Sequence[str] = (),
+        meant_to_be_bad: Sequence[str] = (),
         rules_version: int = 1,
     ) -> None:
         fixed = [] if callable(cards) else list(cards)
@@ -48,6 +51,7 @@ class CardGame:
         self._parts, self._seats, self._settings = dict(state), seats, settings
         self._moves, self._rewards, self._version = list(moves), rewards, rules_version
         self._lead = lead
+        self._intended, self._bad = list(one_or_more(intended)), list(one_or_more(meant_to_be_bad))
         self._numbers, self._bots = Numbers(), dict[str, dict[str, Any]]()
         deck = list(self._cards(settings()))
         if not all(isinstance(card, Card) for card in deck):
@@ -86,6 +90,8 @@ class CardGame:
             raise InputError(f"`r.{clash}` would mean two things. Rename the setting or the stat.")
         if self._lead and self._parts.get(self._lead) != Count(each=True):
             raise InputError(f"lead is {self._lead!r}, which should name a Count(each=True).")
+        for name in (*self._intended, *self._bad):
+            self.action(name)
         earlier: list[str] = []
         for name, part in self._parts.items():
             if not isinstance(part, Part) or not name.isidentifier() or keyword.iskeyword(name):
@@ -120,7 +126,9 @@ class CardGame:
         hides = self._seats == 2 and any(
             isinstance(p, Hand) and p.drawn_from for p in self._parts.values()
         )
-        deck = self._names[: self._deck_size]
+        deck, costs = self._names[: self._deck_size], None
+        if "cost" in self._stats:
+            costs = levers.costs_in(self._parts, self._costs, self._stats.index("cost"))
         return Definition(
             id=game_id,
             title=game_id.replace("-", " ").title(),
@@ -147,7 +155,10 @@ class CardGame:
             cards=self._every_card,
             bots=self._bots,
             lead=levers.lead_in(self._parts, self._lead) if self._lead else None,
-            costs=levers.costs_in(self._parts, self._costs) if "cost" in self._stats else None,
+            costs=costs,
+            intended=self._intended,
+            meant_to_be_bad=self._bad,
+            is_pick=levers.picks_in(self._parts),
             own_numbers={
                 name
                 for name in self._numbers.names

@@ -11,8 +11,8 @@ import numpy as np
 from deckwright.agents.exact.solver import Solver
 from deckwright.engine.chance import derive_seed
 from deckwright.engine.game import Game
+from deckwright.engine.interventions import FORCED, OFFERED, TAKEN, Watched, play_watched
 from deckwright.engine.levers import by_rank
-from deckwright.engine.noting import FORCED, OFFERED, TAKEN, Noted, play_noting
 from deckwright.engine.player import Lineup, Player
 from deckwright.engine.table import Table
 from deckwright.evaluation.arena import Question
@@ -58,7 +58,7 @@ class Bans:
         self.groups = option_groups(game)
         self._solved_cost = functools.cache(self._solve_without)
         self._seed, self._retrained = derive_seed(lab.pool.seed, "bans"), dict[str, Estimate]()
-        self._blocks: list[Noted] = []
+        self._blocks: list[Watched] = []
 
     def findings(self) -> list[Finding]:
         margin, lab = self._lab.margins.dead_option / 100, self._lab
@@ -105,24 +105,28 @@ class Bans:
         lab = self._lab
         return lab.size(self._game, [lab.pool.strongest], SHARE_FOR_WATCHING * lab.effort.work)[0]
 
-    def _play(self, game: Game, players: Sequence[Player], deals: np.ndarray) -> Noted:
-        return play_noting(game, Lineup(game, players), self._seed, deals, self._lab.threads)
+    def _play(self, game: Game, players: Sequence[Player], deals: np.ndarray) -> Watched:
+        return play_watched(game, Lineup(game, players), self._seed, deals, self._lab.threads)
 
-    def _watched(self, games: int) -> Noted:
+    def _watched(self, games: int) -> Watched:
         """At least this many games of the strongest against itself, which every ban shares."""
         while len(self._blocks) * self._block < games:
             deals = np.arange(self._block) + len(self._blocks) * self._block
             self._blocks.append(self._play(self._game, [self._lab.pool.strongest], deals))
-        rewards, uses, offers, takes = zip(*self._blocks, strict=True)
-        return Noted(
-            np.concatenate(rewards), np.concatenate(uses), np.sum(offers, 0), np.sum(takes, 0)
+        rewards, displaced, uses, offers, takes = zip(*self._blocks, strict=True)
+        return Watched(
+            np.concatenate(rewards),
+            np.concatenate(displaced),
+            np.concatenate(uses),
+            np.sum(offers, 0),
+            np.sum(takes, 0),
         )
 
     @functools.cached_property
-    def _at_random(self) -> Noted:
+    def _at_random(self) -> Watched:
         return self._play(self._game, [self._lab.pool.random], np.arange(max(self._block, 2_000)))
 
-    def _uses(self, noted: Noted, name: str) -> np.ndarray:
+    def _uses(self, noted: Watched, name: str) -> np.ndarray:
         return np.asarray(noted.uses[:, self.groups[name]].max(1))
 
     def _came_up(self, name: str) -> float:

@@ -9,7 +9,7 @@ import numpy as np
 
 from deckwright.engine.chance import derive_seed
 from deckwright.engine.game import Game
-from deckwright.engine.noting import play_noting
+from deckwright.engine.interventions import play_watched
 from deckwright.engine.player import Lineup
 from deckwright.engine.provenance import Provenance, Result, provenance
 from deckwright.evaluation.effort import EFFORTS
@@ -129,7 +129,7 @@ class _Pricer:
         for side in range(len(self._lab.sides)):
             game = self._game.seating((side, side))
             held.append(
-                play_noting(
+                play_watched(
                     game, Lineup(game, [self._lab.pool.random]), 0, np.arange(300), 1
                 ).offers
                 > 0
@@ -163,7 +163,7 @@ class _Pricer:
             deals = 2 * np.arange(max(games // len(others) // 2, 1)) + seat
             seed = derive_seed(self._lab.pool.seed, row, other)
             rewards.append(
-                play_noting(
+                play_watched(
                     game, Lineup(game, [self._player]), seed, deals, self._lab.threads
                 ).rewards
             )

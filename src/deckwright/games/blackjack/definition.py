@@ -156,6 +156,7 @@ DEFINITION = Definition(
     bots=bots_in(Path(__file__).parent / "bots"),
     own_numbers=("total", "soft", "is_hit"),
     choices={"is_hit": "hit or stand"},
+    intended=("stand",),
     pictures=[
         Picture("Hits on a hard total", "total", "dealer_shown", {"is_hit": 1, "soft": 0}),
         Picture("Hits on a soft total", "total", "dealer_shown", {"is_hit": 1, "soft": 1}),

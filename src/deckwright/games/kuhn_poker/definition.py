@@ -134,5 +134,6 @@ DEFINITION = Definition(
     bots=bots_in(Path(__file__).parent / "bots"),
     own_numbers=("rank", "is_bet"),
     choices={"is_bet": "bet or pass"},
+    intended=("pass",),
     pictures=[Picture("Betting or calling", "rank", "to_call", {"is_bet": 1})],
 )

@@ -73,6 +73,7 @@ DEFINITION = Definition(
     card_faces=view.card_faces,
     own_numbers={*NUMBERS.names} - {"opposing_successes"},
     choices={"is_and": '"and" or "but"', "is_attempt": "attempt or hold back"},
+    intended=("but", "hold back"),
     readings=lambda settings: [
         Reading("boon", 0.05, "Is a boon worth little beside a success?"),
         Reading("complication", 0.05, "Does a complication cost little?"),

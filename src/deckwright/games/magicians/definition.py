@@ -110,6 +110,7 @@ DEFINITION = Definition(
     option_groups=option_groups,
     own_numbers={*NUMBERS.names} - {"mc_shown", "lead", "lead_after"},
     choices={"is_hit": "Hit or Stand"},
+    intended=("stand",),
     equal_seats=lambda settings: settings.duel,
     readings=lambda settings: [
         Reading("hand_limit", 7, "Is the hand larger, say 7?"),

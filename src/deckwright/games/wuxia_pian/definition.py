@@ -83,6 +83,15 @@ def exchange(s: Record, r: Record, seat: int, out: int, into: int) -> int:
     return 1
 
 
+def reprice(r: Record, action: int, cost: int) -> None:
+    r.card.cost[action - rules.FIRST_CARD] = cost
+
+
+def copies_in_a_deck(settings: WuxiaPianSettings) -> dict[str, int]:
+    most = np.concatenate([settings.decks(0), settings.decks(1)]).max(0)
+    return dict(zip(card_costs(settings), most.tolist(), strict=True))
+
+
 def option_groups(settings: WuxiaPianSettings, names: Sequence[str]) -> dict[str, list[str]]:
     """Passing and not converting are the want of an option, and no mechanic of their own."""
     mechanics = ["rest"] * settings.rest + ["convert"] * (settings.convert != "off")
@@ -133,7 +142,7 @@ DEFINITION = Definition(
         "warriors",
     ),
     lead=Lead("the first fall", point_lead, reverse_fall),
-    costs=Costs(card_costs, exchange, "cards"),
+    costs=Costs(card_costs, exchange, "cards", reprice, copies_in_a_deck),
     option_groups=option_groups,
     own_numbers=(
         *("converting", "actions_left", "am_faster", "have_initiative", "my_chi", "my_cards"),
@@ -141,6 +150,7 @@ DEFINITION = Definition(
         *CARD_STATS,
         "affordable_after",
     ),
+    intended=("rest", "convert"),
     can_stall=True,
     readings=lambda settings: [
         Reading("rest_after_play", False, "Is resting the whole turn?"),
