@@ -82,11 +82,13 @@ def train_agent(
                 learner.restore(state)
         with _logs(folder, history.steps) as log:
             run = _Run(plan, name, network, learner, fitted.recipe.rollout, checkpoint, history)
+            halfway = None
             while run.share_used < 1:
                 log(run.update(), run.history.steps)
+                if halfway is None and run.share_used >= 0.5:
+                    halfway = run.start()
                 report(run.share_used)
-    start = Start(network=network, weights=safetensors.numpy.save(learner.kept()))
-    return Training(run.agent(), plan, run.history, start)
+    return Training(run.agent(), plan, run.history, run.start(), halfway or run.start())
 
 
 class _Run:
@@ -121,6 +123,9 @@ class _Run:
         if not all(np.isfinite(each).all() for each in weights.values()):
             raise InputError("Training diverged. Lower the learning_rate with --config.")
         return NeuralAgent(self._name, description, self._network, weights)
+
+    def start(self) -> Start:
+        return Start(network=self._network, weights=safetensors.numpy.save(self._learner.kept()))
 
     def update(self) -> dict[str, float]:
         """Learn once, and give the figures to log."""

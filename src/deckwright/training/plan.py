@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import safetensors.numpy
 from pydantic import ConfigDict
 
 from deckwright.agents.neural import Network, NeuralAgent
@@ -11,6 +12,7 @@ from deckwright.engine.player import Player
 from deckwright.engine.provenance import Result
 from deckwright.support.errors import InputError, check_range
 from deckwright.training.recipe import MOST_STEPS, Recipe
+from deckwright.training.tensors import playing_weights
 
 SELF = "self"
 OWN_LEARNER, SB3_LEARNER = LEARNERS = "deckwright", "sb3"
@@ -54,6 +56,22 @@ class Start(Result):
     network: Network
     weights: bytes  # The named arrays of tensors.py, as safetensors.
 
+    def agent(self, name: str, description: str) -> NeuralAgent:
+        weights = playing_weights(safetensors.numpy.load(self.weights))
+        return NeuralAgent(name, description, self.network, weights)
+
+
+@dataclass(frozen=True)
+class Obligations:
+    """In each game the learner is made to take an action of one group, once, if it can.
+
+    So it learns what to do after an option that it would never try. In half of the games it takes
+    its first chance, and in the rest its first from a random turn on.
+    """
+
+    groups: Sequence[Sequence[int]] = ()
+    latest_turn: int = 0
+
 
 @dataclass(frozen=True)
 class Plan:
@@ -70,6 +88,7 @@ class Plan:
     teacher: Player | None = None
     yardsticks: Sequence[Player] = ()  # Those that a learning curve of self-play is measured on.
     learner: str = OWN_LEARNER
+    obligations: Obligations = Obligations()
 
     @property
     def may_pay_lead(self) -> bool:
@@ -95,3 +114,4 @@ class Training:
     plan: Plan
     history: History
     start: Start  # For another run to go on from.
+    halfway: Start  # The network when half of the budget was used.

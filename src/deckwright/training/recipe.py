@@ -13,7 +13,9 @@ from deckwright.support.files import read_toml
 
 FOLDER = CONFIGS / "training"
 BEST_RESPONSE, SELF_PLAY = SECTIONS = "best_response", "self_play"
-AUDIT = "audit"  # A section that a user's file may have, and which changes nothing.
+# In our own files, `[audit.NAME]` changes a section for one of an audit's trainings. A user's file
+# may have an `[audit]` too, which changes nothing.
+AUDIT = "audit"
 MOST_STEPS = 10**12
 
 Config = str | os.PathLike[str] | None
@@ -79,6 +81,14 @@ def load_recipe(game_id: str, section: str, config: Config = None) -> Recipe:
         return Recipe.model_validate(values | configured_settings(section, config))
     except ValidationError as error:
         raise InputError(f"{config}: {explain(error, Recipe.model_fields)}") from None
+
+
+def load_audit_recipe(game_id: str, section: str, purpose: str) -> Recipe:
+    """A section as an audit changes it. A game's own file has the last word."""
+    named = _named()
+    usual = read_toml(named["default"])
+    own = read_toml(named[game_id]).get(section, {}) if game_id in named else {}
+    return Recipe.model_validate(usual[section] | usual[AUDIT].get(purpose, {}) | own)
 
 
 def configured_settings(section: str, config: Config) -> dict[str, Any]:

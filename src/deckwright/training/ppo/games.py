@@ -3,7 +3,6 @@
 Forced moves are made for it, because there is nothing to learn from them.
 """
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -20,18 +19,26 @@ from deckwright.engine.chance import (
     roll,
 )
 from deckwright.engine.contract import NOBODY, OPTIONS, STATE_HEADER
-from deckwright.engine.game import Game
 from deckwright.engine.jit import Kernel, headers, rare_rule, rule
 from deckwright.engine.matrices import aligned_zeros, list_nonzero, padded
 from deckwright.engine.native import array_at, call
 from deckwright.engine.outside import NO_PLAYER, play_on
-from deckwright.engine.player import Lineup, Player, decide, weigh
+from deckwright.engine.player import Lineup, decide, settle_on, weigh
 from deckwright.engine.records import Record, record
+from deckwright.training.plan import Plan
 from deckwright.training.ppo.rollout import Rollout
 from deckwright.training.tensors import SCALING, Tensors
 
-BOTH_SEATS = -1
-SEATING = record(seed=int, deals=int, opponent=int, seat=int, has_moved=bool)
+BOTH_SEATS = NO_GROUP = -1
+SEATING = record(
+    seed=int,
+    deals=int,
+    opponent=int,
+    seat=int,
+    has_moved=bool,
+    owed=int,  # The group of actions that the learner must still take one of, or NO_GROUP.
+    owed_from=int,  # The turn from which it must.
+)
 TALLY = record(weight=int, games=int, reward=float)  # By opponent. The last is the learner itself.
 _TICKETS = 1 << 30
 _MARK_FACTOR = np.uint64(0x9E3779B97F4A7C15)
@@ -47,6 +54,8 @@ class _Tables(NamedTuple):
     seatings: np.ndarray
     options: np.ndarray
     lead: int  # The address of the game's function, or 0.
+    obligations: np.ndarray  # Flags by group and action.
+    latest_obliged_turn: int
 
 
 class _Recorder(NamedTuple):
@@ -62,17 +71,13 @@ class _Recorder(NamedTuple):
 class TrainingGames:
     """Each game draws an opponent by `tallies["weight"]`, and a seat."""
 
-    def __init__(
-        self,
-        game: Game,
-        size: int,
-        opponents: Sequence[Player],
-        teacher: Player | None,
-        tensors: Tensors,
-        seed: int,
-    ) -> None:
+    def __init__(self, plan: Plan, size: int, tensors: Tensors, seed: int) -> None:
+        game, opponents = plan.game, plan.opponents
         self._game, self.size = game, size
-        self._lineup = Lineup(game, [*opponents, *filter(None, [teacher])])
+        self._lineup = Lineup(game, [*opponents, *filter(None, [plan.teacher])])
+        obligations = np.zeros((len(plan.obligations.groups), len(game.action_names)), np.bool_)
+        for flags, actions in zip(obligations, plan.obligations.groups, strict=True):
+            flags[list(actions)] = True
         self._states = np.zeros(size, game.state_type)
         self._states["mover"] = NOBODY
         seatings = np.zeros(size, SEATING)
@@ -88,6 +93,8 @@ class TrainingGames:
             seatings,
             np.zeros(1, OPTIONS),
             game.lead_address,
+            obligations,
+            plan.obligations.latest_turn,
         )
         seen, sees_both_seats = game.observation_size, "value_both.0.weight" in tensors
         centre, scale, *of_numbers = (tensors[name].copy() for name in SCALING)
@@ -146,8 +153,24 @@ def _begin(tables: _Tables, state: Record, chance: Record, seating: Record) -> N
     seating.opponent = choose(chance, TABLE_STREAM, tables.tallies["weight"])
     is_alone = seating.opponent == len(tables.tallies) - 1
     seating.seat = BOTH_SEATS if is_alone else roll(chance, TABLE_STREAM, game.seats)
-    seating.has_moved = False
+    seating.has_moved, seating.owed = False, NO_GROUP
+    if len(tables.obligations):
+        seating.owed = roll(chance, TABLE_STREAM, len(tables.obligations))
+        turns = tables.latest_obliged_turn + 1
+        seating.owed_from = max(roll(chance, TABLE_STREAM, 2 * turns) - turns, 0)
     moves.start(game, state, chance)
+
+
+@rule
+def _oblige(tables: _Tables, state: Record, seating: Record, options: Record) -> None:
+    """Leave only the option that the learner owes, if it is due and on offer."""
+    if seating.owed == NO_GROUP or state.turn < seating.owed_from or options.count == 1:
+        return
+    for place in range(options.count):
+        if tables.obligations[seating.owed, options.actions[place]]:
+            settle_on(options, options.actions[place])
+            seating.owed = NO_GROUP
+            return
 
 
 @rule
@@ -157,6 +180,7 @@ def _run_to_choice(tables: _Tables, state: Record, chance: Record, seating: Reco
     while state.mover != NOBODY:
         if seating.seat == BOTH_SEATS or seating.seat == state.mover:
             moves.list_options(game, state, options)
+            _oblige(tables, state, seating, options)
             if options.count > 1:
                 return False
             action = options.actions[0]

@@ -17,7 +17,7 @@ LEAST_RUNS, LONGEST_RUN = 32, 32  # Of neighbouring steps, in a batch.
 class Worker:
     def __init__(self, plan: Plan, layout: Layout, tensors: Tensors, games: int, seed: int) -> None:
         game, self._recipe, self._first_rows = plan.game, plan.recipe, layout.first_rows
-        self.games = TrainingGames(game, games, plan.opponents, plan.teacher, tensors, seed)
+        self.games = TrainingGames(plan, games, tensors, seed)
         self.rollout = Rollout.empty(game, games * (plan.recipe.steps_between_updates + 1))
         self._inputs = Inputs.empty(game, layout.width, tensors["centre"])
         self._units, self._slopes = (Layers.empty(game, layout.width) for _ in range(2))
