@@ -5,7 +5,7 @@ import functools
 import time
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 
 import numpy as np
 
@@ -62,7 +62,7 @@ class MatchResult(Meeting, Provenance):
 
 
 @dataclass(frozen=True)
-class _Totals:
+class Totals:
     """The tallies count deals, so a pair of games with swapped seats is one measurement."""
 
     reward: Tally = field(default_factory=Tally)
@@ -70,13 +70,14 @@ class _Totals:
     stalemates: Tally = field(default_factory=Tally)
     decisions: int = 0
     lengths: Counter[int] = field(default_factory=Counter)
+    seconds: float = 0.0
 
-    def __add__(self, other: "_Totals") -> "_Totals":
+    def __add__(self, other: "Totals") -> "Totals":
         names = [each.name for each in fields(self)]
-        return _Totals(*(getattr(self, name) + getattr(other, name) for name in names))
+        return Totals(*(getattr(self, name) + getattr(other, name) for name in names))
 
 
-def _summarise(limits: tuple[float, float], stakes: float | None, results: np.ndarray) -> _Totals:
+def _summarise(limits: tuple[float, float], stakes: float | None, results: np.ndarray) -> Totals:
     for reward in (results["reward"].min(), results["reward"].max()):
         if not limits[0] - 1e-6 <= reward <= limits[1] + 1e-6:  # Intervals rely on the limits.
             raise RulesError(f"A reward was {reward:g}, outside the game's range of {limits}.")
@@ -85,7 +86,7 @@ def _summarise(limits: tuple[float, float], stakes: float | None, results: np.nd
     rewards, scores, stalemates = map(Tally.of, by_deal)
     lengths = np.bincount(results["turns"].ravel())
     games = Counter({int(turns): int(lengths[turns]) for turns in np.flatnonzero(lengths)})
-    return _Totals(rewards, scores, stalemates, decisions, games)
+    return Totals(rewards, scores, stalemates, decisions, games)
 
 
 @Kernel
@@ -123,6 +124,22 @@ def play_match(
     With `stakes`, the score follows the reward, and winning that much is 100%.
     """
     swap_seats = swap_seats and game.seats == 2
+    totals = tally_match(game, players, games, seed, threads, swap_seats, stakes, report)
+    names = [player.name for player in players]
+    meeting = meeting_from(totals, game, names, swap_seats, family, stakes)
+    return MatchResult(**provenance(game, seed), **dict(meeting), seconds=totals.seconds)
+
+
+def tally_match(
+    game: Game,
+    players: Sequence[Player],
+    games: int,
+    seed: int,
+    threads: int,
+    swap_seats: bool,
+    stakes: float | None,
+    report: Report = ignore,
+) -> Totals:
     deals = -(-games // 2) if swap_seats else games
     chunks = play_deals(
         game,
@@ -133,31 +150,38 @@ def play_match(
         threads=threads,
         summarise=functools.partial(_summarise, game.reward_range, stakes),
     )
-    totals, began = _Totals(), time.perf_counter()
+    totals, began = Totals(), time.perf_counter()
     with contextlib.closing(chunks):
         for chunk in chunks:
             totals += chunk
             report(totals.reward.count / deals)
-    seconds = time.perf_counter() - began
+    return replace(totals, seconds=time.perf_counter() - began)
+
+
+def meeting_from(
+    totals: Totals,
+    game: Game,
+    players: list[str],
+    seats_swapped: bool,
+    family: int,
+    stakes: float | None,
+) -> Meeting:
     reach = game.reward_range[1] / stakes / 2 if stakes else 0.5
-    return MatchResult(
-        **provenance(game, seed),
+    score = totals.score.estimate((0.5 - reach, 0.5 + reach), family)
+    return Meeting(
         **dict(totals.reward.estimate(game.reward_range, family)),
-        players=[player.name for player in players],
-        seats_swapped=swap_seats,
+        players=players,
+        seats_swapped=seats_swapped,
         games=totals.lengths.total(),
         decisions=totals.decisions,
         spread=(totals.reward.squares / totals.reward.count) ** 0.5,
-        score=totals.score.estimate((0.5 - reach, 0.5 + reach), family)
-        if game.seats == 2
-        else None,
+        score=score if game.seats == 2 else None,
         stalemates=totals.stalemates.estimate((0, 1), family),
-        length=_length(game.definition.turn_name, totals.lengths),
-        seconds=seconds,
+        length=length_of(game.definition.turn_name, totals.lengths),
     )
 
 
-def _length(unit: str, games: Counter[int]) -> Length:
+def length_of(unit: str, games: Counter[int]) -> Length:
     turns, counts = np.array(sorted(games.items())).T
     return Length(
         unit=unit,

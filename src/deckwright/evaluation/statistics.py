@@ -38,6 +38,11 @@ class Estimate(Result):
         return exactly(1) - self
 
 
+def critical_value(family: int) -> float:
+    """The standard errors to either side, for intervals that hold together at 95%."""
+    return NormalDist().inv_cdf(1 - ERROR_RATE / (2 * family))
+
+
 def exactly(value: float) -> Estimate:
     return Estimate(mean=value, low=value, high=value)
 
@@ -90,7 +95,7 @@ class Tally:
         As in Agresti and Coull's interval, a few imagined results at each limit are added, so that
         a short or one-sided run does not look certain.
         """
-        z = NormalDist().inv_cdf(1 - ERROR_RATE / (2 * family))
+        z = critical_value(family)
         padded = self + Tally(z * z / 2, limits[0]) + Tally(z * z / 2, limits[1])
         reach = z * math.sqrt(padded.squares) / padded.count
         return Estimate(
