@@ -1,60 +1,155 @@
-"""Are the audit's verdicts right? python benchmarks/calibration.py [FAIR_AUDITS FOR_EACH_FLAW]
+"""Are the audit's verdicts right? python benchmarks/calibration.py [PART [DIR]]
 
-Quick audits of Ring (ring.py), each with a seed of its own: as it is, where any confirmed flaw
-counts as a false alarm, and with one flaw planted at twice its margin.
+A part is fair, planted, mirrors or solved. Each audit has a seed of its own, and its findings are
+kept in DIR (runs/calibration), so a run that was stopped goes on where it was.
+
+All but the last part turn solving off, so that the verdicts rest on trained players. They use a
+fifth of a quick audit's training and search, which makes the players weaker than a user's.
 """
 
+import dataclasses
 import sys
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
 from statistics import mean
+from typing import NamedTuple
 
 from common import Results
 
 import deckwright
-from deckwright.evaluation.audit import Audit
-from deckwright.evaluation.effort import EFFORTS
-from deckwright.evaluation.lab import Lab
+from deckwright.engine.provenance import Result
+from deckwright.evaluation.audit.brief import Brief
+from deckwright.evaluation.audit.effort import QUICK
+from deckwright.evaluation.audit.findings.evidence import KINDS, Finding
+from deckwright.evaluation.audit.pipeline import examine
+from deckwright.evaluation.audit.store import Store
 
-RING = Path(__file__).with_name("ring.py")
-FAIR = [{"duel_points": duel, "target_points": target} for duel, target in ((1, 2), (1, 3), (2, 3))]
-# The settings, the topic of the finding that should be confirmed, and the size that was planted.
+RING = str(Path(__file__).with_name("ring.py"))
+LIGHT = dataclasses.replace(
+    QUICK,
+    training_steps=QUICK.training_steps // 5,
+    self_play_steps=QUICK.self_play_steps // 5,
+    further_steps=QUICK.further_steps // 5,
+    search=dataclasses.replace(
+        QUICK.search,
+        work=QUICK.search.work // 5,
+        most_games=QUICK.search.most_games // 5,
+        generations=8,
+    ),
+)
+TRAINED = dataclasses.replace(LIGHT, most_positions=0)
+# Each is a game with no flaw, as its solution shows, and how often it is audited.
+FAIR = {
+    "Ring": (RING, {}, 8),
+    "Ring, target 3": (RING, {"target_points": 3}, 8),
+    "Ring, duel 2 and target 3": (RING, {"duel_points": 2, "target_points": 3}, 8),
+    "Blackjack": ("blackjack", {}, 3),
+    "Mage tarot": ("mage-tarot", {}, 3),
+}
+# Ring's settings, the topic of the finding that should come first, and the size that was planted.
 PLANTED = {
     "A seat bonus": ({"seat_bonus": 8}, "seat-advantage", "54%"),
-    "A too-cheap card": ({"cheap_ash": 16}, "overpowered card Ash", "6 points"),
+    "A too-cheap card": ({"cheap_ash": 16}, "overpowered card Ash", "7 points"),
     "A useless card": ({"dud": True}, "dead-option Dud", "0 points"),
     "A stall": ({"stalls": 2}, "stalemate", "2%"),
     "A one-rule win": ({"smash": True}, "degenerate-strategy", "50%"),
 }
+FOR_EACH_FLAW, MIRRORS = 6, 4
+# Two warriors who are alike, so that neither they nor the seats can differ. The cards can.
+TWINS = {
+    "warriors": [
+        {"name": name, "style": "monk", "life": 8, "chi": 8, "speed": 3, "damage": 1}
+        for name in ("Monk", "Twin")
+    ],
+    "warrior_0": "random",
+    "warrior_1": "random",
+}
 
 
-def audit(job):
-    settings, seed = job
-    return Audit(Lab(deckwright.load_game(RING, settings), EFFORTS["quick"], seed, 1)).findings()
+class Job(NamedTuple):
+    game: str
+    settings: dict
+    seed: int
+    effort: object = TRAINED
+    kinds: tuple = KINDS
+
+
+class Audited(Result):
+    findings: list[Finding]
+    is_sound: bool
+
+    @property
+    def flaws(self):
+        return [each for each in self.findings if each.is_flaw]
+
+
+def audit(job, folder):
+    def run():
+        brief = Brief(deckwright.load_game(job.game, job.settings), job.effort, job.seed)
+        examined = examine(brief, job.kinds)
+        return Audited(findings=examined.findings, is_sound=examined.rosters.is_sound)
+
+    return Store(folder).kept(repr(job._replace(game=Path(job.game).name)), Audited, run)
+
+
+def audit_all(jobs, folder):
+    with ProcessPoolExecutor(2, get_context("spawn")) as pool:
+        return list(pool.map(audit, jobs, [folder] * len(jobs)))
+
+
+def cells(label, audits):
+    tested = [f for each in audits for f in each.findings if f.verdict != "not-tested"]
+    decided = mean(each.verdict != "inconclusive" for each in tested)
+    return label, str(len(audits)), str(sum(each.is_sound for each in audits)), f"{decided:.0%}"
+
+
+def fair(table, folder, effort=TRAINED, label="Fair"):
+    cases = [(game, settings) for game, settings, count in FAIR.values() for _ in range(count)]
+    audits = audit_all([Job(*case, 1_000 + n, effort) for n, case in enumerate(cases)], folder)
+    alarms = [each.flaws[0].summary for each in audits if each.flaws]
+    result = " ".join([f"{len(alarms)} confirm a flaw.", *alarms])
+    table.row(*cells(label, audits), result, target="at most 1", holds=len(alarms) <= 1)
+
+
+def planted(table, folder, effort=TRAINED, label="Planted"):
+    cases = [
+        (settings, topic) for settings, topic, _ in PLANTED.values() for _ in range(FOR_EACH_FLAW)
+    ]
+    audits = audit_all([Job(RING, case[0], n, effort) for n, case in enumerate(cases)], folder)
+    firsts = [
+        bool(each.flaws) and each.flaws[0].topic == topic
+        for each, (_, topic) in zip(audits, cases, strict=True)
+    ]
+    for index, (flaw, (_, topic, size)) in enumerate(PLANTED.items()):
+        part = slice(index * FOR_EACH_FLAW, (index + 1) * FOR_EACH_FLAW)
+        estimate = mean(
+            f.estimate or 0 for each in audits[part] for f in each.findings if f.topic == topic
+        )
+        result = f"{sum(firsts[part])} rank it first; measured {100 * estimate:.1f}"
+        table.row(*cells(f"{flaw}, of {size}", audits[part]), result)
+    result = f"{sum(firsts)} rank it first"
+    table.row(*cells(label, audits), result, target="at least 27", holds=sum(firsts) >= 27)
+
+
+def mirrors(table, folder):
+    kinds = "seat-advantage", "overpowered"
+    audits = audit_all(
+        [Job("wuxia-pian", TWINS, n, TRAINED, kinds) for n in range(MIRRORS)], folder
+    )
+    alarms = sum(any(" card " not in flaw.topic for flaw in each.flaws) for each in audits)
+    result = f"{alarms} confirm a flaw of a seat or a warrior"
+    table.row(*cells("Wuxia Pian's Monk mirror", audits), result, target="none", holds=not alarms)
+
+
+def solved(table, folder):
+    fair(table, folder, LIGHT, "Fair, solved")
+    planted(table, folder, LIGHT, "Planted, solved")
 
 
 if __name__ == "__main__":
-    fair_audits, for_each_flaw = map(int, sys.argv[1:] or (102, 20))
-    table = Results("Game", "Audits", "Planted", "Mean estimate", "Result")
-    with ProcessPoolExecutor(2, get_context("spawn")) as pool:
-        for flaw, (settings, topic, size) in PLANTED.items():
-            reports = pool.map(audit, [(settings, seed) for seed in range(for_each_flaw)])
-            found = [next(each for each in report if each.topic == topic) for report in reports]
-            hits = sum(each.verdict == "confirmed" for each in found)
-            cells = (
-                flaw,
-                str(len(found)),
-                size,
-                f"{100 * mean(each.estimate for each in found):.1f}",
-            )
-            table.row(*cells, f"{hits} find it", target="90%", holds=hits >= 0.9 * len(found))
-        jobs = [(FAIR[n % len(FAIR)], 1_000 + n) for n in range(fair_audits)]
-        alarms = [
-            [each.summary for each in report if each.is_flaw] for report in pool.map(audit, jobs)
-        ]
-        wrong = sum(map(bool, alarms))
-        cells = "Fair", str(len(jobs)), "nothing", "", f"{wrong} confirm a flaw"
-        table.row(*cells, target="at most 5%", holds=wrong <= 0.05 * len(jobs))
-    print(*(summary for each in alarms for summary in each), sep="\n")
-    table.finish()
+    parts = {"fair": fair, "planted": planted, "mirrors": mirrors, "solved": solved}
+    results = Results("Game", "Audits", "Sound", "Decided", "Result")
+    for name in sys.argv[1:2] or parts:
+        parts[name](results, Path((sys.argv[2:3] or ["runs/calibration"])[0]))
+    results.finish()

@@ -6,7 +6,7 @@ from hypothesis import HealthCheck, Phase, settings
 
 import deckwright
 from deckwright.cli.main import run
-from deckwright.evaluation.effort import EFFORTS
+from deckwright.evaluation.audit.effort import EFFORTS
 
 # Seeded, and with no deadline because a first example may compile.
 settings.register_profile(

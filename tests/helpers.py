@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from deckwright import InputError, load_game
 from deckwright.engine.settings import bounds, choices
-from deckwright.evaluation.effort import Effort
+from deckwright.evaluation.audit.effort import Effort
 from deckwright.games import builtin_ids, environment_id
 from deckwright.games.loading import builtin
 from deckwright.games.magicians.settings import TRAITS

@@ -10,7 +10,7 @@ from helpers import ROOT, TINY
 
 import deckwright
 from deckwright.api.common import beliefs
-from deckwright.evaluation.effort import EFFORTS
+from deckwright.evaluation.audit.effort import EFFORTS
 from deckwright.evaluation.studies.sweep import Sweep
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]

@@ -6,7 +6,7 @@ import pytest
 from released import STORED
 
 import deckwright
-from deckwright.evaluation.audit_report import AuditReport
+from deckwright.evaluation.audit.report import AuditReport
 
 
 def test_the_agent_of_format_1():

@@ -8,9 +8,9 @@ import pytest
 from helpers import RING, TINY, warrior
 
 import deckwright
-from deckwright.evaluation.audit_report import AuditReport
-from deckwright.evaluation.effort import EFFORTS
-from deckwright.evaluation.findings.evidence import Kind
+from deckwright.evaluation.audit.effort import EFFORTS
+from deckwright.evaluation.audit.findings.evidence import Kind
+from deckwright.evaluation.audit.report import AuditReport
 
 
 @pytest.fixture

@@ -1,11 +1,11 @@
 import math
 
 import pytest
+from deckwright.evaluation.lab import Lab
 from helpers import RING, TINY
 
 from deckwright import InputError, load_game
-from deckwright.evaluation.claims import judge_claim, read_claims, settle_claims
-from deckwright.evaluation.lab import Lab
+from deckwright.evaluation.audit.claims.reading import judge_claim, read_claims, settle_claims
 
 INF = math.inf
 

@@ -3,14 +3,14 @@
 from types import SimpleNamespace
 
 import pytest
+from deckwright.evaluation.lab import Lab
 
 from deckwright import load_game
-from deckwright.evaluation.arena import LOOKS, Arena
-from deckwright.evaluation.findings.dominance import dominance
-from deckwright.evaluation.findings.seats import seat_advantage
-from deckwright.evaluation.findings.stalemates import stalemates, stalling_sides
-from deckwright.evaluation.lab import Lab
-from deckwright.evaluation.margins import Margins
+from deckwright.evaluation.audit.arena import LOOKS, Arena
+from deckwright.evaluation.audit.findings.dominance import dominance
+from deckwright.evaluation.audit.findings.seats import seat_advantage
+from deckwright.evaluation.audit.findings.stalemates import stalemates, stalling_sides
+from deckwright.evaluation.audit.margins import Margins
 from deckwright.evaluation.match import Meeting
 from deckwright.evaluation.statistics import Estimate
 

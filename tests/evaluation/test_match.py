@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from deckwright import InputError, load_game, load_player, match, tournament
-from deckwright.engine.noting import play_noting
+from deckwright.engine.interventions import play_watched
 from deckwright.engine.player import Lineup
 from deckwright.engine.playouts import play_deals
 
@@ -105,5 +105,5 @@ def test_the_short_cut_for_a_random_player_plays_the_same_games():
         game, lineup, seed=3, deals=60, swap_seats=False, threads=1, summarise=lambda each: each
     )
     rewards = np.concatenate(list(quick))["reward"][:, 0]
-    watched = play_noting(game, lineup, 3, np.arange(60), 1).rewards
+    watched = play_watched(game, lineup, 3, np.arange(60), 1).rewards
     assert (watched * np.resize([1, -1], 60)).tolist() == rewards.tolist()

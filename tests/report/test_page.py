@@ -7,7 +7,7 @@ from helpers import TINY, card, warrior
 from playwright.sync_api import sync_playwright
 
 import deckwright
-from deckwright.evaluation.effort import EFFORTS
+from deckwright.evaluation.audit.effort import EFFORTS
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]

@@ -14,7 +14,7 @@ from deckwright.agents.priority_list import Line, Ranking, groups_of, is_so, len
 from deckwright.engine.player import Lineup
 from deckwright.engine.sampling import wander
 from deckwright.engine.survey import player_odds
-from deckwright.evaluation.effort import QUICK
+from deckwright.evaluation.audit.effort import QUICK
 from deckwright.training.strategies.advantages import Advantages
 from deckwright.training.strategies.edits import Editor
 from deckwright.training.strategies.search import StrategySearch

@@ -6,9 +6,9 @@ import shlex
 from pathlib import Path
 from typing import Unpack
 
+from deckwright.api.beliefs import Beliefs
 from deckwright.api.common import PathLike, command_line
 from deckwright.api.study_setup import SWEEP_POINTS, Study, StudyOptions, begin_study, flags
-from deckwright.evaluation.margins import Margins
 from deckwright.evaluation.studies.questions import (
     Answer,
     Figure,
@@ -37,7 +37,7 @@ def study(
         planned = [_plan(game, each, path) for game, each in zip(names, figures, strict=True)]
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
-    with begin_study("study", planned[0].game, out, Margins(), options, "quick") as run:
+    with begin_study("study", planned[0].game, out, Beliefs(), options, "quick") as run:
         swept = run_sweeps(planned, run.conditions, run.runner, run.bar)
         shown = map(functools.partial(_show, run), names, figures, planned, swept)
         answers = [

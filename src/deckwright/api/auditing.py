@@ -1,7 +1,9 @@
 """The `audit` command."""
 
+import os
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import tomlkit
@@ -9,18 +11,22 @@ import tomlkit
 from deckwright.agents.bot_file import bot_content
 from deckwright.agents.exact.solution import Solution
 from deckwright.agents.list_bot import ListBot, in_words
+from deckwright.agents.loading import PlayerLike
 from deckwright.agents.stored import AGENT_FILE, SOLUTION_FILE, save_solution
-from deckwright.api.common import Changes, PathLike, beliefs, command_line, ready
+from deckwright.api.beliefs import read_beliefs
+from deckwright.api.common import Changes, PathLike, command_line, ready
 from deckwright.api.training import save_training
-from deckwright.evaluation.audit import Audit
-from deckwright.evaluation.audit_report import AuditReport
-from deckwright.evaluation.effort import effort_named
-from deckwright.evaluation.lab import Lab
-from deckwright.evaluation.pool import AGENT, Pool
-from deckwright.evaluation.readings import other_readings
+from deckwright.evaluation.audit.effort import effort_named
+from deckwright.evaluation.audit.findings.evidence import KINDS
+from deckwright.evaluation.audit.pipeline import examine
+from deckwright.evaluation.audit.players.roster import AGENT, Roster
+from deckwright.evaluation.audit.readings import other_readings
+from deckwright.evaluation.audit.report import AuditReport
+from deckwright.evaluation.audit.reporting import write_report
+from deckwright.evaluation.audit.store import open_store
 from deckwright.games.loading import GameLike, load_game
 from deckwright.report.starter import comment
-from deckwright.support.files import claim_folder, write_atomically
+from deckwright.support.files import claim_folder, one_or_more, write_atomically
 from deckwright.support.progress import progress
 
 PAGE, DATA, STRATEGY, STRATEGIES = "report.html", "report.json", "strategy.toml", "strategies"
@@ -34,54 +40,69 @@ def audit(
     *,
     effort: str = "standard",
     claims: Sequence[str] = (),
+    players: PlayerLike | Sequence[PlayerLike] = (),
     readings: bool | None = None,
     settings: Changes = None,
     seed: int = 0,
     threads: int | None = None,
+    resume: bool = False,
     overwrite: bool = False,
     show_progress: bool = False,
 ) -> AuditReport:
     """Write report.html, report.json, strategy.toml, strategies/ and agent/.
 
-    `claims` join those of a rules file. Other `readings` are tried by default in a deep audit.
+    `claims` and `players` join those of a rules file. Other `readings` are tried by default in a
+    deep audit. With `resume`, the searches and trainings that a stopped audit finished are reused.
     """
     loaded, folder, work = load_game(game, settings), Path(out).expanduser(), effort_named(effort)
-    believed, margins = beliefs(game, loaded, claims)
-    threads = ready(loaded, threads)
-    claim_folder(folder, [PAGE, DATA, STRATEGY, STRATEGIES, AGENT], overwrite)
-    lab = Lab(loaded, work, seed, threads, margins)
+    players = list(players) if isinstance(players, list | tuple) else [players]  # type: ignore[list-item]
+    beliefs = read_beliefs(game, loaded, claims, players)
+    conditions, threads = beliefs.conditions(work, seed), ready(loaded, threads)
+    claim_folder(folder, [PAGE, DATA, STRATEGY, STRATEGIES, AGENT], overwrite or resume)
+    store = open_store(folder, conditions.identity(loaded), resume, overwrite)
+    brief = replace(conditions.brief(loaded, threads), store=store)
     with progress(f"Auditing {loaded.definition.title}", show_progress) as bar:
-        report = Audit(lab, believed, bar).report()
+        examined = examine(brief, KINDS, beliefs.claims, bar=bar)
+        report = write_report(examined, bar.stage("Playing the tournament", 0.05))
     tried = work.tries_readings if readings is None else readings
     report = report.model_copy(
-        update={"readings": other_readings(lab, report.findings, tried, show_progress)}
+        update={"readings": other_readings(brief, report.findings, tried, show_progress)}
     )
 
     options = f"--effort {effort} --seed {seed} --threads {threads} --out DIR".split()
-    options += ["--readings"] * (tried > work.tries_readings) + [
-        word for each in claims for word in ("--claim", each)
-    ]
-    save_audit(folder, report, lab.pool, command_line("audit", game, settings, *options))
+    if tried != work.tries_readings:
+        options.append("--readings" if tried else "--no-readings")
+    for claim in one_or_more(claims):
+        options += ["--claim", claim]
+    for player in players:
+        options += [
+            "--player",
+            os.fspath(player) if isinstance(player, str | os.PathLike) else "PLAYER",
+        ]
+    _save(folder, report, examined.rosters.usual, command_line("audit", game, settings, *options))
+    store.clear()
     return report
 
 
-def save_audit(folder: Path, report: AuditReport, pool: Pool, command: str) -> None:
+def _save(folder: Path, report: AuditReport, roster: Roster, command: str) -> None:
     from deckwright.report.page import render_audit  # It imports matplotlib, which is slow.
 
-    files = {PAGE: render_audit(report, pool.game, command), DATA: report.model_dump_json(indent=1)}
-    found = pool.strategies
+    game, found, player = roster.game, roster.strategies, roster.yardstick.first
+    files = {PAGE: render_audit(report, game, command), DATA: report.model_dump_json(indent=1)}
     for bot in [*found.by_length, *found.blind] if found else ():
         stem = bot.name.removesuffix(" strategy").replace(" ", "-")
         files[f"{STRATEGIES}/{stem}.toml"] = _bot_file(bot)
     files[STRATEGY] = _bot_file(
-        found.best if found else ListBot("", "Picks at random.", (), pool.game.numbers)
+        found.best if found else ListBot("", "Picks at random.", (), game.numbers)
     )
-    if isinstance(pool.first_yardstick, Solution):
-        save_solution(folder / AGENT, pool.first_yardstick, pool.game)
+    if isinstance(player, Solution):
+        save_solution(folder / AGENT, player, game)
     else:
-        save_training(folder / AGENT, pool.training)
+        first = roster.trainings[0]
+        agent = first.end.agent(AGENT, first.description)
+        save_training(folder / AGENT, agent, game, report.seed, first.history.curve)
     # What an audit that is being replaced left, and this one does not write, would mislead.
-    (folder / AGENT / (AGENT_FILE if pool.solver else SOLUTION_FILE)).unlink(missing_ok=True)
+    (folder / AGENT / (AGENT_FILE if roster.solver else SOLUTION_FILE)).unlink(missing_ok=True)
     for name, content in reversed(files.items()):
         write_atomically(folder / name, content)
     for path in (folder / STRATEGIES).glob("*.toml"):

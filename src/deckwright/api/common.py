@@ -2,23 +2,19 @@
 
 import os
 import shlex
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
-
-from pydantic import ValidationError
 
 from deckwright.engine.game import Game
 from deckwright.engine.player import Player
 from deckwright.engine.threads import available_threads
 from deckwright.evaluation.checks.diagnosis import rehearse
-from deckwright.evaluation.claims import Claim, read_claims
-from deckwright.evaluation.margins import Margins
 from deckwright.evaluation.pictures import chart_policy
-from deckwright.games.loading import GameLike, brief_of
+from deckwright.games.loading import GameLike
 from deckwright.report.wording import as_typed
-from deckwright.support.errors import InputError, check_range, explain
-from deckwright.support.files import one_or_more, write_atomically
+from deckwright.support.errors import check_range
+from deckwright.support.files import write_atomically
 
 MOST_THREADS = 256
 POLICY_FILE = "policy.svg"
@@ -50,21 +46,6 @@ def save_pictures(folder: Path, game: Game, player: Player) -> None:
     if game.definition.pictures:
         drawn = chart_policy(game, player, game.definition.pictures, seed=0)
         write_atomically(folder / POLICY_FILE, charts.policy(drawn.charts))
-
-
-def beliefs(game: GameLike, loaded: Game, more: Sequence[str] = ()) -> tuple[list[Claim], Margins]:
-    """A rules file's claims, with more, and its margins."""
-    brief, extra = brief_of(game), read_claims(loaded, one_or_more(more))
-    if brief is None:
-        return extra, Margins()
-    try:
-        return [*read_claims(loaded, brief.claims), *extra], Margins.model_validate(brief.margins)
-    except ValidationError as error:
-        raise InputError(
-            f"{game}, under [margins]: {explain(error, Margins.model_fields)}"
-        ) from None
-    except InputError as error:
-        raise InputError(f"{game}: {error}") from None
 
 
 def command_line(command: str, game: GameLike, settings: Changes, *options: str) -> str:

@@ -12,11 +12,11 @@ from typing import Any, TypedDict
 
 from pydantic import BaseModel
 
+from deckwright.api.beliefs import Beliefs
 from deckwright.api.common import PathLike, ready
 from deckwright.engine.game import Game
-from deckwright.evaluation.effort import effort_named
-from deckwright.evaluation.margins import Margins
-from deckwright.evaluation.studies.jobs import Conditions
+from deckwright.evaluation.audit.brief import Conditions
+from deckwright.evaluation.audit.effort import effort_named
 from deckwright.evaluation.studies.runner import TRIALS, Runner
 from deckwright.report import sections
 from deckwright.support.errors import InputError
@@ -73,7 +73,7 @@ def begin_study(
     kind: str,
     game: Game,
     out: PathLike | None,
-    margins: Margins,
+    beliefs: Beliefs,
     options: StudyOptions,
     effort: str,
     writes: Sequence[str] = (),
@@ -81,8 +81,8 @@ def begin_study(
 ) -> Iterator[Study]:
     if unknown := options.keys() - StudyOptions.__annotations__.keys():
         raise TypeError(f"{kind}() has no argument {min(unknown)!r}.")
-    conditions = Conditions(
-        effort_named(options.get("effort", effort)), options.get("seed", 0), margins
+    conditions = beliefs.conditions(
+        effort_named(options.get("effort", effort)), options.get("seed", 0)
     )
     folder, resume = None if out is None else Path(out).expanduser(), options.get("resume", False)
     has_trials = folder is not None and (folder / TRIALS).is_dir()

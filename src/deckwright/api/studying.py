@@ -1,10 +1,12 @@
 """The commands that study a change to the rules: `compare`, `sweep`, `tune` and `prices`."""
 
+import dataclasses
 import os
 from collections.abc import Sequence
 from typing import Unpack
 
-from deckwright.api.common import Changes, PathLike, beliefs, command_line, reference_from
+from deckwright.api.beliefs import read_beliefs
+from deckwright.api.common import Changes, PathLike, command_line, reference_from
 from deckwright.api.study_setup import (
     SWEEP_POINTS,
     StudyOptions,
@@ -13,13 +15,12 @@ from deckwright.api.study_setup import (
     flags,
 )
 from deckwright.engine.game import Game
-from deckwright.evaluation.margins import Margins
 from deckwright.evaluation.studies.compare import Comparison, run_comparison
 from deckwright.evaluation.studies.stat_prices import Pricing, StatPrices
 from deckwright.evaluation.studies.sweep import Sweep, SweepResult, run_sweeps
 from deckwright.evaluation.studies.tune import Tuner, TuneResult
 from deckwright.evaluation.studies.variation import read_variations
-from deckwright.games.loading import GameLike, load_game
+from deckwright.games.loading import GameLike, load_game, player_from
 from deckwright.report import sections, spreadsheets, starter
 from deckwright.support.errors import InputError, check_range
 from deckwright.support.files import one_or_more
@@ -46,16 +47,18 @@ def compare(
         load_game(names[0], settings),
         load_game(names[1], {**(settings or {}), **(change or {})}),
     )
-    believed, margins = beliefs(names[0], games[0])
-    texts = [each.text for each in (*believed, *beliefs(names[1], games[1], claims)[0])]
-    with begin_study("compare", games[0], out, margins, options, "standard") as study:
+    first, second = read_beliefs(names[0], games[0]), read_beliefs(names[1], games[1], claims)
+    texts = [each.text for each in (*first.claims, *second.claims)]
+    players = {each.name: each for each in (*second.players, *first.players)}
+    both = dataclasses.replace(first, players=tuple(players.values()))
+    with begin_study("compare", games[0], out, both, options, "standard") as study:
         result = run_comparison(games, texts, study.conditions, study.runner, study.bar)
-    second = (
+    named = (
         [] if other is None else [other.reference if isinstance(other, Game) else os.fspath(other)]
     )
     changed = flags("--change", [f"{name}={value}" for name, value in (change or {}).items()])
     command = command_line(
-        "compare", game, settings, *second, *changed, *flags("--claim", claims), *study.options
+        "compare", game, settings, *named, *changed, *flags("--claim", claims), *study.options
     )
     study.save(result, sections.comparison_sections(result), command)
     return result
@@ -72,19 +75,22 @@ def sweep(
 ) -> SweepResult:
     """Measure each phrase over one or two settings. A claim also gives where it turns."""
     loaded = load_game(game, settings)
-    believed, margins = beliefs(game, loaded)
+    beliefs = read_beliefs(game, loaded)
     usual = (
         ["seat 0 scores 48 to 52%", "the game lasts"]
         if loaded.seats == 2
         else ["the strongest averages"]
     )
-    phrases = one_or_more(measures) or [each.text for each in believed] or usual
+    phrases = one_or_more(measures) or [each.text for each in beliefs.claims] or usual
     planned = Sweep(
-        loaded, read_variations(loaded, vary, SWEEP_POINTS), list(dict.fromkeys(phrases))
+        loaded,
+        read_variations(loaded, vary, SWEEP_POINTS),
+        list(dict.fromkeys(phrases)),
+        [each.name for each in beliefs.players],
     )
     planned.check()
     with begin_study(
-        "sweep", loaded, out, margins, options, "quick", more_results=[SWEEP_TABLE]
+        "sweep", loaded, out, beliefs, options, "quick", more_results=[SWEEP_TABLE]
     ) as study:
         [result] = run_sweeps([planned], study.conditions, study.runner, study.bar)
     command = command_line(
@@ -120,7 +126,8 @@ def tune(
     Each of up to `rounds` rounds has `trials` trials, and ends in an attack on the best.
     """
     loaded = load_game(game, settings)
-    believed, margins = beliefs(game, loaded, claims)
+    beliefs = read_beliefs(game, loaded, claims)
+    believed = beliefs.claims
     variations = read_variations(loaded, vary, TUNE_POINTS)
     if not believed or not any(value != each.now for each in variations for value in each.values):
         raise InputError(
@@ -129,7 +136,7 @@ def tune(
     check_range("rounds", rounds, 1, 100)
     check_range("trials", trials, 1, 10_000)
     writes = list(starter.rules_files(loaded, loaded.id, ""))
-    with begin_study("tune", loaded, out, margins, options, "standard", writes) as study:
+    with begin_study("tune", loaded, out, beliefs, options, "standard", writes) as study:
         result = Tuner(loaded, variations, believed, study.conditions, study.runner).run(
             rounds, trials, study.bar
         )
@@ -148,7 +155,9 @@ def tune(
             reference_from(study.folder, loaded),
             f"Tuned: {sections.assignments(result.changes) or 'no change was needed'}.",
             claims=[each.text for each in believed],
-            margins=margins.model_dump(exclude_defaults=True),
+            margins=beliefs.margins.model_dump(exclude_defaults=True),
+            players=[player_from(study.folder, each) for each in beliefs.player_references],
+            meant_to_be_bad=beliefs.meant_to_be_bad,
         )
     study.save(result, sections.tune_sections(result), command, **files)
     return result
@@ -164,7 +173,9 @@ def prices(
     """What one point in each column of the card and side tables is worth."""
     loaded = load_game(game, settings)
     Pricing.check(loaded)
-    with begin_study("prices", loaded, out, Margins(), options, "standard") as study:
+    with begin_study(
+        "prices", loaded, out, read_beliefs(game, loaded), options, "standard"
+    ) as study:
         result = study.runner.run_here(Pricing(loaded, study.conditions), study.bar)
     study.save(
         result,

@@ -1,6 +1,7 @@
 """The `train` command."""
 
 import warnings
+from collections.abc import Sequence
 from pathlib import Path
 
 from deckwright.agents.loading import Opponents, bot_names, load_opponents
@@ -22,9 +23,9 @@ from deckwright.training.plan import (
     SB3_LEARNER,
     SELF,
     Budget,
+    CurvePoint,
     History,
     Plan,
-    Training,
 )
 from deckwright.training.recipe import BEST_RESPONSE, SELF_PLAY, configured_settings, load_recipe
 
@@ -83,7 +84,7 @@ def train(
             configured=configured_settings(section, config),
             report=report,
         )
-    save_training(folder, training)
+    save_training(folder, training.agent, loaded, seed, training.history.curve)
     (folder / CHECKPOINT_FILE).unlink(missing_ok=True)
     return TrainResult(
         **provenance(loaded, seed),
@@ -93,16 +94,17 @@ def train(
     )
 
 
-def save_training(folder: Path, training: Training) -> None:
+def save_training(
+    folder: Path, agent: NeuralAgent, game: Game, seed: int, curve: Sequence[CurvePoint]
+) -> None:
     from deckwright.report.charts import learning_curve  # It imports matplotlib, which is slow.
 
-    game, curve = training.plan.game, training.history.curve
-    save_agent(folder, training.agent, game, training.plan.seed)
+    save_agent(folder, agent, game, seed)
     rows = [f"{point.steps},{point.games},{point.reward:.6g}\n" for point in curve]
     contents = "".join(["steps,games,reward\n", *rows]), learning_curve(curve)
     for name, content in zip(CURVE_FILES, contents, strict=True):
         write_atomically(folder / name, content)
-    save_pictures(folder, game, training.agent)
+    save_pictures(folder, game, agent)
 
 
 def _opponents(game: Game, opponent: Opponents) -> tuple[list[Player], bool]:

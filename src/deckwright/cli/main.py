@@ -43,6 +43,10 @@ def audit(
     out: options.Out,
     effort: options.Effort = "standard",
     claim: options.Claims = None,
+    player: Annotated[
+        list[str] | None,
+        typer.Option(metavar="PLAYER", help="Test a player of your own too. Repeat it for more."),
+    ] = None,
     fail_on_claims: Annotated[
         bool, typer.Option("--fail-on-claims", help="Exit with 1 unless every claim holds.")
     ] = False,
@@ -53,19 +57,29 @@ def audit(
     set_: options.Set = None,
     seed: options.Seed = 0,
     threads: options.Threads = None,
+    resume: Annotated[
+        bool, typer.Option("--resume", help="Go on with the audit that was stopped in DIR.")
+    ] = False,
     overwrite: options.Overwrite = False,
     json: options.Json = False,
 ) -> None:
     """Find out how a game breaks, and write a report."""
-    result = deckwright.audit(
-        game,
-        out,
-        effort=effort,
-        claims=claim or (),
-        readings=readings,
-        overwrite=overwrite,
-        **options.shared(set_, seed, threads),
-    )
+    try:
+        result = deckwright.audit(
+            game,
+            out,
+            effort=effort,
+            claims=claim or (),
+            players=player or (),
+            readings=readings,
+            resume=resume,
+            overwrite=overwrite,
+            **options.shared(set_, seed, threads),
+        )
+    except KeyboardInterrupt:
+        if any(out.glob("unfinished/part-*.json")):
+            print("\nStopped. To go on, repeat the command with --resume.", file=sys.stderr)
+        raise
     show(result, json, lambda terminal: terminal.show_audit(result, out))
     if fail_on_claims and (unmet := [each for each in result.claims if each.verdict != "held"]):
         print(*(f"Claim {each.verdict}: {each.claim}" for each in unmet), sep="\n", file=sys.stderr)

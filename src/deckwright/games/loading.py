@@ -2,6 +2,7 @@
 
 import importlib
 import os
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any
@@ -35,6 +36,8 @@ class RulesFile(BaseModel):
     rules: dict[str, Any] = {}
     claims: Annotated[list[str], BeforeValidator(one_or_more)] = []
     margins: dict[str, Any] = {}
+    players: Annotated[list[str], BeforeValidator(one_or_more)] = []
+    meant_to_be_bad: Annotated[list[str], BeforeValidator(one_or_more)] = []
 
 
 def configs() -> dict[str, Path]:
@@ -123,7 +126,33 @@ def brief_of(game: GameLike) -> RulesFile | None:
     if isinstance(game, Game) or os.fspath(game) in builtin_ids():
         return None
     path = configs().get(os.fspath(game), Path(game).expanduser())
-    return read_rules_file(path) if path.is_file() and not _is_python(path) else None
+    if not path.is_file() or _is_python(path):
+        return None
+    file = read_rules_file(path)
+    return file.model_copy(
+        update={"players": [_player_beside(path, each) for each in file.players]}
+    )
+
+
+def _player_beside(rules_file: Path, player: str) -> str:
+    """A player's file or folder lies beside the rules file. Any other name is left as it is."""
+    path, function = _path_and_function(player.strip())
+    found = _beside(rules_file, "A player", path)
+    is_path = found.exists() or found.suffix.casefold() in (".toml", ".py")
+    return f"{found.absolute()}{function}" if is_path else player.strip()
+
+
+def player_from(folder: Path, player: str) -> str:
+    """What a rules file in this folder calls a player that another rules file named."""
+    path, function = _path_and_function(player)
+    if not Path(path).is_absolute():
+        return player
+    return Path(os.path.relpath(path, folder.absolute())).as_posix() + function
+
+
+def _path_and_function(player: str) -> tuple[str, str]:
+    found = re.fullmatch(r"(.+\.py)(:[\w.]+)", player)
+    return (found[1], found[2]) if found else (player, "")
 
 
 def _is_python(path: Path) -> bool:
@@ -139,8 +168,12 @@ def _beside(rules_file: Path, name: str, value: str) -> Path:
 def read_rules_file(path: Path) -> RulesFile:
     content = read_toml(path)
     for table in ("rules", "margins"):  # A line at the end of a file falls into its last table.
-        if isinstance(content.get(table), dict) and "claims" in content[table]:
-            content.setdefault("claims", content[table].pop("claims"))
+        lines = content[table] if isinstance(content.get(table), dict) else {}
+        for name in ("claims", "meant_to_be_bad"):
+            if name in lines:
+                content.setdefault(name, lines.pop(name))
+        if isinstance(lines.get("players"), list):  # A number of players is a setting.
+            content.setdefault("players", lines.pop("players"))
     try:
         return RulesFile.model_validate(content)
     except ValidationError as error:

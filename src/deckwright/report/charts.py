@@ -41,14 +41,14 @@ _STYLE: Any = {
 
 
 @contextmanager
-def _axes(height: float, label: str) -> Iterator[Axes]:
+def new_axes(height: float, label: str) -> Iterator[Axes]:
     with matplotlib.rc_context(_STYLE):
         axes = Figure(figsize=(4.6, height), layout="constrained").subplots()
         axes.set_xlabel(label)
         yield axes
 
 
-def _svg(axes: Axes) -> str:
+def as_svg(axes: Axes) -> str:
     text = io.StringIO()
     figure = axes.get_figure(root=True)
     assert figure is not None
@@ -70,7 +70,7 @@ def intervals(
     lines: Sequence[float] = (),
 ) -> str:
     """A dot and its interval for each row, the first at the top."""
-    with _axes(0.8 + 0.28 * len(rows), label) as axes:
+    with new_axes(0.8 + 0.28 * len(rows), label) as axes:
         for place, (name, each) in enumerate(rows.items()):
             colour = ACCENT if name in highlight else INK
             axes.plot([each.low, each.high], [place, place], color=colour, linewidth=2, alpha=0.45)
@@ -79,7 +79,7 @@ def intervals(
             axes.axvspan(*fair, color=FAIR, zorder=0)
         for line in lines:
             axes.axvline(line, color=MUTED, linestyle="--", linewidth=1)
-        _in_units(axes.xaxis, unit)
+        in_units(axes.xaxis, unit)
         axes.set_yticks(
             range(len(rows)),
             [
@@ -95,10 +95,10 @@ def intervals(
         )
         figures.tick_params(length=0)
         figures.spines["right"].set_visible(False)
-        return _svg(axes)
+        return as_svg(axes)
 
 
-def _in_units(axis: Axis, unit: Unit) -> None:
+def in_units(axis: Axis, unit: Unit) -> None:
     axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
     if unit in ("%", "points"):
         axis.set_major_formatter(
@@ -107,7 +107,7 @@ def _in_units(axis: Axis, unit: Unit) -> None:
 
 
 def lengths(length: Length) -> str:
-    with _axes(2.3, f"{length.unit.capitalize()}s in a game") as axes:
+    with new_axes(2.3, f"{length.unit.capitalize()}s in a game") as axes:
         shortest, total = min(length.games), sum(length.games.values())
         width = (length.longest - shortest) // 60 + 1
         edges = [edge - 0.5 for edge in range(shortest, length.longest + width + 1, width)]
@@ -117,17 +117,17 @@ def lengths(length: Length) -> str:
         axes.yaxis.set_major_formatter(PercentFormatter(1))
         axes.set_ylabel("Games")
         axes.grid(axis="y")
-        return _svg(axes)
+        return as_svg(axes)
 
 
 def learning_curve(curve: Sequence[CurvePoint]) -> str:
-    with _axes(2.3, "Decisions learnt from") as axes:
+    with new_axes(2.3, "Decisions learnt from") as axes:
         steps, rewards = [point.steps for point in curve], [point.reward for point in curve]
         axes.plot(steps, rewards, color=ACCENT, marker="o" if len(curve) < 10 else "")
         axes.xaxis.set_major_formatter(EngFormatter(sep=""))
         axes.set_ylabel("Mean reward")
         axes.grid(axis="y")
-        return _svg(axes)
+        return as_svg(axes)
 
 
 def policy(pictures: Sequence[PolicyChart]) -> str:
@@ -160,7 +160,7 @@ def policy(pictures: Sequence[PolicyChart]) -> str:
                     ha="center",
                     va="center",
                 )
-        return _svg(panels[0])
+        return as_svg(panels[0])
 
 
 def _grid(picture: PolicyChart) -> tuple[list[int], list[int], np.ndarray]:
@@ -192,7 +192,7 @@ def sweep(result: SweepResult, phrase: str) -> str:
                 (value if type(value) in (int, float) else str(value), figure)
             )
     first = result.points[0].results[phrase]
-    with _axes(2.9 + 0.12 * len(lines), across) as axes:
+    with new_axes(2.9 + 0.12 * len(lines), across) as axes:
         handles = []
         for line in lines.values():
             is_ordered = not isinstance(line[0][0], str)
@@ -224,7 +224,7 @@ def sweep(result: SweepResult, phrase: str) -> str:
             axes.plot(turn.at, turn.edge, "D", color=INK, markersize=5)
         if all(type(point.values[across]) is int for point in result.points):
             axes.xaxis.set_major_locator(MaxNLocator(integer=True))
-        _in_units(axes.yaxis, first.unit)
+        in_units(axes.yaxis, first.unit)
         axes.set_title(textwrap.fill(phrase.replace("`", ""), 55), loc="left", fontsize=10)
         axes.grid(axis="y")
         if len(lines) > 1:
@@ -237,4 +237,4 @@ def sweep(result: SweepResult, phrase: str) -> str:
                 loc="upper center",
                 bbox_to_anchor=(0.5, -0.2),
             )
-        return _svg(axes)
+        return as_svg(axes)

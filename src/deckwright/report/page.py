@@ -8,14 +8,16 @@ from markupsafe import Markup, escape
 
 from deckwright.agents.list_bot import HOW_TO_FOLLOW, NO_LINES
 from deckwright.engine.game import Game
-from deckwright.evaluation.audit_report import AuditReport
-from deckwright.evaluation.findings.evidence import Finding
+from deckwright.evaluation.audit.findings.evidence import Finding
+from deckwright.evaluation.audit.report import AuditReport
 from deckwright.evaluation.statistics import Estimate
+from deckwright.evaluation.units import spoken
 from deckwright.report import charts, wording
+from deckwright.report.card_chart import strength_against_cost
 from deckwright.report.colours import CardColours
 from deckwright.report.sections import Section
 
-MOST_ROWS = 30  # In a chart of cards or options.
+MOST_ROWS = 30  # In a chart of options.
 GAUGE_WIDTH = 300
 
 
@@ -54,7 +56,7 @@ _TEMPLATES = jinja2.Environment(
     lstrip_blocks=True,
 )
 _TEMPLATES.filters["with_code"] = _with_code
-_TEMPLATES.globals |= {"wording": wording, "tint": _tint, "gauge_of": _gauge}
+_TEMPLATES.globals |= {"wording": wording, "spoken": spoken, "tint": _tint, "gauge_of": _gauge}
 
 
 def render(template: str, drawn: dict[str, str], **values: Any) -> str:
@@ -85,8 +87,8 @@ def render_audit(report: AuditReport, game: Game, command: str) -> str:
 
 def _audit_charts(report: AuditReport) -> dict[str, str]:
     margins, best = report.margins, report.strongest
-    ladder = {rung.player: rung for rung in report.ladder}
-    label = "Average score against the others" if report.duel else "Mean reward"
+    ladder = {rung.player: report.worst_scores.get(rung.player, rung) for rung in report.ladder}
+    label = "Score against its hardest opponent" if report.duel else "Mean reward"
     drawn = {
         "ladder": charts.intervals(
             ladder, label, unit="%" if report.duel else "reward", highlight=[best]
@@ -94,8 +96,8 @@ def _audit_charts(report: AuditReport) -> dict[str, str]:
         "lengths": charts.lengths(report.length),
         "curve": charts.learning_curve(report.learning_curve) if report.learning_curve else "",
         "policy": charts.policy(report.policy) if report.policy else "",
-        "cards": _by_subject(report, "overpowered card", "Points added", margins.card, -1),
-        "options": _by_subject(report, "dead-option", "Points lost", margins.dead_option, 1),
+        "cards": _card_chart(report),
+        "options": _option_chart(report),
     }
     if report.captured:
         ways = {wording.counted(each.rules, "line"): each.way for each in report.captured}
@@ -119,19 +121,31 @@ def _audit_charts(report: AuditReport) -> dict[str, str]:
     return drawn
 
 
-def _by_subject(report: AuditReport, topic: str, label: str, margin: float, order: int) -> str:
-    """Those nearest to being a flaw come first."""
-    found = [
-        each for each in report.findings if each.topic.startswith(topic) and each.unit == "points"
-    ]
-    found.sort(key=lambda each: order * (each.estimate or 0))
-    rows = {each.subject: each.interval for each in found[:MOST_ROWS] if each.interval}
-    flaws = [each.subject for each in found if each.is_flaw]
-    return (
-        charts.intervals(rows, label, unit="points", highlight=flaws, lines=[margin / 100])
-        if rows
-        else ""
+def _card_chart(report: AuditReport) -> str:
+    if report.card_scale is None:
+        return ""
+    confirmed = [each for each in report.findings if each.verdict == "confirmed"]
+    strong, weak = (
+        {each.subject for each in confirmed if each.topic.startswith(f"{kind} card")}
+        for kind in ("overpowered", "underpowered")
     )
+    return strength_against_cost(report.card_scale, report.margins.card / 100, strong, weak)
+
+
+def _option_chart(report: AuditReport) -> str:
+    """Those nearest to being dead come first."""
+    found = [
+        each for each in report.findings if each.kind == "dead-option" and each.unit == "points"
+    ]
+    found.sort(key=lambda each: each.estimate or 0)
+    rows = {each.subject: each.interval for each in found[:MOST_ROWS] if each.interval}
+    flaws, margin = (
+        [each.subject for each in found if each.is_flaw],
+        report.margins.dead_option / 100,
+    )
+    if not rows:
+        return ""
+    return charts.intervals(rows, "Points lost", unit="points", highlight=flaws, lines=[margin])
 
 
 def render_study(title: str, kind: str, sections: list[Section], command: str) -> str:

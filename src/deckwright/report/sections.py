@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from deckwright.evaluation.claims import ClaimResult
-from deckwright.evaluation.findings.evidence import Finding
+from deckwright.evaluation.audit.claims.judging import ClaimResult
+from deckwright.evaluation.audit.findings.evidence import Finding
 from deckwright.evaluation.studies.compare import Comparison
 from deckwright.evaluation.studies.questions import StudyResult
 from deckwright.evaluation.studies.stat_prices import StatPrices
@@ -13,6 +13,8 @@ from deckwright.evaluation.studies.sweep import SweepResult, Turn
 from deckwright.evaluation.studies.tune import TuneResult
 from deckwright.evaluation.units import spoken
 from deckwright.report import wording
+
+WEAK_PLAYERS = "The players were too weak for these figures to be trusted. Try a higher effort."
 
 
 @dataclass(frozen=True)
@@ -56,8 +58,15 @@ def sweep_sections(sweep: SweepResult) -> list[Section]:
         ]
         headings = [*sweep.varied, *["Of"] * has_parts, phrase, *["Verdict"] * is_claim]
         turns = [_turn(each) for each in sweep.turns if each.phrase == phrase]
+        doubts = [
+            f"At {assignments(point.values)}: {note}" if point.values else note
+            for point, result in zip(sweep.points, results, strict=True)
+            for note in result.notes
+        ]
         charted = (sweep, phrase) if sweep.varied and results[0].figures else None
-        sections.append(Section(headings=headings, rows=rows, after=turns, charted=charted))
+        sections.append(
+            Section(headings=headings, rows=rows, after=[*turns, *doubts], charted=charted)
+        )
     return sections
 
 
@@ -106,6 +115,7 @@ def comparison_sections(comparison: Comparison) -> list[Section]:
             "Findings",
             headings=["Finding", "From A to B", "A", "B"],
             rows=findings,
+            before=[] if comparison.is_sound else [WEAK_PLAYERS],
             after=summaries or ["No finding clearly appears or vanishes."],
         ),
         Section("Claims and pacing", headings=["", "A", "B"], rows=claims),
@@ -113,6 +123,8 @@ def comparison_sections(comparison: Comparison) -> list[Section]:
 
 
 def tune_summary(result: TuneResult) -> str:
+    if not result.found and not all(each.is_sound for each in result.claims):
+        return f"No rules were written. {WEAK_PLAYERS}"
     if not result.found:
         return (
             "Nothing worked: no candidate made every claim hold, in "
@@ -163,9 +175,11 @@ def price_sections(result: StatPrices) -> list[Section]:
         "rows that one side alone holds. The last column is how much one card's cost would have "
         "to rise to take that back."
     )
-    return [
-        Section(headings=["Table", "Column", "Score added", "In cost"], rows=rows, after=[meaning])
-    ]
+    headings, before = (
+        ["Table", "Column", "Score added", "In cost"],
+        [] if result.is_sound else [WEAK_PLAYERS],
+    )
+    return [Section(before=before, headings=headings, rows=rows, after=[meaning])]
 
 
 def study_sections(result: StudyResult) -> list[Section]:

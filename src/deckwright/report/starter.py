@@ -24,6 +24,8 @@ def rules_files(
     heading: str,
     claims: Sequence[str] = (),
     margins: Mapping[str, float] | None = None,
+    players: Sequence[str] = (),
+    meant_to_be_bad: Sequence[str] = (),
 ) -> dict[str, str | bytes]:
     """A commented rules file for the game as it is set, and its tables."""
     files: dict[str, str | bytes] = {}
@@ -31,6 +33,8 @@ def rules_files(
     example = "seat 0 scores 48 to 52%" if game.seats == 2 else "there is no degenerate strategy"
     text += comment(f'What you believe, for an audit to test, such as "{example}".')
     text += tomlkit.dumps({"claims": tomlkit.item(list(claims)).multiline(bool(claims))})
+    lists = {"players": list(players), "meant_to_be_bad": list(meant_to_be_bad)}
+    text += tomlkit.dumps({name: values for name, values in lists.items() if values})
     text += "\n" + tomlkit.dumps({"margins": margins}) if margins else ""
     text += "\n[rules]\n"
     for name, value in game.settings.model_dump(mode="json").items():

@@ -10,9 +10,9 @@ from rich.table import Table
 from rich.text import Text
 
 from deckwright.agents.list_bot import in_words
-from deckwright.evaluation.audit_report import AuditReport
+from deckwright.evaluation.audit.claims.judging import ClaimResult
+from deckwright.evaluation.audit.report import AuditReport
 from deckwright.evaluation.checks.check import CheckResult
-from deckwright.evaluation.claims import ClaimResult
 from deckwright.evaluation.match import MatchResult
 from deckwright.evaluation.solving import Odds, SolveResult
 from deckwright.evaluation.statistics import Estimate
@@ -30,7 +30,7 @@ _STYLES = {
     "appears": "bold red",
     "vanishes": "green",
 }
-_STYLES |= {"Ruled out": "green", "Left open": "yellow", "Simple strategy": "blue"}
+_STYLES |= {"Ruled out": "green", "Left open": "yellow", "Note": "blue"}
 
 
 def _console() -> Console:
@@ -125,15 +125,22 @@ def show_tournament(standings: Standings) -> None:
 
 
 def show_audit(report: AuditReport, folder: Path) -> None:
-    _console().print(Text(f"{report.title}: {wording.headline(report)}", "bold"), "")
-    by_verdict = wording.by_verdict(report.findings)
-    dead = [each.subject for each in by_verdict["confirmed"] if each.kind == "dead-option"]
+    headline = wording.headline(report).replace("`", "")
+    _console().print(Text(f"{report.title}: {headline}", "bold"), "")
+    by_verdict, (flaws, notes) = (
+        wording.by_verdict(report.findings),
+        wording.flaws_and_notes(report.findings),
+    )
+    dead = [each.subject for each in flaws if each.kind == "dead-option"]
+    unused = [each.subject for each in notes if each.kind == "dead-option"]
     rows = [
-        (wording.KINDS[each.kind], each.summary)
-        for each in by_verdict["confirmed"]
-        if each.kind != "dead-option"
+        (wording.KINDS[each.kind], each.summary) for each in flaws if each.kind != "dead-option"
     ]
-    rows += [("Dead options", ", ".join(dead))] * bool(dead)
+    if dead:
+        rows.append(("Dead options", ", ".join(dead)))
+    rows += [("Note", each.summary) for each in notes if each.kind != "dead-option"]
+    if unused:
+        rows.append(("Note", f"Nobody would miss these, which is no flaw: {', '.join(unused)}."))
     rows += [
         (name, wording.kinds_in(by_verdict[key]))
         for name, key in (("Left open", "inconclusive"), ("Ruled out", "ruled-out"))

@@ -5,8 +5,9 @@ import typing
 from collections import Counter
 from collections.abc import Sequence
 
-from deckwright.evaluation.audit_report import AuditReport
-from deckwright.evaluation.findings.evidence import Finding, Verdict
+from deckwright.evaluation.audit.findings.evidence import Finding, Verdict
+from deckwright.evaluation.audit.players.roster import AGENT
+from deckwright.evaluation.audit.report import AuditReport, ScaledCard
 from deckwright.evaluation.statistics import Estimate
 from deckwright.evaluation.units import points, spoken
 
@@ -17,6 +18,7 @@ KINDS = {
     "stalemate": "Stalemates",
     "seat-advantage": "Seat advantage",
     "overpowered": "Overpowered",
+    "underpowered": "Underpowered",
     "snowball": "Snowballing",
     "simple-strategy": "Simple strategy",
     "dead-option": "Dead option",
@@ -68,19 +70,46 @@ def kinds_in(findings: Sequence[Finding]) -> str:
     return ", ".join(f"{kind} ({count})" if count > 1 else kind for kind, count in kinds.items())
 
 
+def flaws_and_notes(findings: Sequence[Finding]) -> tuple[list[Finding], list[Finding]]:
+    confirmed = [each for each in findings if each.verdict == "confirmed"]
+    return [each for each in confirmed if each.is_flaw], [
+        each for each in confirmed if not each.is_flaw
+    ]
+
+
 def headline(report: AuditReport) -> str:
-    flaws = [each for each in report.findings if each.is_flaw]
-    left = len(by_verdict(report.findings)["inconclusive"])
-    text = (
-        f"{counted(len(flaws), 'flaw')} confirmed: {kinds_in(flaws)}."
-        if flaws
-        else "No flaw was confirmed."
-    )
-    text += f" {counted(left, 'question')} left open." * bool(left)
+    if not report.is_sound:
+        return (
+            f"The players were too weak to judge this game. {weakness(report)} Try a higher effort."
+        )
+    flaws, left = flaws_and_notes(report.findings)[0], by_verdict(report.findings)["inconclusive"]
+    sentences = ["No flaw was confirmed."]
+    if flaws:
+        sentences = [f"{counted(len(flaws), 'flaw')} confirmed: {kinds_in(flaws)}."]
+    if left:
+        sentences.append(f"{counted(len(left), 'question')} left open.")
     if report.claims:
         held = sum(each.verdict == "held" for each in report.claims)
-        text += f" {held} of your {counted(len(report.claims), 'claim')} held."
-    return text
+        sentences.append(f"{held} of your {counted(len(report.claims), 'claim')} held.")
+    return " ".join(sentences)
+
+
+def weakness(report: AuditReport) -> str:
+    """The worst defeat that the agents had in their last round of challenges."""
+    last_rounds = {each.with_all_sides: each.round for each in report.challenges}
+    defeats = [
+        each
+        for each in report.challenges
+        if each.won and each.target == AGENT and each.round == last_rounds[each.with_all_sides]
+    ]
+    if not defeats:
+        return ""
+    worst = max(defeats, key=lambda each: each.lead.mean)
+    return f"`{worst.challenger}` still beat the agents by {points(worst.lead.mean)}."
+
+
+def fair_cost(card: ScaledCard) -> str:
+    return "not clear" if card.fair_cost is None else f"{card.fair_cost:.1f}"
 
 
 def resolution(findings: Sequence[Finding]) -> str:

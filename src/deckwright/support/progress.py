@@ -25,20 +25,6 @@ def part_of(report: Report, index: int, parts: int) -> Report:
     return lambda share: report((index + share) / parts)
 
 
-def in_several_runs(report: Report) -> Report:
-    """For runs of unknown number that each go from 0 to 1. Each fills half of what is left."""
-    start, left, last = 0.0, 0.5, 0.0
-
-    def nested(share: float) -> None:
-        nonlocal start, left, last
-        if share < last:
-            start, left = start + left, left / 2
-        last = share
-        report(start + left * share)
-
-    return nested
-
-
 class Bar:
     """Call it with the share of the work that is done, from 0 to 1."""
 

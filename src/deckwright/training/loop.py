@@ -44,7 +44,6 @@ CURVE_POINTS = 50
 CURVE_DEALS = 100  # Against each yardstick, for a point of a self-play curve.
 LARGEST_ROLLOUT = 100_000_000  # Floats, if no input were 0 and every option were legal.
 FEWEST_UPDATES = 64
-LONG_SELF_PLAY = 5_000_000  # Steps enough to recover from the full rates.
 
 
 def train_agent(
@@ -207,7 +206,7 @@ def _fitted(plan: Plan) -> Plan:
     changes: dict[str, float] = {
         "games_at_once": max(min(recipe.games_at_once, by_memory, by_budget), 4)
     }
-    if plan.start and not (plan.self_play and (steps or 0) >= LONG_SELF_PLAY):
+    if plan.start and not plan.has_time_to_relearn:
         changes["learning_rate"] = recipe.learning_rate / 2
         changes["first_entropy_bonus"] = recipe.first_entropy_bonus / 4
     return dataclasses.replace(plan, recipe=recipe.model_copy(update=changes))

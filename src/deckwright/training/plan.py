@@ -89,6 +89,7 @@ class Plan:
     yardsticks: Sequence[Player] = ()  # Those that a learning curve of self-play is measured on.
     learner: str = OWN_LEARNER
     obligations: Obligations = Obligations()
+    has_time_to_relearn: bool = False  # Whether a run with a start may use the full rates.
 
     @property
     def may_pay_lead(self) -> bool:

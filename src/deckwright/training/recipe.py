@@ -13,7 +13,7 @@ from deckwright.support.files import read_toml
 
 FOLDER = CONFIGS / "training"
 BEST_RESPONSE, SELF_PLAY = SECTIONS = "best_response", "self_play"
-# In our own files, `[audit.NAME]` changes a section for one of an audit's trainings. A user's file
+# In default.toml, `[audit.NAME]` changes a section for one of an audit's trainings. A user's file
 # may have an `[audit]` too, which changes nothing.
 AUDIT = "audit"
 MOST_STEPS = 10**12
@@ -83,12 +83,10 @@ def load_recipe(game_id: str, section: str, config: Config = None) -> Recipe:
         raise InputError(f"{config}: {explain(error, Recipe.model_fields)}") from None
 
 
-def load_audit_recipe(game_id: str, section: str, purpose: str) -> Recipe:
-    """A section as an audit changes it. A game's own file has the last word."""
-    named = _named()
-    usual = read_toml(named["default"])
-    own = read_toml(named[game_id]).get(section, {}) if game_id in named else {}
-    return Recipe.model_validate(usual[section] | usual[AUDIT].get(purpose, {}) | own)
+def load_audit_recipe(section: str, purpose: str) -> Recipe:
+    """A section as an audit changes it. An audit fits that to each game, so no game has its own."""
+    usual = read_toml(_named()["default"])
+    return Recipe.model_validate(usual[section] | usual[AUDIT].get(purpose, {}))
 
 
 def configured_settings(section: str, config: Config) -> dict[str, Any]:

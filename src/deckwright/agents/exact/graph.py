@@ -15,6 +15,7 @@ from deckwright.engine.outcomes import first_outcome, new_walk, next_outcome, re
 from deckwright.engine.records import Record, record
 
 MOST_NODES = 4_000_000
+FEWEST_NODES = 16  # The first nodes are written before there is any check for room.
 MOST_STATE_BYTES = 800_000_000
 MOST_REPLAYS = 30_000_000
 NODES_IN_A_CALL = 5_000  # So that Ctrl-C is heard.
@@ -58,6 +59,8 @@ def write_out(game: Game, merge: bool, most_nodes: int = MOST_NODES) -> Graph:
     merging = None if needs_recall(game) or not merge else game.merging
     openings = _pack(merging.openings(game.settings) if merging else [])
     most = min(most_nodes, MOST_STATE_BYTES // game.state_type.itemsize)
+    if most < FEWEST_NODES:
+        raise TooLargeError
     for capacity in (
         *(each for each in (16_000, 250_000) if each < most),
         most,

@@ -4,10 +4,12 @@ from collections.abc import Sequence
 
 from deckwright.engine.game import Game
 from deckwright.engine.provenance import Provenance, Result, provenance
-from deckwright.evaluation.audit_report import Change
-from deckwright.evaluation.changes import changes
-from deckwright.evaluation.claims import ClaimResult, read_phrase
-from deckwright.evaluation.studies.jobs import Conditions, Measuring
+from deckwright.evaluation.audit.brief import Conditions
+from deckwright.evaluation.audit.changes import changes
+from deckwright.evaluation.audit.claims.judging import ClaimResult
+from deckwright.evaluation.audit.claims.reading import read_phrase
+from deckwright.evaluation.audit.report import Change
+from deckwright.evaluation.studies.jobs import Measuring
 from deckwright.evaluation.studies.runner import Runner
 from deckwright.support.errors import InputError
 from deckwright.support.progress import Report
@@ -28,6 +30,7 @@ class Comparison(Result):
     differing: list[str]  # The settings.
     findings: list[Change]
     claims: list[ClaimChange]
+    is_sound: bool = True  # Whether the players of both withstood their challengers.
 
 
 def run_comparison(
@@ -38,16 +41,22 @@ def run_comparison(
     report: Report,
 ) -> Comparison:
     phrases = list(dict.fromkeys([*claims, LENGTH]))
-    jobs = [Measuring(game, conditions, _readable(game, phrases), audits=True) for game in games]
+    names = conditions.player_names
+    jobs = [
+        Measuring(game, conditions, _readable(game, phrases, names), audits=True) for game in games
+    ]
     first, second = runner.run_all(jobs, report)
     before, after = (Provenance(**provenance(game, conditions.seed)) for game in games)
-    names = before.settings | after.settings
+    settings = before.settings | after.settings
     return Comparison(
         before=before,
         after=after,
         effort=conditions.effort.name,
-        differing=[name for name in names if before.settings.get(name) != after.settings.get(name)],
+        differing=[
+            name for name in settings if before.settings.get(name) != after.settings.get(name)
+        ],
         findings=changes(first.findings, second.findings),
+        is_sound=first.is_sound and second.is_sound,
         claims=[
             ClaimChange(claim=each, before=first.results.get(each), after=second.results.get(each))
             for each in phrases
@@ -55,10 +64,10 @@ def run_comparison(
     )
 
 
-def _readable(game: Game, phrases: Sequence[str]) -> tuple[str, ...]:
+def _readable(game: Game, phrases: Sequence[str], players: Sequence[str]) -> tuple[str, ...]:
     def is_readable(phrase: str) -> bool:
         try:
-            return bool(read_phrase(game, phrase))
+            return bool(read_phrase(game, phrase, players))
         except InputError:
             return False
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from deckwright.evaluation.claims import Claim
+from deckwright.evaluation.audit.claims.reading import Claim
 from deckwright.evaluation.studies.candidates import Candidate
 from deckwright.evaluation.studies.jobs import Measured
 from deckwright.evaluation.studies.variation import Variation

@@ -1,45 +1,29 @@
-"""The kinds of trial: measuring some phrases under one set of rules, and auditing one."""
+"""A trial that measures some phrases under one set of rules, or audits it."""
 
 import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from deckwright.engine.game import Game
 from deckwright.engine.provenance import Result
-from deckwright.evaluation.audit import Audit
-from deckwright.evaluation.claims import Claim, ClaimResult, judge_claim, read_phrase, settle_claims
-from deckwright.evaluation.effort import Effort
-from deckwright.evaluation.findings.evidence import Finding
-from deckwright.evaluation.lab import Lab
-from deckwright.evaluation.margins import Margins
-from deckwright.support.progress import Report
+from deckwright.evaluation.audit.brief import TRAININGS, Conditions
+from deckwright.evaluation.audit.claims.judging import ClaimResult, with_another_training
+from deckwright.evaluation.audit.claims.reading import Claim, read_phrase
+from deckwright.evaluation.audit.findings.evidence import KINDS, Finding
+from deckwright.evaluation.audit.findings.judging import with_another_audit
+from deckwright.evaluation.audit.pipeline import Sampling, examine, needs_for
+from deckwright.evaluation.audit.players.finding import needs_training
+from deckwright.support.progress import Bar, Report
 from deckwright.training.plan import Start
 
 
 class Measured(Result):
     results: dict[str, ClaimResult]  # By phrase.
-    findings: list[Finding]  # Empty unless it was a whole audit.
+    findings: list[Finding]  # Empty unless it was an audit, or a phrase is about a finding.
     players: Start | None  # For other trials to go on from, if that was asked.
-
-
-@dataclass(frozen=True)
-class Conditions:
-    effort: Effort
-    seed: int
-    margins: Margins
-
-    def identity(self, game: Game) -> dict[str, Any]:
-        """Only what differs from the defaults, so that a later release finds the same trial."""
-        source = game.definition.source
-        return {
-            "game": game.id,
-            "rules_version": game.definition.rules_version,
-            "source": source and hashlib.sha256(source[0]).hexdigest(),
-            "settings": game.settings.changes(),
-            "effort": self.effort.name,
-            "seed": self.seed,
-            "margins": self.margins.model_dump(exclude_defaults=True),
-        }
+    # The independent trainings that it rests on. A trial of commit 2790bcf does not say.
+    trainings: int | None = None
+    is_sound: bool = True
 
 
 @dataclass(frozen=True)
@@ -55,39 +39,61 @@ class Measuring:
     audits: bool = False
     start: Start | None = None
     keeps_players: bool = False
+    released: Measured | None = None  # This trial as commit 2790bcf ran it, with one training.
 
     outcome = Measured
 
     def identity(self) -> Any:
         start = self.start and hashlib.sha256(self.start.weights).hexdigest()
         how = self.measurements, self.first_look, self.settles, self.audits, self.keeps_players
-        return self.conditions.identity(self.game) | {
-            "phrases": self.phrases,
-            "how": how,
-            "start": start,
-        }
+        identity = self.conditions.identity(self.game)
+        identity |= {"phrases": self.phrases, "how": how, "start": start}
+        return identity | {"follows_up": True} if self.released else identity
 
     def claims(self) -> list[Claim]:
-        return [read_phrase(self.game, each) for each in self.phrases]
+        names = self.conditions.player_names
+        return [read_phrase(self.game, each, names) for each in self.phrases]
+
+    def follow_up(self, kept: Measured) -> "Measuring | None":
+        if kept.trainings is not None or self.start:
+            return None
+        brief = self.conditions.brief(self.game, threads=1)
+        if kept.findings or needs_training(brief, needs_for(brief, (), self.claims())):
+            return replace(self, released=kept)
+        return None
 
     def run(self, threads: int, report: Report) -> Measured:
-        effort, claims = self.conditions.effort, self.claims()
-        lab = Lab(
-            self.game,
-            effort,
-            self.conditions.seed,
-            threads,
-            self.conditions.margins,
-            measurements=self.measurements,
-            first_look=self.first_look,
-            start=self.start,
-            adapts_only=self.start is not None,
+        claims, released = self.claims(), self.released
+        brief = self.conditions.brief(self.game, threads)
+        if self.start:
+            brief = replace(brief, starts=(self.start,))
+        elif released and not released.findings:  # Some findings are new, and need all three.
+            brief = replace(brief, trainings=TRAININGS - 1)
+        sampling = Sampling(self.measurements, self.first_look, self.settles)
+        bar = Bar("", lambda label, share: report(share))
+        examined = examine(brief, KINDS if self.audits else (), claims, sampling, bar)
+        trainings = examined.rosters.all_sides.trainings or examined.rosters.usual.trainings
+        measured = Measured(
+            results={each.claim: each for each in examined.claims},
+            findings=examined.findings,
+            players=trainings[0].end if self.keeps_players and trainings else None,
+            trainings=len(trainings),
+            is_sound=examined.rosters.is_sound,
         )
-        lab.pool.report, findings = report, []
-        if self.audits or any(each.kind for each in claims):
-            findings = Audit(lab, claims).findings()
-        elif self.settles:
-            settle_claims(lab, claims)
-        results = {each.text: judge_claim(lab, each, findings) for each in claims}
-        players = lab.latest_start if self.keeps_players else None
-        return Measured(results=results, findings=findings, players=players)
+        return _with_released(measured, released, claims) if released and trainings else measured
+
+
+def _with_released(measured: Measured, released: Measured, claims: list[Claim]) -> Measured:
+    return Measured(
+        results={
+            each.text: with_another_training(
+                each, measured.results[each.text], released.results[each.text]
+            )
+            for each in claims
+        },
+        findings=with_another_audit(measured.findings, released.findings),
+        # The trials that adapted from its players then still apply.
+        players=released.players or measured.players,
+        trainings=(measured.trainings or 0) + 1,
+        is_sound=measured.is_sound,
+    )

@@ -15,7 +15,7 @@ from pydantic import BaseModel, ValidationError
 
 from deckwright.support.errors import InputError
 from deckwright.support.files import read_bytes, write_atomically
-from deckwright.support.progress import Report, ignore, in_several_runs
+from deckwright.support.progress import Report, ignore
 
 TRIALS = "trials"
 FORMAT = 1
@@ -37,6 +37,9 @@ class Job(Protocol[Outcome_co]):
 
     def run(self, threads: int, report: Report) -> Outcome_co: ...
 
+    def follow_up(self, kept: Any) -> "Job[Outcome_co] | None":
+        """The job that completes a kept outcome, if that rests on too few trainings."""
+
 
 class _Kept(BaseModel):
     format: int
@@ -45,7 +48,7 @@ class _Kept(BaseModel):
 
 
 class Runner:
-    """A trial has one core, wherever it runs, so that its numbers are the same.
+    """Trials have one core each, unless there is only one. Their numbers are the same either way.
 
     With `must_reuse` the folder holds a finished study, which only more of the same may replace.
     """
@@ -71,13 +74,13 @@ class Runner:
         self._stack.__exit__(*fault)
 
     def run_all(self, jobs: Sequence[Job[Outcome]], report: Report = ignore) -> list[Outcome]:
-        names = [_name(job) for job in jobs]
-        done = {
-            name: kept for name, job in zip(names, jobs, strict=True) if (kept := self._load(job))
-        }
-        self._check_reuse(bool(done))
+        kept = [self._load(job) for job in jobs]
+        self._check_reuse(any(kept))
+        followed = [self._followed_up(*pair) for pair in zip(jobs, kept, strict=True)]
+        jobs, names = [job for job, _ in followed], [_name(job) for job, _ in followed]
+        done = {_name(job): outcome for job, outcome in followed if outcome}
         waiting = {name: job for name, job in zip(names, jobs, strict=True) if name not in done}
-        for job, outcome in self._finishing(list(waiting.values())):
+        for job, outcome in self._finishing(list(waiting.values()), report):
             done[_name(job)] = self._keep(job, outcome)
             report(len(done) / len({*names}))
         return [done[name] for name in names]
@@ -86,7 +89,14 @@ class Runner:
         """One large trial, on all of this machine's cores."""
         kept = self._load(job)
         self._check_reuse(kept is not None)
-        return kept or self._keep(job, job.run(self._threads, in_several_runs(report)))
+        job, kept = self._followed_up(job, kept)
+        return kept or self._keep(job, job.run(self._threads, report))
+
+    def _followed_up(
+        self, job: Job[Outcome], kept: Outcome | None
+    ) -> tuple[Job[Outcome], Outcome | None]:
+        following = job.follow_up(kept) if kept else None
+        return (following, self._load(following)) if following else (job, kept)
 
     def _check_reuse(self, reused: bool) -> None:
         if self._must_reuse and not reused:
@@ -96,8 +106,13 @@ class Runner:
             )
         self._must_reuse = False
 
-    def _finishing(self, jobs: list[Job[Outcome]]) -> Iterator[tuple[Job[Outcome], Outcome]]:
-        if self._cluster is None and (self._threads == 1 or len(jobs) < 2):
+    def _finishing(
+        self, jobs: list[Job[Outcome]], report: Report
+    ) -> Iterator[tuple[Job[Outcome], Outcome]]:
+        if self._cluster is None and len(jobs) == 1:
+            yield jobs[0], jobs[0].run(self._threads, report)
+            return
+        if self._cluster is None and (self._threads == 1 or not jobs):
             yield from ((job, _work(job)) for job in jobs)
             return
         self._workers = self._workers or self._stack.enter_context(_local_workers(self._threads))

@@ -2,7 +2,8 @@
 
 import functools
 import itertools
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -12,16 +13,20 @@ from deckwright.engine.game import Game
 from deckwright.engine.interventions import play_watched
 from deckwright.engine.player import Lineup
 from deckwright.engine.provenance import Provenance, Result, provenance
-from deckwright.evaluation.effort import EFFORTS
-from deckwright.evaluation.lab import Lab
+from deckwright.evaluation.audit.brief import TRAININGS, Conditions, Needs
+from deckwright.evaluation.audit.contestants import Sample
+from deckwright.evaluation.audit.figures import with_one_more
+from deckwright.evaluation.audit.measuring.bench import Bench, set_up_benches
+from deckwright.evaluation.audit.pipeline import frozen_players
+from deckwright.evaluation.audit.players.finding import draws_sides, game_with_all_sides
 from deckwright.evaluation.statistics import Estimate, Tally, independent_average
-from deckwright.evaluation.studies.jobs import Conditions
 from deckwright.support.errors import InputError
-from deckwright.support.progress import Report
+from deckwright.support.progress import Bar, Report
 
 COST = "cost"
 WORK = 3  # Times an audit's tournament.
 MOST_ROWS = 24
+MEASUREMENTS = 100  # About how many cells and columns there are.
 
 
 class StatPrice(Result):
@@ -36,43 +41,80 @@ class StatPrice(Result):
 class StatPrices(Provenance):
     effort: str
     prices: list[StatPrice]
+    trainings: int = 1  # The independent trainings that it rests on. Commit 2790bcf had one.
+    is_sound: bool = True  # Whether the players withstood their challengers.
 
 
 @dataclass(frozen=True)
 class Pricing:
     game: Game
     conditions: Conditions
+    released: StatPrices | None = None  # This trial as commit 2790bcf ran it.
 
     outcome = StatPrices
 
     @staticmethod
     def check(game: Game) -> None:
-        lab = Lab(game, EFFORTS["quick"], seed=0, threads=1)
-        if len(lab.sides) < 2 or (lab.game_with_all_sides is lab.game and not lab.draws_sides):
+        if len(game.all_sides) < 2 or not (draws_sides(game) or game_with_all_sides(game)):
             raise InputError(
                 "Prices need a game with 2 to 20 sides in play, such as warriors, so that a point "
                 "can be given to one of them. Otherwise, sweep the setting."
             )
 
     def identity(self) -> Any:
-        return self.conditions.identity(self.game) | {"prices": True}
+        identity = self.conditions.identity(self.game) | {"prices": True}
+        return identity | {"follows_up": True} if self.released else identity
+
+    def follow_up(self, kept: StatPrices) -> "Pricing | None":
+        return replace(self, released=kept) if kept.trainings == 1 else None
 
     def run(self, threads: int, report: Report) -> StatPrices:
-        lab = Lab(self.game, self.conditions.effort, self.conditions.seed, threads)
-        lab.pool.report = report
-        prices = _Pricer(lab.with_all_sides).prices()
+        brief = replace(
+            self.conditions.brief(self.game, threads),
+            # A solution cannot play other rules, so agents are trained however small the game is.
+            effort=replace(self.conditions.effort, most_positions=0),
+            trainings=TRAININGS - 1 if self.released else TRAININGS,
+        )
+        rosters = frozen_players(
+            brief, Needs(all_sides=True), Bar("", lambda label, share: report(share))
+        )
+        prices = _Pricer(set_up_benches(brief, rosters, MEASUREMENTS).all_sides).prices()
+        if self.released:
+            old = {(each.table, each.column): each for each in self.released.prices}
+            prices = [_with_one_more(each, old.get((each.table, each.column))) for each in prices]
         return StatPrices(
             **provenance(self.game, self.conditions.seed),
             effort=self.conditions.effort.name,
-            prices=prices,
+            prices=_in_cost(prices),
+            trainings=TRAININGS,
+            is_sound=rosters.is_sound,
         )
 
 
+def _with_one_more(price: StatPrice, other: StatPrice | None) -> StatPrice:
+    if other is None:
+        return price
+    rows = {
+        name: with_one_more(each, TRAININGS - 1, other.by_row.get(name, each))
+        for name, each in price.by_row.items()
+    }
+    points = with_one_more(price.points, TRAININGS - 1, other.points)
+    return price.model_copy(update={"points": points, "by_row": rows})
+
+
+def _in_cost(prices: list[StatPrice]) -> list[StatPrice]:
+    costs = [each.points * -1 for each in prices if each.column == COST and each.points.high < 0]
+    return [
+        each.model_copy(update={"in_cost": each.points / costs[0]})
+        if costs and each.column != COST
+        else each
+        for each in prices
+    ]
+
+
 class _Pricer:
-    def __init__(self, lab: Lab) -> None:
-        self._lab, self._game, self._player = lab, lab.game, lab.pool.strongest
-        if self._player.needs_recall:  # A solution cannot play other rules.
-            self._player = lab.pool.training.agent
+    def __init__(self, bench: Bench) -> None:
+        self._bench, self._game, self._agent = bench, bench.game, bench.roster.yardstick
         self._rewards = functools.cache(self._play)
 
     def prices(self) -> list[StatPrice]:
@@ -80,7 +122,8 @@ class _Pricer:
         assert definition.sides is not None
         if definition.costs and definition.costs.table:
             tables[definition.costs.table] = self._card_owners(definition.costs.table)
-        tables[definition.sides.table] = {name: place for place, name in enumerate(self._lab.sides)}
+        sides = enumerate(self._game.all_sides)
+        tables[definition.sides.table] = {name: place for place, name in sides}
         cells = {
             (table, column): {
                 name: owner
@@ -90,31 +133,26 @@ class _Pricer:
             for table, owners in tables.items()
             for column in type(getattr(self._game.settings, table)[0]).model_fields
         }
-        cells = {key: rows for key, rows in cells.items() if rows}
-        count = sum(map(len, cells.values()))
-        games = self._lab.size(self._game, [self._player], WORK * self._lab.effort.work / count)[0]
-        gains = {
-            key: {
-                name: self._gain(f"{key[0]}.{name}.{key[1]}", owner, games, count + len(cells))
-                for name, owner in rows.items()
-            }
-            for key, rows in cells.items()
-        }
-        means = {key: independent_average(list(rows.values())) for key, rows in gains.items()}
-        cost = next(
-            (mean * -1 for (_, column), mean in means.items() if column == COST and mean.high < 0),
-            None,
+        work = WORK * self._bench.brief.effort.work / sum(map(len, cells.values()))
+        games = self._bench.matches.size(self._game, [self._agent.first], work)[0]
+        return [self._price(*key, rows, games) for key, rows in cells.items() if rows]
+
+    def _price(self, table: str, column: str, owners: Mapping[str, int], games: int) -> StatPrice:
+        def gain(rows: list[str]) -> Estimate:
+            def measure(sample: Sample) -> Estimate:
+                return independent_average(
+                    [
+                        self._gain(sample, f"{table}.{row}", column, owners[row], games)
+                        for row in rows
+                    ]
+                )
+
+            return self._bench.matches.figure(measure, self._agent).interval
+
+        by_row = {row: gain([row]) for row in owners}
+        return StatPrice(
+            table=table, column=column, points=gain([*owners]), in_cost=None, by_row=by_row
         )
-        return [
-            StatPrice(
-                table=key[0],
-                column=key[1],
-                points=means[key],
-                in_cost=means[key] / cost if cost and key[1] != COST else None,
-                by_row=rows,
-            )
-            for key, rows in gains.items()
-        ]
 
     def _has_number(self, table: str, name: str, column: str) -> bool:
         try:
@@ -125,15 +163,10 @@ class _Pricer:
     def _card_owners(self, table: str) -> dict[str, int]:
         """The cards that one side alone holds. A point on a shared card would help both."""
         assert self._game.definition.costs is not None
-        held = []
-        for side in range(len(self._lab.sides)):
+        held, random = [], self._bench.roster.random.first
+        for side in range(len(self._game.all_sides)):
             game = self._game.seating((side, side))
-            held.append(
-                play_watched(
-                    game, Lineup(game, [self._lab.pool.random]), 0, np.arange(300), 1
-                ).offers
-                > 0
-            )
+            held.append(play_watched(game, Lineup(game, [random]), 0, np.arange(300), 1).offers > 0)
         rows = zip(
             getattr(self._game.settings, table),
             self._game.definition.costs.of_cards(self._game.settings),
@@ -145,26 +178,26 @@ class _Pricer:
         }
         return {name: int(sides[0]) for name, sides in holders.items() if len(sides) == 1}
 
-    def _gain(self, address: str, owner: int, games: int, family: int) -> Estimate:
-        more = self._game.settings.value_at(address)[0] + 1
+    def _gain(self, sample: Sample, row: str, column: str, owner: int, games: int) -> Estimate:
         # A row has its own deals, so rows are independent. Its columns share the unchanged games.
-        row = address.rpartition(".")[0]
-        gains = self._rewards(row, owner, games, (address, more)) - self._rewards(
-            row, owner, games, None
-        )
-        return Tally.of(gains / 2).estimate((-1, 1), family)
+        changed, usual = (self._rewards(sample, row, each, owner, games) for each in (column, None))
+        return Tally.of((changed - usual) / 2).estimate((-1, 1), self._bench.arena.family)
 
-    def _play(self, row: str, owner: int, games: int, change: tuple[str, int] | None) -> np.ndarray:
+    def _play(
+        self, sample: Sample, row: str, column: str | None, owner: int, games: int
+    ) -> np.ndarray:
         """The owner's rewards, against each other side in turn and from both seats."""
-        changed = self._game.with_settings(dict([change])) if change else self._game
-        others, rewards = [each for each in range(len(self._lab.sides)) if each != owner], []
+        changed, brief, rewards = self._game, self._bench.brief, []
+        if column:
+            more = self._game.settings.value_at(f"{row}.{column}")[0] + 1
+            changed = self._game.with_settings({f"{row}.{column}": more})
+        others = [each for each in range(len(self._game.all_sides)) if each != owner]
+        pairs = sample.against_the_next(self._agent, self._agent)
+        each = max(round(games * sample.share / (2 * len(others) * len(pairs))), 1)
         for other, seat in itertools.product(others, range(2)):
             game = changed.seating((other, owner) if seat else (owner, other), seen_as=self._game)
-            deals = 2 * np.arange(max(games // len(others) // 2, 1)) + seat
-            seed = derive_seed(self._lab.pool.seed, row, other)
-            rewards.append(
-                play_watched(
-                    game, Lineup(game, [self._player]), seed, deals, self._lab.threads
-                ).rewards
-            )
+            for number, pair in enumerate(pairs):
+                seed = derive_seed(brief.seed, row, other, sample.name, number)
+                deals, lineup = 2 * np.arange(each) + seat, Lineup(game, pair)
+                rewards.append(play_watched(game, lineup, seed, deals, brief.threads).rewards)
         return np.concatenate(rewards)

@@ -9,9 +9,11 @@ from typing import Any
 
 from deckwright.engine.game import Game
 from deckwright.engine.provenance import Provenance, Result, provenance
-from deckwright.evaluation.claims import Claim, ClaimResult, read_phrase
+from deckwright.evaluation.audit.brief import Conditions
+from deckwright.evaluation.audit.claims.judging import ClaimResult
+from deckwright.evaluation.audit.claims.reading import Claim, read_phrase
 from deckwright.evaluation.statistics import Estimate
-from deckwright.evaluation.studies.jobs import Conditions, Measured, Measuring
+from deckwright.evaluation.studies.jobs import Measured, Measuring
 from deckwright.evaluation.studies.runner import Runner
 from deckwright.evaluation.studies.variation import Variation
 from deckwright.support.errors import InputError
@@ -51,6 +53,7 @@ class Sweep:
     game: Game
     variations: Sequence[Variation]
     phrases: Sequence[str]
+    players: Sequence[str] = ()  # The names of the designer's own.
 
     def check(self) -> None:
         """Refuse it now, before any work, if a point's rules or phrases are wrong."""
@@ -71,7 +74,7 @@ class Sweep:
             try:
                 points.append((changes, self.game.with_settings(changes)))
                 for phrase in self.phrases:
-                    read_phrase(points[-1][1], phrase)
+                    read_phrase(points[-1][1], phrase, self.players)
             except InputError as error:
                 where = ", ".join(f"{name} = {value}" for name, value in changes.items())
                 raise InputError(f"At {where}: {error}" if where else str(error)) from None
@@ -86,7 +89,8 @@ def run_sweeps(
     for sweep in sweeps:
         for _, game in sweep.games:
             for phrase in sweep.phrases:
-                wanted.setdefault(_key(game), (game, {}))[1][phrase] = read_phrase(game, phrase)
+                claims = wanted.setdefault(_key(game), (game, {}))[1]
+                claims[phrase] = read_phrase(game, phrase, sweep.players)
     # A figure can rest on three measurements, such as a player's, `random`'s and the strongest's.
     count = 3 * sum(
         len(c.measure.parts) if c.measure else 50
@@ -110,7 +114,7 @@ def _result(sweep: Sweep, measured: dict[str, Measured], conditions: Conditions)
         Point(values=values, results={p: measured[_key(game)].results[p] for p in sweep.phrases})
         for values, game in sweep.games
     ]
-    claims = [read_phrase(sweep.games[0][1], each) for each in sweep.phrases]
+    claims = [read_phrase(sweep.games[0][1], each, sweep.players) for each in sweep.phrases]
     ordered = [each.address for each in sweep.variations if each.is_ordered]
     return SweepResult(
         **provenance(sweep.game, conditions.seed),
@@ -131,7 +135,8 @@ def _turns(points: list[Point], claim: Claim, setting: str) -> list[Turn]:
     lines: dict[tuple[str, tuple[tuple[str, Any], ...]], list[tuple[float, Estimate]]] = {}
     for point in sorted(points, key=lambda each: each.values[setting]):
         others = tuple((name, value) for name, value in point.values.items() if name != setting)
-        for part, figure in point.results[claim.text].figures.items():
+        result = point.results[claim.text]
+        for part, figure in result.figures.items() if result.is_sound else ():
             lines.setdefault((part, others), []).append((point.values[setting], figure))
     turns = []
     for ((part, others), line), edge in itertools.product(

@@ -14,11 +14,13 @@ import numpy as np
 from deckwright.engine.chance import derive_seed
 from deckwright.engine.game import Game
 from deckwright.engine.provenance import Provenance, Result, provenance
-from deckwright.evaluation.claims import Claim, ClaimResult
-from deckwright.evaluation.effort import EFFORTS
+from deckwright.evaluation.audit.brief import Conditions
+from deckwright.evaluation.audit.claims.judging import ClaimResult
+from deckwright.evaluation.audit.claims.reading import Claim
+from deckwright.evaluation.audit.effort import EFFORTS
 from deckwright.evaluation.studies.candidates import Candidate, probes, smaller, unchanged
 from deckwright.evaluation.studies.goal import Goal
-from deckwright.evaluation.studies.jobs import Conditions, Measured, Measuring
+from deckwright.evaluation.studies.jobs import Measured, Measuring
 from deckwright.evaluation.studies.runner import Runner
 from deckwright.evaluation.studies.surrogate import Surrogate, Trial
 from deckwright.evaluation.studies.variation import Variation
@@ -173,9 +175,8 @@ class Tuner:
     ) -> None:
         """These candidates, and some more of the sampler's own."""
         effort = EFFORTS.get(LIGHTER.get(self._conditions.effort.name, ""), self._conditions.effort)
-        conditions = Conditions(
-            effort, derive_seed(self._conditions.seed, "trials", number), self._conditions.margins
-        )
+        seed = derive_seed(self._conditions.seed, "trials", number)
+        conditions = dataclasses.replace(self._conditions, effort=effort, seed=seed)
         for proposal in proposals:
             pairs = zip(self._variations, proposal, strict=True)
             self._study.enqueue_trial(

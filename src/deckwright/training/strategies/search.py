@@ -37,6 +37,14 @@ class Strategies:
     def best(self) -> ListBot:
         return self.by_length[-1]
 
+    @property
+    def judged(self) -> list[ListBot]:
+        """Those that an audit's findings rest on, the plainest first."""
+        short = [
+            bot for lines in (1, DEGENERATE_LINES, SIMPLE_LINES) for bot in self.at_most(lines)
+        ]
+        return list(dict.fromkeys([*short, self.best, *self.blind[::-1]]))
+
     def at_most(self, lines: int) -> list[ListBot]:
         """The best list that is so short, if there is one."""
         return [bot for bot in self.by_length if bot.length <= lines][-1:]

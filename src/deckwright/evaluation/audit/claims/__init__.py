@@ -1,0 +1,1 @@
+"""What a designer believes: reading a claim, and measuring and judging it."""

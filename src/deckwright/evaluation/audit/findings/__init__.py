@@ -1,0 +1,1 @@
+"""The stage that turns measurements into verdicts. It is pure, and plays no games."""

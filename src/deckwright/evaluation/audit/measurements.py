@@ -1,0 +1,145 @@
+"""What was measured of a frozen roster: plain values, from which the verdicts follow."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from deckwright.evaluation.audit.figures import Figure
+from deckwright.evaluation.audit.subjects import Option
+from deckwright.evaluation.statistics import Estimate
+
+
+@dataclass(frozen=True)
+class NotTested:
+    reason: str
+
+
+@dataclass(frozen=True)
+class Skill:
+    player: str
+    # The best score against random play; or alone, the gain over it in standard deviations.
+    figure: Figure
+    is_duel: bool = True
+
+
+@dataclass(frozen=True)
+class Seats:
+    player: str
+    score: Figure  # Seat 0's, with that player in both seats.
+    with_others: Mapping[str, Estimate] = field(default_factory=dict)
+    sides: tuple[str, str] | None = None  # If they differ, each sat in each seat equally often.
+
+
+@dataclass(frozen=True)
+class Stalemates:
+    player: str
+    rate: Figure  # With that player in both seats.
+    forced: Figure  # With a staller against it.
+    between_others: Mapping[tuple[str, str], Estimate] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Lead:
+    meaning: str
+    score: Figure  # Of whoever is given it.
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """A readable bot or list, which might be dominant, simple or degenerate."""
+
+    name: str
+    lines: float  # It is endless if its rules are too much to keep in mind.
+    is_found: bool = False  # Whether the search found it.
+    rules: Sequence[str] = ()  # In English.
+    vice: str = ""  # What would make it degenerate, if it were strong and short.
+    # In a duel: its score against each other player, and the name of its own exploiter among them.
+    scores: Mapping[str, Figure] = field(default_factory=dict)
+    exploiter: str | None = None
+    # Alone: its share of the way from random play to the strongest. And if it is blind, how much
+    # better a list as short does that looks at the other side.
+    way: Figure | None = None
+    loss_to_sighted: Figure | None = None
+
+
+@dataclass(frozen=True)
+class Candidates:
+    each: Sequence[Candidate]  # The plainest first.
+    is_duel: bool = True
+    best_found: str | None = None
+    bots: Sequence[str] = ()  # `random`, the game's own and the designer's.
+    strong: Sequence[str] = ()  # The agent or the solution, and the strongest.
+    rough: Sequence[str] = ()  # Players too slow to play many games.
+    price_note: str = ""  # About prices in the reward that the game's author chose.
+
+
+@dataclass(frozen=True)
+class Sides:
+    noun: str
+    scores: Mapping[str, Mapping[str, Figure]]  # Each side's against each other.
+    against_the_rest: Mapping[str, Figure]
+    stalemates: Mapping[tuple[str, str], Figure]  # Empty if the game has no limit on length.
+
+
+@dataclass(frozen=True)
+class SidesNotCompared:
+    noun: str
+    can_stall: bool
+
+
+@dataclass(frozen=True)
+class CardWorth:
+    name: str
+    cost: int
+    strength: Figure
+    excess: Figure  # Its strength less the curve's, at its cost.
+    fair_cost: float | None  # None if cost has no clear effect.
+    copies_in_a_game: float  # That a player draws, or 1 if it is bought.
+    is_meant_to_be_bad: bool = False
+
+
+@dataclass(frozen=True)
+class Cards:
+    each: Sequence[CardWorth]
+    are_bought: bool  # Whether strength is that of a free copy, or else of a copy that is drawn.
+    curve: tuple[float, float]  # The strength at cost 0, and what each point of cost adds.
+    not_tested: Mapping[str, str] = field(default_factory=dict)  # The reason, by card.
+
+
+@dataclass(frozen=True)
+class OptionUse:
+    option: Option
+    chosen: float  # The share of the times that it is offered.
+    ban_cost: Figure
+    # The next two are measured only if the ban is cheap, and never in a solved game.
+    gain_if_obliged: Figure | None = None  # From being made to use it, at its best moment.
+    gain_from_playing: Figure | None = None  # The card that it buys, once that is owned.
+
+
+@dataclass(frozen=True)
+class NeverLegal:
+    option: Option
+    games: int
+    share: Figure  # Of games in which it is offered.
+
+
+@dataclass(frozen=True)
+class Options:
+    used: Sequence[OptionUse]
+    never_legal: Sequence[NeverLegal] = ()
+    not_tested: Mapping[str, str] = field(default_factory=dict)  # The reason, by option.
+    is_solved: bool = False
+    is_duel: bool = True
+
+
+@dataclass(frozen=True)
+class Measurements:
+    """A part is None if nobody asked about it."""
+
+    skill: Skill | None = None
+    seats: Seats | NotTested | None = None
+    stalemates: Stalemates | NotTested | None = None
+    lead: Lead | NotTested | None = None
+    candidates: Candidates | None = None
+    sides: Sides | SidesNotCompared | None = None
+    cards: Cards | NotTested | None = None
+    options: Options | None = None

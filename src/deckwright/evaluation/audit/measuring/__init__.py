@@ -1,0 +1,1 @@
+"""The stage that measures a frozen roster on fresh deals."""

@@ -1,0 +1,169 @@
+"""The figures of a frozen roster that several findings and claims share."""
+
+import functools
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from deckwright.evaluation.audit.arena import Arena
+from deckwright.evaluation.audit.brief import Brief
+from deckwright.evaluation.audit.contestants import Contestant, Sample
+from deckwright.evaluation.audit.figures import Figure
+from deckwright.evaluation.audit.matches import Matches, Venue
+from deckwright.evaluation.audit.players.roster import MOST_SIDES, Roster, Rosters
+from deckwright.evaluation.audit.subjects import Subjects, find_subjects
+from deckwright.evaluation.match import Meeting
+from deckwright.evaluation.statistics import Estimate, Tally, exactly, independent_average
+
+OTHER_PLAYERS = 12  # About how many an audit has, besides the bots.
+
+
+class Bench:
+    def __init__(self, brief: Brief, roster: Roster, arena: Arena) -> None:
+        self.brief, self.roster, self.game, self.arena = brief, roster, roster.game, arena
+        self.matches = Matches(brief, Venue(roster.game, roster.label), roster.stakes, arena)
+
+    @functools.cached_property
+    def subjects(self) -> Subjects:
+        players = self.roster.random.first, self.roster.yardstick.first
+        return find_subjects(self.game, players, self.brief.meant_to_be_bad)
+
+    def score(self, player: Contestant, opponent: Contestant) -> Figure:
+        return self.matches.figure(
+            lambda sample: self.matches.score(sample, player, opponent), player, opponent
+        )
+
+    def of_mirror(self, player: Contestant, read: Callable[[Meeting], Estimate]) -> Figure:
+        """Something of its games against itself."""
+        return self.matches.figure(
+            lambda sample: read(self.matches.mirror(sample, player)), player, is_mirror=True
+        )
+
+    def stalemates(self, player: Contestant) -> Figure:
+        return self.of_mirror(player, lambda meeting: meeting.stalemates).within(0, 1)
+
+    def forced_stalemates(self) -> Figure:
+        staller, target = self.roster.staller, self.roster.strongest
+        assert staller is not None
+        return self.matches.figure(
+            lambda sample: self.matches.meeting(sample, staller, target).stalemates, staller, target
+        ).within(0, 1)
+
+    def seat_score(self, player: Contestant) -> Figure:
+        """Seat 0's score with this player in both seats, and each side in it equally often."""
+
+        def measure(sample: Sample) -> Estimate:
+            meetings = [self.matches.mirror(sample, player, each) for each in self._seatings]
+            return independent_average([each.score_of(player.name) for each in meetings])
+
+        return self.matches.figure(measure, player, is_mirror=True)
+
+    @functools.cached_property
+    def _seatings(self) -> list[Venue]:
+        if self.game.side_names is None:
+            return [self.matches.usual]
+        swapped = self.game.with_sides(*self.game.side_names[::-1])
+        return [self.matches.usual, Venue(swapped, "swapped sides")]
+
+    def reward(self, player: Contestant) -> Figure:
+        """Alone, or against the strongest."""
+        if not self.roster.is_duel:
+            return self.matches.figure(lambda sample: self.lone_reward(sample, player), player)
+        rival = self.roster.rival_of(player)
+        return self.matches.figure(
+            lambda sample: self.matches.meeting(sample, player, rival).reward_of(player.name),
+            player,
+            rival,
+        )
+
+    def lone_reward(self, sample: Sample, player: Contestant) -> Estimate:
+        solver, solved = self.roster.solver, self.roster.solved
+        if solved and player.first is self.roster.yardstick.first:
+            return exactly(solved.value)
+        if solver is None or player.first.samples or self.game.merging:
+            return self.matches.mirror(sample, player).reward
+        key = "value", self.roster.label, player.first
+        return exactly(self.arena.once(key, lambda seed: solver.measure(player.first).value))
+
+    def result(self, player: Contestant) -> Figure:
+        """Its score against the strongest, or alone its reward."""
+        if self.roster.is_duel:
+            return self.score(player, self.roster.rival_of(player))
+        return self.reward(player)
+
+    def way(self, player: Contestant) -> Figure:
+        """How far the player gets from `random` to the strongest."""
+        rival = self.roster.rival_of(player)
+        if player.name in (self.roster.random.name, rival.name):  # They are the ends of the scale.
+            return Figure(
+                **dict(exactly(float(player.name == rival.name))), is_sound=rival.is_sound
+            )
+
+        def measure(sample: Sample) -> Estimate:
+            shortfall = self._shortfall(sample, player, rival)
+            return (shortfall / self.span(sample, rival)).complement()
+
+        return self.matches.figure(measure, player, rival)
+
+    def span(self, sample: Sample, best: Contestant) -> Estimate:
+        """From `random`'s result to this player's. Its low end is kept over 0, to divide by."""
+        span = self._shortfall(sample, self.roster.random, best)
+        return Estimate(**{name: max(value, 1e-9) for name, value in span})
+
+    def _shortfall(self, sample: Sample, player: Contestant, best: Contestant) -> Estimate:
+        if self.roster.is_duel:
+            return exactly(0.5) - self.matches.score(sample, player, best)
+        return self.lone_reward(sample, best) - self.lone_reward(sample, player)
+
+    def in_points(self, differences: np.ndarray) -> Estimate:
+        """The mean of these differences in reward, as a share: 0.01 is one point."""
+        reach = max(float(np.abs(differences).max(initial=0)), 2 * self._spread)
+        return Tally.of(differences).estimate((-reach, reach), self.arena.family) * self.point_scale
+
+    @functools.cached_property
+    def point_scale(self) -> float:
+        """The share of score, or of the way from random play, that a unit of reward is."""
+        if self.roster.is_duel:
+            return 0.5 / (self.roster.stakes or 1)
+        best = self.roster.strongest
+        spans = [self.span(sample, best).mean for sample in self.matches.samples(best)]
+        # Where skill gains nothing, the least gain that would count as skill stands in for it.
+        least = self.brief.margins.luck_gain / 100 * self._spread
+        return 1 / max(float(np.mean(spans)), least, 1e-9)
+
+    @functools.cached_property
+    def _spread(self) -> float:
+        players = self.roster.yardstick, self.roster.random
+        return max(self.matches.pooled(each).spread for each in players) or 1.0
+
+    @functools.cached_property
+    def median_length(self) -> int:
+        return self.matches.pooled(self.roster.yardstick).length.median
+
+
+@dataclass(frozen=True)
+class Benches:
+    """They share one arena, so that all of their intervals hold together."""
+
+    usual: Bench
+    all_sides: Bench
+
+    @property
+    def arena(self) -> Arena:
+        return self.usual.arena
+
+
+def set_up_benches(
+    brief: Brief, rosters: Rosters, measurements: int | None = None, first_look: int = 0
+) -> Benches:
+    """By default, enough `measurements` for a whole audit hold together."""
+    game = brief.game
+    in_an_audit = (
+        (len(rosters.usual.bots) + OTHER_PLAYERS) ** game.seats
+        + min(len(game.all_sides), MOST_SIDES) ** 2
+        + 3 * len({*game.option_names})
+    )
+    arena = Arena(brief.seed, measurements or in_an_audit, first_look)
+    usual = Bench(brief, rosters.usual, arena)
+    return Benches(usual, Bench(brief, rosters.by_lot, arena) if rosters.by_lot else usual)

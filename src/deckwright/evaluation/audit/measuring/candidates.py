@@ -1,0 +1,133 @@
+"""How strong the readable bots and lists are, and what habits they have."""
+
+import functools
+from collections.abc import Sequence
+
+from deckwright.agents.rule_bot import RuleBot
+from deckwright.evaluation.audit.arena import Question
+from deckwright.evaluation.audit.contestants import Contestant, Sample
+from deckwright.evaluation.audit.figures import Figure, least
+from deckwright.evaluation.audit.habits import BLINDNESS, is_blind, lines_in, one_sided_choice
+from deckwright.evaluation.audit.measurements import Candidate, Candidates
+from deckwright.evaluation.audit.measuring.bench import Bench
+from deckwright.evaluation.audit.measuring.prices import turning_prices
+from deckwright.evaluation.statistics import Estimate
+from deckwright.training.strategies.search import DEGENERATE_LINES, SIMPLE_LINES
+
+ABUSE = 0.1  # The share of its games that reach the limit.
+WORK_FOR_PRICES = 0.01
+
+
+def measure_candidates(bench: Bench) -> Candidates:
+    roster = bench.roster
+    everyone = (*roster.bots[1:], *roster.found)
+    bots = {each: each.first for each in everyone if isinstance(each.first, RuleBot)}
+    lines = {each: lines_in(bench.game, bot) for each, bot in bots.items()}
+    vices = {
+        each: _vice(bench, each, bot)
+        for each, bot in bots.items()
+        if lines[each] <= DEGENERATE_LINES
+    }
+    best_found = roster.strategies.best.name if roster.strategies else None
+    for each in bots:
+        margins = _margins(bench, lines[each], each in roster.bots or each.name == best_found)
+        _settle(bench, each, margins)
+    sighted = [each for each, vice in vices.items() if not vice]
+    return Candidates(
+        each=[
+            Candidate(
+                name=each.name,
+                lines=lines[each],
+                is_found=each not in roster.bots,
+                rules=bot.english(bench.game),
+                vice=vices.get(each, ""),
+                scores={other.name: bench.score(each, other) for other in _opponents(bench, each)},
+                exploiter=roster.exploiters[each.name].name
+                if each.name in roster.exploiters
+                else None,
+                way=None if roster.is_duel else bench.way(each),
+                loss_to_sighted=_loss(bench, each, sighted)
+                if vices.get(each) == BLINDNESS
+                else None,
+            )
+            for each, bot in bots.items()
+        ],
+        is_duel=roster.is_duel,
+        best_found=best_found,
+        bots=[each.name for each in roster.bots],
+        strong=[roster.yardstick.name, roster.strongest.name],
+        rough=[each.name for each in roster.ladder if each.first.samples],
+        price_note=bench.arena.once("prices", lambda seed: _price_note(bench, seed)),
+    )
+
+
+def _opponents(bench: Bench, candidate: Contestant) -> list[Contestant]:
+    roster = bench.roster
+    if not roster.is_duel:
+        return []
+    exploiter = [roster.exploiters[candidate.name]] if candidate.name in roster.exploiters else []
+    return [each for each in (*roster.ladder, *exploiter) if each.name != candidate.name]
+
+
+def _margins(bench: Bench, lines: float, may_dominate: bool) -> list[float]:
+    """Those that this candidate's findings are judged by."""
+    margins, is_duel, edges = bench.brief.margins, bench.roster.is_duel, []
+    if lines <= SIMPLE_LINES:
+        edges.append((margins.simple_score if is_duel else margins.simple_way) / 100)
+    if is_duel and may_dominate:
+        edges.append(0.5 - margins.dominance / 100)
+    return edges
+
+
+def _settle(bench: Bench, candidate: Contestant, margins: Sequence[float]) -> None:
+    if not bench.roster.is_duel:
+        bench.arena.settled(functools.partial(bench.way, candidate), *margins)
+        return
+    scores = [
+        functools.partial(bench.score, candidate, each) for each in _opponents(bench, candidate)
+    ]
+
+    def open_questions() -> list[Question]:
+        # One opponent who clearly beats it settles the matter, whatever the others do.
+        worst = least([score() for score in scores])
+        open_margins = [each for each in margins if worst.is_sound and worst.crosses([each])]
+        return [Question(score, open_margins) for score in scores]
+
+    while bench.arena.sharpen(
+        each.measure for each in open_questions() if each.measure().needs_games(each.margins)
+    ):
+        pass
+
+
+def _vice(bench: Bench, candidate: Contestant, bot: RuleBot) -> str:
+    game, roster = bench.game, bench.roster
+    key = "choices", candidate.name
+    if habit := bench.arena.once(key, functools.partial(one_sided_choice, game, bot)):
+        return habit
+    if roster.is_duel and bench.matches.pooled(candidate, roster.yardstick).stalemates.low > ABUSE:
+        return "plays for the limit on length"
+    has_other_side = roster.strategies is not None and roster.strategies.has_other_side
+    return BLINDNESS if has_other_side and is_blind(game, bot) else ""
+
+
+def _loss(bench: Bench, blind: Contestant, sighted: Sequence[Contestant]) -> Figure | None:
+    """Random play can be so bad that a blind lone player gets most of the way, yet looking pays."""
+    if bench.roster.is_duel or not sighted:
+        return None
+    best, strongest = max(sighted, key=lambda each: bench.reward(each).mean), bench.roster.strongest
+
+    def measure(sample: Sample) -> Estimate:
+        gap = bench.lone_reward(sample, best) - bench.lone_reward(sample, blind)
+        return gap / bench.span(sample, strongest)
+
+    return bench.matches.figure(measure, strongest)
+
+
+def _price_note(bench: Bench, seed: int) -> str:
+    """The prices at which the game's second bot would catch up with its best."""
+    bots = [each for each in bench.roster.bots[1:] if each.first.readable]
+    if bench.roster.is_duel or not bench.game.definition.prices or len(bots) < 2:
+        return ""
+    pair = [each.first for each in sorted(bots, key=lambda bot: -bench.reward(bot).mean)[:2]]
+    games = bench.matches.size(bench.game, pair[:1], WORK_FOR_PRICES * bench.brief.effort.work)[0]
+    return turning_prices(bench.game, pair, games, seed, bench.brief.threads)

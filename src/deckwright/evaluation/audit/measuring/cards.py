@@ -1,0 +1,140 @@
+"""Every card that has a cost, on one scale: its strength, against the curve for its cost."""
+
+import functools
+from collections.abc import Callable
+
+import numpy as np
+
+from deckwright.engine.chance import derive_seed
+from deckwright.evaluation.audit import contestants
+from deckwright.evaluation.audit.contestants import Sample
+from deckwright.evaluation.audit.curve import errors_of_excesses, excesses, fit_curve
+from deckwright.evaluation.audit.figures import Figure
+from deckwright.evaluation.audit.measurements import Cards, CardWorth, NotTested
+from deckwright.evaluation.audit.measuring.bench import Bench
+from deckwright.evaluation.audit.measuring.bought_cards import BoughtCards
+from deckwright.evaluation.audit.measuring.drawn_cards import DrawnCards
+from deckwright.evaluation.statistics import Estimate, critical_value
+
+# As shares of the tournament's work: each round of games, of which the later ones are played only
+# for cards that are still open; and the games that set prices, or choose a bought card's moment.
+ROUNDS, WORK_FOR_PRICES = (1.0, 1.0, 1.5), 0.5
+FEWEST_CARDS = 3
+MOST_GAMES = 50  # In a round, as a multiple of the most in a meeting.
+
+Trials = DrawnCards | BoughtCards
+
+
+def measure_cards(bench: Bench) -> Cards | NotTested:
+    return bench.arena.once("cards", functools.partial(_measure, bench))
+
+
+def card_excess(bench: Bench, name: str) -> Figure:
+    """How far it is over the curve. Nothing is known of a card that is not on the scale."""
+    cards = measure_cards(bench)
+    known = {each.name: each.excess for each in cards.each} if isinstance(cards, Cards) else {}
+    return known.get(name, Figure(mean=0, low=-1, high=1))
+
+
+def _measure(bench: Bench, seed: int) -> Cards | NotTested:
+    priced = bench.subjects.cards
+    if not priced:
+        return NotTested("The game has no cards with a cost.")
+    bought = [card for card in priced if card.is_bought]
+    trials: Trials
+    if 2 * len(bought) >= len(priced):
+        trials = BoughtCards(bench, bought, _games(bench, WORK_FOR_PRICES), seed)
+        reason = "No move buys it, so it is not on the scale of the cards that are bought."
+    else:
+        trials = DrawnCards(bench, [card for card in priced if not card.is_bought])
+        reason = "The card is never itself an option that a player could take."
+    if sum(not card.is_meant_to_be_bad for card in trials.cards) < FEWEST_CARDS:
+        return NotTested(f"A curve needs {FEWEST_CARDS} cards that have a cost and can be played.")
+
+    agent, margin = bench.roster.yardstick, bench.brief.margins.card / 100
+    samples, is_open = bench.matches.samples(agent), np.ones(len(trials.cards), np.bool_)
+    halfway = [contestants.halfway(len(samples))] if agent.halfway else []
+    for number, share in enumerate(ROUNDS):
+        for sample in (*samples, *halfway):
+            games = round(_games(bench, share) * sample.share)
+            trials.play(sample, games, derive_seed(seed, number, sample.name), is_open)
+        over_the_curve = _figures(bench, functools.partial(_excesses, trials))
+        is_open = np.array([each.needs_games([-margin, margin]) for each in over_the_curve])
+        if not is_open.any():
+            break
+
+    strengths = _figures(bench, trials.strengths)
+    costs, on_curve = _costs(trials), _on_curve(trials)
+    means = np.array([each.mean for each in strengths])
+    level, slope = fit_curve(costs[on_curve], means[on_curve])
+    rate = _rate(trials.worth_of_a_cost(_games(bench, WORK_FOR_PRICES), seed), slope)
+    rows = zip(trials.cards, strengths, over_the_curve, trials.copies_in_a_game, strict=True)
+    return Cards(
+        each=[
+            CardWorth(
+                name=card.name,
+                cost=card.cost,
+                strength=strength,
+                excess=excess,
+                fair_cost=max(card.cost + excess.mean / rate, 0) if rate else None,
+                copies_in_a_game=float(copies),
+                is_meant_to_be_bad=card.is_meant_to_be_bad,
+            )
+            for card, strength, excess, copies in rows
+        ],
+        are_bought=isinstance(trials, BoughtCards),
+        curve=(level, slope),
+        not_tested={card.name: reason for card in priced if card not in trials.cards},
+    )
+
+
+def _games(bench: Bench, share_of_work: float) -> int:
+    effort, player = bench.brief.effort, bench.roster.yardstick.first
+    work_in_a_game = bench.matches.size(bench.game, [player], effort.work)[1]
+    return round(share_of_work * min(effort.work / work_in_a_game, MOST_GAMES * effort.most_games))
+
+
+def _costs(trials: Trials) -> np.ndarray:
+    return np.array([card.cost for card in trials.cards], float)
+
+
+def _on_curve(trials: Trials) -> np.ndarray:
+    return np.array([not card.is_meant_to_be_bad for card in trials.cards])
+
+
+def _excesses(trials: Trials, sample: Sample) -> tuple[np.ndarray, np.ndarray]:
+    """Each training has a curve of its own."""
+    costs, on_curve, (strengths, errors) = (
+        _costs(trials),
+        _on_curve(trials),
+        trials.strengths(sample),
+    )
+    return excesses(costs, strengths, on_curve), errors_of_excesses(
+        costs, strengths, errors, on_curve
+    )
+
+
+def _figures(
+    bench: Bench, of_each: Callable[[Sample], tuple[np.ndarray, np.ndarray]]
+) -> list[Figure]:
+    """A figure for each card, from a sample's means and standard errors."""
+    agent, of_each = bench.roster.yardstick, functools.cache(of_each)
+    reach = critical_value(bench.arena.family)
+
+    def estimate(at: int, sample: Sample) -> Estimate:
+        mean, error = (float(each[at]) for each in of_each(sample))
+        return Estimate(mean=mean, low=mean - reach * error, high=mean + reach * error)
+
+    count = len(of_each(bench.matches.samples(agent)[0])[0])
+    return [bench.matches.figure(functools.partial(estimate, at), agent) for at in range(count)]
+
+
+def _rate(worth_of_a_cost: float | None, slope: float) -> float | None:
+    """How much nearer the curve a strong card comes for each point that is added to its cost.
+
+    The card grows weaker, and the curve expects more of it, or less if dear cards are the weaker.
+    """
+    if worth_of_a_cost is None:
+        return None
+    rate = max(worth_of_a_cost + slope, worth_of_a_cost / 2)
+    return rate if rate > 0 else None

@@ -1,0 +1,134 @@
+"""The second stage: attack the agents. They are sound only once every challenger has failed.
+
+The challengers are the bots, the lists, a search and a fresh exploiter. One that clearly wins joins
+the agents' opponents; they train on against it, and are then attacked again.
+"""
+
+from dataclasses import replace
+
+from deckwright.engine.chance import derive_seed
+from deckwright.engine.player import OutsidePlayer
+from deckwright.evaluation.audit.arena import Arena
+from deckwright.evaluation.audit.brief import Brief
+from deckwright.evaluation.audit.contestants import Contestant
+from deckwright.evaluation.audit.matches import Matches, Venue
+from deckwright.evaluation.audit.players.roster import (
+    ALL_SIDES,
+    EXPLOITER,
+    Challenge,
+    Roster,
+    Rosters,
+)
+from deckwright.evaluation.audit.players.trainings import agent_of, specialist, trained_on
+from deckwright.evaluation.statistics import Estimate, exactly
+from deckwright.support.progress import Bar, Report, ignore, part_of
+
+CLEAR_WIN = 0.05  # A challenger that is surely ahead, and by this much, has won.
+RETRAINING = 0.3  # After a lost round, as a share of the self-play steps.
+GAMES = 3  # Times those of a tournament's meeting.
+
+
+def challenge_players(brief: Brief, rosters: Rosters, bar: Bar) -> Rosters:
+    report = bar.stage("Challenging the agents", 0.08)
+    return Rosters(
+        *(
+            _challenged(brief, roster, part_of(report, index, len(rosters.each)))
+            for index, roster in enumerate(rosters.each)
+        )
+    )
+
+
+def exploiter_of(brief: Brief, roster: Roster, target: Contestant, report: Report) -> Contestant:
+    name = f"{EXPLOITER} of {target.name}"
+    if roster.solver:
+        return Contestant.of(roster.solver.best_response(target.first, name))
+    return roster.exploiters.get(target.name) or specialist(brief, roster, name, target, report)
+
+
+def _challenged(brief: Brief, roster: Roster, report: Report) -> Roster:
+    if roster.learner is None or roster.solver or brief.starts:
+        return replace(roster, best=roster.learner)
+    for number in range(1, brief.effort.rounds + 1):
+        name = EXPLOITER if number == 1 else f"{EXPLOITER} {number}"
+        exploiter = specialist(brief, roster, name, roster.yardstick, report)
+        assert roster.searcher is not None
+        rivals = [*roster.bots, *roster.found, roster.searcher, *roster.joined, exploiter]
+        results = _attack(brief, roster, roster.yardstick, rivals, number)
+        joined = (*roster.joined, exploiter) if results[-1].won else roster.joined
+        roster = replace(
+            roster,
+            challenges=(*roster.challenges, *results),
+            joined=joined,
+            is_sound=not any(each.won for each in results),
+        )
+        if roster.is_sound or number == brief.effort.rounds:
+            break
+        starts = [each.end for each in roster.trainings]
+        trainings = trained_on(brief, roster, starts, f"round {number + 1}", RETRAINING, ignore)
+        roster, report = replace(roster, trainings=trainings, learner=agent_of(trainings)), ignore
+    return _with_strongest(brief, roster, results)
+
+
+def _attack(
+    brief: Brief, roster: Roster, target: Contestant, rivals: list[Contestant], number: int
+) -> list[Challenge]:
+    arena = Arena(derive_seed(brief.seed, roster.label, target.name, number), len(rivals))
+    matches = Matches(brief, Venue(roster.game, "challenges", GAMES), roster.stakes, arena)
+    if roster.is_duel:
+        leads = [_lead_in_a_duel(matches, each, target) for each in rivals]
+    else:
+        *rewards, own = (matches.pooled(each).reward for each in (*rivals, target))
+        span = max(each.mean for each in (own, *rewards)) - rewards[0].mean
+        leads = [(reward - own) * (1 / max(span, 1e-9)) for reward in rewards]
+    return [
+        Challenge(
+            challenger=rival.name,
+            target=target.name,
+            round=number,
+            with_all_sides=roster.label == ALL_SIDES,
+            lead=lead,
+            won=_is_clear_win(lead),
+        )
+        for rival, lead in zip(rivals, leads, strict=True)
+    ]
+
+
+def _lead_in_a_duel(matches: Matches, rival: Contestant, target: Contestant) -> Estimate:
+    """Over all the trainings, unless it routs one of them, which the others should not hide."""
+    scores = [matches.score(sample, rival, target) for sample in matches.samples(rival, target)]
+    best = max(scores, key=lambda each: each.low)
+    pooled = matches.pooled(rival, target).score_of(rival.name)
+    return (best if best.low > 0.5 + CLEAR_WIN else pooled) - exactly(0.5)
+
+
+def _is_clear_win(lead: Estimate) -> bool:
+    return lead.low > 0 and lead.mean > CLEAR_WIN
+
+
+def _with_strongest(brief: Brief, roster: Roster, results: list[Challenge]) -> Roster:
+    """It is the agent, unless a bot or a list is ahead of it and has the better worst result."""
+    contenders = {
+        each.name: each
+        for each in (*roster.bots, *roster.found)
+        if not each.first.samples and not isinstance(each.first, OutsidePlayer)
+    }
+    nearest = max(
+        (each for each in results if each.challenger in contenders), key=lambda each: each.lead.mean
+    )
+    rival = contenders[nearest.challenger]
+    if nearest.lead.low <= 0:
+        return replace(roster, best=roster.yardstick)
+    if not roster.is_duel:
+        return replace(roster, best=rival)
+    exploiter = exploiter_of(brief, roster, rival, ignore)
+    others = [each for each in contenders.values() if each is not rival]
+    answers = _attack(brief, roster, rival, [*others, exploiter], nearest.round)
+    rivals_worst, agents_worst = (
+        max(each.lead.mean for each in both) for both in (answers, results)
+    )
+    return replace(
+        roster,
+        challenges=(*roster.challenges, *answers),
+        exploiters={rival.name: exploiter},
+        best=rival if rivals_worst < agents_worst else roster.yardstick,
+    )

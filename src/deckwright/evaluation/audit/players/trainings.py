@@ -1,0 +1,167 @@
+"""Independent trainings of one player, run side by side and kept as each finishes."""
+
+import functools
+from collections.abc import Callable, Sequence
+
+from deckwright.engine.chance import derive_seed
+from deckwright.engine.game import Game
+from deckwright.engine.player import OutsidePlayer, Player
+from deckwright.engine.sampling import game_length
+from deckwright.engine.threads import in_turns
+from deckwright.evaluation.audit.brief import Brief
+from deckwright.evaluation.audit.contestants import Contestant
+from deckwright.evaluation.audit.players.roster import AGENT, Roster, Trained
+from deckwright.support.progress import Report
+from deckwright.training.loop import train_agent
+from deckwright.training.plan import Budget, Obligations, Plan, Start
+from deckwright.training.recipe import BEST_RESPONSE, SELF_PLAY, Recipe, load_audit_recipe
+
+BEFORE_SELF_PLAY, FURTHER = "before_self_play", "further"  # Sections of configs/training.
+NO_OBLIGATIONS = Obligations()
+MIXING = "first_entropy_bonus", "last_entropy_bonus", "magnet_pull", "even_pull"
+LONG_GAME, MOST_MIXING = 100, 6  # The decisions that the recipes suit, and the largest factor.
+
+
+def first_trainings(brief: Brief, roster: Roster, report: Report) -> tuple[Trained, ...]:
+    """Agents that learn from nothing against the bots and lists, and then by self-play."""
+    effort, game = brief.effort, roster.game
+    partners, teacher = _sparring_partners(roster), next(iter(roster.lists), None)
+    # A lone player needs no self-play, so it gets some of those steps.
+    steps = effort.training_steps + (0 if roster.is_duel else effort.self_play_steps // 2)
+
+    purpose = BEFORE_SELF_PLAY if roster.is_duel else BEST_RESPONSE
+    recipe = _with_mixing(roster, load_audit_recipe(BEST_RESPONSE, purpose))
+
+    def plan(number: int, seed: int) -> Plan:
+        return Plan(game, partners, False, Budget(steps=steps), recipe, seed, teacher=teacher)
+
+    if not roster.is_duel:
+        return _train_each(brief, f"{roster.label}/first", brief.trainings, plan, report)
+    share = steps / (steps + 1.5 * effort.self_play_steps)
+    first = _train_each(
+        brief, f"{roster.label}/first", brief.trainings, plan, lambda done: report(share * done)
+    )
+    starts = [each.end for each in first]
+    return trained_on(
+        brief, roster, starts, "self-play", 1, lambda done: report(share + (1 - share) * done)
+    )
+
+
+def trained_on(
+    brief: Brief, roster: Roster, starts: Sequence[Start], stage: str, share: float, report: Report
+) -> tuple[Trained, ...]:
+    """Agents that go on from these, for this share of the effort's self-play."""
+    game, partners = roster.game, _sparring_partners(roster)
+    steps = max(round(share * brief.effort.self_play_steps / game.slowness), 1)
+    is_long = 2 * steps >= brief.effort.self_play_steps
+    section = SELF_PLAY if roster.is_duel else BEST_RESPONSE
+    recipe, budget = _with_mixing(roster, _recipe(game, section, section)), Budget(steps=steps)
+
+    def plan(number: int, seed: int) -> Plan:
+        return Plan(
+            game,
+            partners,
+            roster.is_duel,
+            budget,
+            recipe,
+            seed,
+            starts[number],
+            has_time_to_relearn=is_long,
+        )
+
+    return _train_each(brief, f"{roster.label}/{stage}", len(starts), plan, report)
+
+
+def specialist(
+    brief: Brief,
+    roster: Roster,
+    name: str,
+    target: Contestant,
+    report: Report,
+    *,
+    game: Game | None = None,
+    obligations: Obligations = NO_OBLIGATIONS,
+) -> Contestant:
+    """Each agent goes on briefly against one member of the target, with that aim alone."""
+    played = game or roster.game
+    steps = brief.effort.further_steps * (2 if obligations.groups else 1)
+    steps = max(round(steps / played.slowness**0.5), 1)
+
+    def plan(number: int, seed: int) -> Plan:
+        opponents = [target.member(number)] if roster.is_duel else []
+        # A staller, or a player who is made to try new things, has more to learn than to polish.
+        explores = played is not roster.game or obligations.groups
+        recipe = _recipe(played, BEST_RESPONSE, BEST_RESPONSE if explores else FURTHER)
+        start, budget = roster.trainings[number].end, Budget(steps=steps)
+        return Plan(played, opponents, False, budget, recipe, seed, start, obligations=obligations)
+
+    trained = _train_each(brief, f"{roster.label}/{name}", len(roster.trainings), plan, report)
+    members = tuple(each.end.agent(name, each.description) for each in trained)
+    return Contestant(name, members, is_trained=True)
+
+
+def agent_of(trainings: Sequence[Trained]) -> Contestant:
+    return Contestant(
+        AGENT,
+        members=tuple(each.end.agent(AGENT, each.description) for each in trainings),
+        halfway=tuple(each.halfway.agent(AGENT, each.description) for each in trainings),
+        is_trained=True,
+    )
+
+
+def _recipe(game: Game, section: str, purpose: str) -> Recipe:
+    """A short run learns little of what a large position is worth, so it relies on that less."""
+    recipe = load_audit_recipe(section, purpose)
+    return recipe.model_copy(update={"gae_lambda": 1 - (1 - recipe.gae_lambda) / game.slowness})
+
+
+def _with_mixing(roster: Roster, recipe: Recipe) -> Recipe:
+    """In a short duel each decision counts for more, so it takes more to keep the choices mixed."""
+    if not roster.is_duel:
+        return recipe
+    length = game_length(roster.game, [(roster.lists or [roster.random.first])[0]] * 2, 32)
+    factor = min(max(LONG_GAME / length, 1) ** 0.5, MOST_MIXING)
+    return recipe.model_copy(update={name: factor * getattr(recipe, name) for name in MIXING})
+
+
+def _sparring_partners(roster: Roster) -> list[Player]:
+    """An agent that meets one style alone may not even know how to finish off another.
+
+    A search is too slow to spar with, and so is an outside model unless it has won a challenge.
+    """
+    if not roster.is_duel:
+        return []
+    winners = {each.challenger for each in roster.challenges if each.won}
+    bots = [
+        each.first
+        for each in roster.bots
+        if not each.first.samples
+        and (each.name in winners or not isinstance(each.first, OutsidePlayer))
+    ]
+    lists = [each.first for each in roster.found if each.name in winners]
+    exploiters = [member for each in roster.joined for member in each.members]
+    return list(dict.fromkeys([*bots, *roster.lists, *lists, *exploiters]))
+
+
+def _train_each(
+    brief: Brief, name: str, count: int, plan_of: Callable[[int, int], Plan], report: Report
+) -> tuple[Trained, ...]:
+    """`plan_of` takes a training's number and its seed."""
+    plans = [plan_of(number, derive_seed(brief.seed, name, number)) for number in range(count)]
+
+    def train(number: int, report: Report) -> Trained:
+        def make() -> Trained:
+            done = train_agent(plans[number], name, report=report)
+            return Trained(
+                end=done.start,
+                halfway=done.halfway,
+                history=done.history,
+                description=done.agent.description,
+            )
+
+        return brief.store.kept(f"{name}/{number}", Trained, make)
+
+    # An outside model may not bear being shared between threads.
+    has_outside = any(isinstance(each, OutsidePlayer) for each in plans[0].opponents)
+    jobs = [functools.partial(train, number) for number in range(count)]
+    return tuple(in_turns(jobs, 1 if has_outside else brief.threads, report))

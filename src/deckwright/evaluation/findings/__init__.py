@@ -1,1 +1,0 @@
-"""From measurements to verdicts. docs/audit.md says what each finding means."""
