@@ -1,5 +1,6 @@
 """Ways to build games and settings that several test files share."""
 
+import dataclasses
 import subprocess
 import sys
 from pathlib import Path
@@ -25,10 +26,20 @@ TINY = Effort(
     training_steps=2_000,
     self_play_steps=2_000,
     further_steps=2_000,
+    rounds=2,
     search=SearchEffort(generations=4, work=100_000, most_games=20_000, choices=1_000, tries=300),
     work=3_000_000,
     most_games=1_000,
-    retrained_bans=0,
+)
+# Enough for agents to master a very small game, which is never solved.
+SMALL = dataclasses.replace(
+    TINY,
+    most_positions=0,
+    training_steps=100_000,
+    self_play_steps=300_000,
+    further_steps=40_000,
+    work=12_000_000,
+    most_games=3_000,
 )
 
 GAMES = builtin_ids()

@@ -127,6 +127,12 @@ def _write_audit(folder):
             shutil.copy(Path(out) / name, folder)
 
 
+def _write_trained_study(folder):
+    with tempfile.TemporaryDirectory() as out:
+        deckwright.sweep("tarot-academy", (), out, measures=["seat 0 scores 48 to 52%"])
+        shutil.copytree(Path(out) / "trials", folder / "trials")
+
+
 def write_missing():
     for name, game in WITH_AGENTS.items():
         if not (folder := STORED / "agents" / name).exists():
@@ -140,6 +146,8 @@ def write_missing():
             path.write_bytes(gzip.compress(json.dumps(_trace(name)).encode(), mtime=0))
     if not (folder := STORED / "report-2").exists():
         _write_audit(folder)
+    if not (folder := STORED / "study-1-trained").exists():
+        _write_trained_study(folder)
 
 
 if __name__ == "__main__":

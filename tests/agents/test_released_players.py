@@ -37,7 +37,13 @@ def test_the_rules_and_bot_files_of_format_1():
 def test_the_report_of_format_2_and_its_strategy():
     text = (STORED / "report-2" / "report.json").read_text()
     report = AuditReport.model_validate_json(text)
-    assert json.loads(report.model_dump_json(exclude_unset=True)) == json.loads(text)
+    whole = report.model_dump_json(
+        exclude_unset=True, exclude={"findings": {"__all__": {"is_flaw"}}}
+    )
+    assert json.loads(whole) == json.loads(text)
+    assert [each.is_flaw for each in report.findings] == [
+        each.verdict == "confirmed" and each.kind != "simple-strategy" for each in report.findings
+    ]
     result = deckwright.match("kuhn-poker", STORED / "report-2" / "strategy.toml", "random")
     reported = report.meeting(report.strategy, "random").reward_of(report.strategy)
     assert result.mean == pytest.approx(reported.mean, abs=0.1)

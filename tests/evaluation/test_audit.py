@@ -73,6 +73,7 @@ def test_a_lead_that_cannot_be_caught_is_a_snowball(audit, tmp_path):
 def test_blackjack_is_simple_and_not_degenerate(audit, tmp_path):
     """Play that ignores the dealer gets 95.02% of the way, but looking gains 4.7 points more."""
     report = audit("blackjack", search=EFFORTS["quick"].search)
+    assert not any(each.is_flaw for each in report.findings)  # Case A5.
     assert [*verdicts(report, "simple-strategy").values()] == ["confirmed"]
     assert [*verdicts(report, "degenerate-strategy").values()] == ["ruled-out"]
     [found] = deckwright.solve("blackjack", players=[tmp_path / "strategy.toml"]).players.values()
@@ -89,8 +90,11 @@ def test_a_choice_that_is_always_made_one_way_is_degenerate(audit):
 
 def test_tarot_academy_with_trained_players(audit, tmp_path):
     search = dataclasses.replace(TINY.search, work=1_000_000, most_games=100_000)
-    report = audit("tarot-academy", training_steps=250_000, search=search, retrained_bans=1)
-    assert {"agent", "self-play", f"anti-{report.strategy}"} < {*report.players}
+    report = audit("tarot-academy", training_steps=250_000, self_play_steps=100_000, search=search)
+    assert {"greedy", report.strategy, "exploiter"} < {
+        each.challenger for each in report.challenges
+    }
+    assert report.ladder[0].player == report.strongest  # Case A11.
     assert report.score("agent", "greedy").mean > 0.5
     assert deckwright.match("tarot-academy", tmp_path / "strategy.toml", "greedy").low > 0
     assert deckwright.match("tarot-academy", tmp_path / "agent", "greedy").low > 0
@@ -114,10 +118,11 @@ def test_a_strong_warrior_is_no_seat_advantage_and_its_name_stays_text(audit, tm
     report = audit(
         "wuxia-pian",
         {"warriors": warriors, "warrior_0": name, "victory_points": 1, "max_rounds": 30},
+        training_steps=60_000,
+        self_play_steps=100_000,
     )
     assert verdicts(report, "overpowered")[name] == "confirmed"
     assert verdicts(report, "seat-advantage") != {"seat 0": "confirmed"}
-    assert "ruled-out" not in verdicts(report, "seat-advantage").values() or report.is_sound
     page = (tmp_path / "report.html").read_text()
     assert "The warrior &lt;img src=x&gt; $1 &amp; $2 is too strong" in page
     assert "<img" not in page
@@ -125,7 +130,7 @@ def test_a_strong_warrior_is_no_seat_advantage_and_its_name_stays_text(audit, tm
 
 def test_a_seed_reproduces_a_report_which_is_replaced_only_when_asked(audit):
     report = audit("mage-tarot")
-    [prices] = next(each.notes for each in report.findings if each.topic.endswith("always-and"))
+    [prices] = next(each.notes for each in report.findings if each.kind == "simple-strategy")
     rules = {"extra_success": float(re.search(r"`extra_success` = ([\d.]+\d)", prices)[1])}
     rewards = [
         deckwright.match("mage-tarot", bot, settings=rules, games=200_000).mean

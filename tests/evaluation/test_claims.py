@@ -1,11 +1,12 @@
 import math
 
 import pytest
-from deckwright.evaluation.lab import Lab
 from helpers import RING, TINY
 
 from deckwright import InputError, load_game
-from deckwright.evaluation.audit.claims.reading import judge_claim, read_claims, settle_claims
+from deckwright.evaluation.audit.brief import Brief
+from deckwright.evaluation.audit.claims.reading import read_claims
+from deckwright.evaluation.audit.pipeline import examine
 
 INF = math.inf
 
@@ -32,6 +33,8 @@ INF = math.inf
         ("wuxia-pian", "there are no overpowered cards", -INF, INF),
         ("wuxia-pian", "monk scores 45-55% against Samurai", 0.45, 0.55),
         ("wuxia-pian", "every pair of styles stalls under 1%", -INF, 0.01),
+        ("wuxia-pian", "there are no underpowered cards", -INF, INF),
+        ("wuxia-pian", "every card is under 3 points over the curve", -INF, 0.03),
         ("wuxia-pian", "there are no dead options", -INF, INF),
     ],
 )
@@ -73,9 +76,25 @@ def test_claims_about_a_game_whose_figures_are_known():
         "Ash is chosen 30 to 50%": "held",
         "banning Ash costs under 1 point": "failed",
         "Ash adds under 10 points": "held",
+        "Ash is -3 to 3 points over the curve": "held",
+        "every card is under 3 points over the curve": "held",
         "`my_hand_size == 3` holds at the start 70 to 90%": "held",
     }
-    lab = Lab(load_game(RING, {"seat_bonus": 20}), TINY, seed=0, threads=1)
-    claims = read_claims(lab.game, expected)
-    settle_claims(lab, claims)
-    assert {each.text: judge_claim(lab, each).verdict for each in claims} == expected
+    game = load_game(RING, {"seat_bonus": 20})
+    results = examine(Brief(game, TINY, seed=0), (), read_claims(game, list(expected))).claims
+    assert {each.claim: each.verdict for each in results} == expected
+
+
+def test_only_what_was_computed_exactly_is_called_exact():
+    game = load_game("mage-tarot")
+    texts = [
+        "the strongest averages over 1",
+        "the game lasts at most 1",
+        "optimal gets over 90% of the way",
+    ]
+    results = examine(Brief(game, TINY, seed=0), (), read_claims(game, texts)).claims
+    assert [("exact" in each.summary, each.verdict) for each in results] == [
+        (True, "held"),
+        (False, "held"),
+        (False, "held"),
+    ]

@@ -1,116 +1,154 @@
-"""Verdicts on made-up results whose right answers are plain."""
+"""Verdicts on made-up measurements whose right answers are plain."""
 
-from types import SimpleNamespace
+import dataclasses
 
+import numpy as np
 import pytest
-from deckwright.evaluation.lab import Lab
 
-from deckwright import load_game
-from deckwright.evaluation.audit.arena import LOOKS, Arena
-from deckwright.evaluation.audit.findings.dominance import dominance
-from deckwright.evaluation.audit.findings.seats import seat_advantage
-from deckwright.evaluation.audit.findings.stalemates import stalemates, stalling_sides
+from deckwright.evaluation.audit.curve import excesses
+from deckwright.evaluation.audit.figures import Figure, across_trainings
+from deckwright.evaluation.audit.findings import evidence
+from deckwright.evaluation.audit.findings.judging import judge, with_another_audit
 from deckwright.evaluation.audit.margins import Margins
-from deckwright.evaluation.match import Meeting
+from deckwright.evaluation.audit.measurements import (
+    Candidate,
+    Candidates,
+    Cards,
+    CardWorth,
+    Measurements,
+    Options,
+    OptionUse,
+    Seats,
+    Sides,
+    SidesNotCompared,
+    Skill,
+    Stalemates,
+)
+from deckwright.evaluation.audit.subjects import Option, PricedCard
 from deckwright.evaluation.statistics import Estimate
 
 
-class Named:
-    samples = False
-
-    def __init__(self, name):
-        self.name = name
+def about(mean, reach=0.005, **more):
+    return Figure(mean=mean, low=mean - reach, high=mean + reach, **more)
 
 
-PLAYERS = AGENT, RANDOM, RUSH, WAIT = [Named(name) for name in ("agent", "random", "rush", "wait")]
-RUSH_RULES = {"agent rush": 0.5, "agent wait": 0.8, "agent random": 0.9}
-RUSH_RULES |= {"rush wait": 0.8, "random rush": 0.1, "random wait": 0.4}
-AGENT_RULES = RUSH_RULES | {"agent rush": 0.7}
+def trained(*means, halfway=None, crossed=None):
+    extras = {"halfway": halfway, "crossed": crossed}
+    extras = {name: about(mean).interval for name, mean in extras.items() if mean is not None}
+    return across_trainings([about(each).interval for each in means], family=1, **extras)
 
 
-class MadeUp(Lab):
-    def __init__(
-        self, results, stalls=None, reach=0.005, exploited=("rush", "wait"), game="tarot-academy"
-    ):
-        self.game, self.margins, self.arena = load_game(game), Margins(), Arena(0, 1)
-        self.duel, self._reach = self.game.seats == 2, reach
-        self._results, self._stalls = results, stalls or {}
-        self.pool = SimpleNamespace(
-            solver=None,
-            strongest=AGENT,
-            staller=WAIT,
-            random=RANDOM,
-            yardsticks=[AGENT],
-            bots=PLAYERS[1:],
-            heuristics=PLAYERS[2:],
-            exploiters=dict.fromkeys(exploited, AGENT),
-        )
-
-    def meeting(self, *players, label="", game=None):
-        names = sorted(each.name for each in players)
-        key = " ".join([label, *names]).strip()
-
-        def about(mean):
-            return Estimate(mean=mean, low=mean - self._reach, high=mean + self._reach)
-
-        result = about(self._results.get(key, 0.5))
-        stalls = about(self._stalls.get(key, 0))
-        return Meeting.model_construct(
-            **dict(result), players=names, score=result, stalemates=stalls
-        )
+def findings(kind=None, margins=None, **measured):
+    found = judge(Measurements(**measured), margins or Margins())
+    return [each for each in found if kind in (None, each.kind)]
 
 
-def alone(agent, rush):
-    return MadeUp({"agent": agent, "rush": rush, "wait": 5, "random": 0}, game="magicians")
+def rush(reach=0.005, **scores):
+    """A bot that scores half against the trained players, unless `scores` says otherwise."""
+    scores = {"random": 0.9, "wait": 0.8, "agent": 0.5, "exploiter": 0.5} | scores
+    bot = Candidate(
+        "rush",
+        lines=2,
+        scores={name: about(score, reach) for name, score in scores.items() if score is not None},
+        exploiter="exploiter" if scores["exploiter"] else None,
+    )
+    return Candidates([bot], bots=["random", "rush", "wait"], strong=["agent"], rough=["search"])
 
 
 @pytest.mark.parametrize(
-    ("lab", "verdict", "reason"),
+    ("candidates", "verdict", "reason"),
     [
-        (MadeUp(RUSH_RULES), "confirmed", "dominates"),
-        (MadeUp(AGENT_RULES), "ruled-out", "it scores 30.0% against `agent`"),
-        (MadeUp(RUSH_RULES | {"agent random": 0.95}), "ruled-out", "against `random`"),
-        (MadeUp(RUSH_RULES, reach=0.03), "inconclusive", "crosses"),
-        (MadeUp(RUSH_RULES, exploited=[]), "inconclusive", "no exploiter"),
-        (MadeUp(RUSH_RULES | {"agent rush": 0.3}), "inconclusive", "too weak"),
-        (MadeUp({}), "inconclusive", "nowhere clearly better"),
-        (alone(10, 9.95), "confirmed", "dominates"),
-        (alone(10, 9.5), "ruled-out", "5 points better"),
-        (alone(9, 10), "inconclusive", "too weak"),
+        (rush(), "confirmed", "dominates"),
+        (rush(agent=0.3), "ruled-out", "it scores 30.0% against `agent`"),
+        (rush(wait=0.4), "ruled-out", "against `wait`"),
+        (rush(exploiter=0.45), "ruled-out", "against `exploiter`"),
+        (rush(search=0.2), "ruled-out", "against `search`"),
+        (rush(search=0.48), "confirmed", "dominates"),
+        (rush(reach=0.03), "inconclusive", "may dominate"),
+        (rush(exploiter=None), "inconclusive", "no exploiter"),
+        (rush(wait=0.5), "inconclusive", "does not clearly beat the other bots"),
+        (rush(agent=0.7, exploiter=0.7), "inconclusive", "too weak"),
     ],
 )
-def test_dominance(lab, verdict, reason):
-    finding = dominance(lab, RUSH, PLAYERS)
+def test_dominance(candidates, verdict, reason):
+    [finding] = findings("dominant-strategy", candidates=candidates)
     assert (finding.subject, finding.verdict) == ("rush", verdict)
     assert reason in finding.summary
-    assert dominance(lab, WAIT, PLAYERS).verdict != "confirmed"
+
+
+@pytest.mark.parametrize("against_the_strong", [0.51, 0.6, 0.99])
+def test_a_bot_that_beats_everyone_is_not_cleared_by_one_that_routs_the_weak(against_the_strong):
+    """Case A3."""
+    money = rush(random=0.6, wait=0.55, agent=against_the_strong, exploiter=against_the_strong)
+    scores = {"random": about(1), "rush": about(0.45), "agent": about(0.99)}
+    both = dataclasses.replace(money, each=[*money.each, Candidate("wait", 2, scores=scores)])
+    verdicts = {
+        each.subject: each.verdict for each in findings("dominant-strategy", candidates=both)
+    }
+    assert verdicts["rush"] != "ruled-out" and verdicts["wait"] == "ruled-out"
+
+
+def test_a_lone_players_best_strategy_is_a_note_and_no_flaw():
+    alone = Candidates([Candidate("basic", 3, way=about(0.99))], is_duel=False)
+    found = {each.kind: (each.verdict, each.is_flaw) for each in findings(candidates=alone)}
+    assert found["dominant-strategy"] == ("not-tested", False)
+    assert found["simple-strategy"] == ("confirmed", False)
 
 
 @pytest.mark.parametrize(
-    ("score", "verdict"),
-    [(0.53, "confirmed"), (0.47, "confirmed"), (0.52, "inconclusive"), (0.51, "ruled-out")],
+    ("score", "verdict", "note"),
+    [
+        (about(0.53), "confirmed", None),
+        (about(0.47), "confirmed", None),
+        (about(0.52), "inconclusive", None),
+        (about(0.51), "ruled-out", None),
+        (about(0.6, is_sound=False), "inconclusive", evidence.TOO_WEAK),
+        (about(0.5, is_sound=False), "inconclusive", evidence.TOO_WEAK),
+        (trained(0.54, 0.55, 0.56), "confirmed", None),
+        (trained(0.5, 0.57, 0.58), "inconclusive", evidence.DISAGREEMENT),
+        (trained(0.55, 0.55, 0.55, crossed=0.5), "inconclusive", None),
+        (trained(0.55, 0.55, 0.55, halfway=0.6), "inconclusive", evidence.STILL_MOVING),
+        (trained(0.55, 0.55, 0.55, halfway=0.5), "confirmed", None),
+    ],
 )
-def test_seat_advantage(score, verdict):
-    finding = seat_advantage(MadeUp(AGENT_RULES | {"agent agent": score}), PLAYERS)
-    assert (finding.verdict, finding.estimate) == (verdict, score)
-
-
-def test_a_strong_side_is_not_a_seat_advantage():
-    lab = MadeUp(AGENT_RULES | {"agent agent": 0.7, "swapped agent agent": 0.3}, game="wuxia-pian")
-    assert seat_advantage(lab, PLAYERS).verdict == "ruled-out"
+def test_seat_advantage(score, verdict, note):
+    [finding] = findings(seats=Seats("agent", score))
+    assert (finding.verdict, finding.estimate) == (verdict, score.mean)
+    assert finding.notes == ([note] if note else [])
 
 
 def test_a_margin_can_be_changed():
-    lab = MadeUp(AGENT_RULES | {"agent agent": 0.53})
-    lab.margins = Margins(seat=5)
-    assert seat_advantage(lab, PLAYERS).verdict == "ruled-out"
+    [finding] = findings(margins=Margins(seat=5), seats=Seats("agent", about(0.53)))
+    assert finding.verdict == "ruled-out"
 
 
 @pytest.mark.parametrize(
     ("rate", "verdict"), [(0.02, "confirmed"), (0.01, "inconclusive"), (0.0, "ruled-out")]
 )
 def test_stalemates(rate, verdict):
-    assert stalemates(MadeUp(AGENT_RULES, {"agent agent": rate}), [AGENT])[0].verdict == verdict
+    found = findings(stalemates=Stalemates("agent", about(rate), about(0)))
+    assert {each.topic: each.verdict for each in found}["stalemate"] == verdict
+
+
+def test_weaker_play_that_gives_another_answer_is_mentioned():
+    seats = Seats("agent", about(0.5), {"rush": about(0.3), "wait": about(0.5)})
+    stalls = Stalemates("agent", about(0), about(0), {("wait", "wait"): about(0.4)})
+    notes = {each.topic: each.notes for each in findings(seats=seats, stalemates=stalls)}
+    assert notes["seat-advantage"] == [
+        "Other play gives another answer: seat 0 scores 30.0% with `rush`."
+    ]
+    assert "40.0% of games between `wait` and `wait`" in notes["stalemate"][0]
+
+
+def warriors(stalls):
+    names = "Monk", "Samurai", "Guardian"
+    pairs = [(first, second) for at, first in enumerate(names) for second in names[at:]]
+    return Sides(
+        "warrior",
+        scores={name: {other: about(0.5) for other in names if other != name} for name in names},
+        against_the_rest=dict.fromkeys(names, about(0.5)),
+        stalemates={pair: about(stalls.get(pair, 0)) for pair in pairs},
+    )
 
 
 @pytest.mark.parametrize(
@@ -126,52 +164,110 @@ def test_stalemates(rate, verdict):
     ],
 )
 def test_a_pair_of_sides_can_stall_where_the_usual_pair_does_not(stalls, verdict, subject):
-    lab = MadeUp(AGENT_RULES, game="wuxia-pian-styles")
-    lab.sides = ["Monk", "Samurai", "Guardian"]
-
-    def side_stalemates(*pair):
-        rate = stalls.get(pair, 0)
-        return Estimate(mean=rate, low=rate - 0.005, high=rate + 0.005)
-
-    lab.side_stalemates = side_stalemates
-    [finding] = stalling_sides(lab)
+    [finding] = findings("stalemate", sides=warriors(stalls))
     assert (finding.verdict, finding.subject) == (verdict, subject)
     others = ["These stall too: Samurai against Guardian (30.0%)."]
     assert finding.notes == (others if verdict == "confirmed" else [])
 
 
-def test_weaker_play_that_gives_another_answer_is_mentioned():
-    lab = MadeUp(AGENT_RULES | {"rush rush": 0.3}, {"wait wait": 0.4})
-    assert "30.0% with `rush`" in seat_advantage(lab, PLAYERS).notes[0]
-    assert "40.0% of games between `wait` and `wait`" in stalemates(lab, PLAYERS)[0].notes[0]
+def test_sides_that_cannot_be_compared_are_cleared_of_nothing():
+    found = findings(sides=SidesNotCompared("warrior", can_stall=True))
+    assert [each.verdict for each in found] == ["not-tested"] * 2
 
 
-def test_a_game_is_never_cleared_by_a_player_that_fails_to_beat_the_bots():
-    lab = MadeUp(RUSH_RULES)
-    assert (
-        seat_advantage(lab, PLAYERS).verdict
-        == stalemates(lab, PLAYERS)[0].verdict
-        == "inconclusive"
+def use(cost, gain=-0.1, chosen=0.0, paid=True, playing=None):
+    card = PricedCard("Ogre", 3, (0,), 2, (9,), False) if playing is not None else None
+    return OptionUse(
+        Option("Ogre", (0,), True, paid, card),
+        chosen,
+        cost,
+        gain_if_obliged=None if gain is None else about(gain),
+        gain_from_playing=None if playing is None else about(playing),
     )
 
 
 @pytest.mark.parametrize(
-    ("margin", "allowed", "games"),
-    [(9, 1e9, [10]), (0.04, 1e9, [10, 40]), (0, 50, [10, 40]), (0, 1e9, [10, 40, 160, 640])],
+    ("option", "verdict", "note"),
+    [
+        (use(about(0)), "confirmed", "did no better"),
+        (use(about(0.05)), "ruled-out", ""),
+        (use(about(-0.051)), "inconclusive", "A ban helps the players"),  # Case A7.
+        (use(trained(0.001, 0.001, -0.025)), "inconclusive", "A ban helps the players"),
+        (use(about(0), gain=None), "inconclusive", "No player was made to use it"),
+        (use(about(0), gain=0.08), "inconclusive", "gained 8 points"),
+        (use(about(0), gain=0.008), "inconclusive", "not shown to do worse"),
+        (use(about(0), chosen=0.5), "inconclusive", "often chosen"),
+        (use(about(0), playing=0.06), "inconclusive", "useful once it is owned"),
+        (use(about(0), playing=0), "confirmed", "did no better"),
+    ],
 )
-def test_only_an_open_question_gets_more_games_and_always_fresh_ones(margin, allowed, games):
-    arena, runs = Arena(seed=0, measurements=5), {}
-
-    def run(count, seed):
-        runs[seed] = count
-        return Estimate(mean=0, low=-1 / count, high=1 / count)
-
-    arena.allow(allowed)
-    arena.settled(lambda: arena.trial("one", run, lambda: (10, 1)), margin)
-    assert ([*runs.values()], arena.family) == (games, 5 * LOOKS)
+def test_an_option_is_dead_only_if_players_who_were_made_to_use_it_agree(option, verdict, note):
+    [finding] = findings(options=Options([option]))
+    assert (finding.verdict, finding.is_flaw) == (verdict, verdict == "confirmed")
+    assert note in " ".join(finding.notes)
 
 
-def test_sides_that_cannot_be_compared_are_not_cleared_of_stalling():
-    lab = MadeUp(AGENT_RULES, game="wuxia-pian")
-    lab.sides = [f"Warrior {number}" for number in range(21)]
-    assert [each.verdict for each in stalling_sides(lab)] == ["not-tested"]
+def test_a_useless_move_that_nobody_pays_for_is_a_note_with_no_advice():
+    [finding] = findings(options=Options([use(about(0), paid=False)]))
+    assert (finding.verdict, finding.is_flaw, finding.advice) == ("confirmed", False, "")
+
+
+def worth(name, excess, copies=1, **more):
+    return CardWorth(name, 3, about(0.05 + excess), about(excess), 3 + 50 * excess, copies, **more)
+
+
+def test_flaws_are_ranked_by_how_far_they_pass_their_margin_and_notes_follow():
+    cards = [
+        worth("Imp", 0.12, copies=2),
+        worth("Ogre", -0.05),
+        worth("Curse", -0.2, is_meant_to_be_bad=True),
+    ]
+    found = findings(
+        skill=Skill("agent", about(0.9)),
+        seats=Seats("agent", about(0.56)),
+        sides=warriors({("Guardian", "Guardian"): 1}),
+        cards=Cards(cards, method="drawn", curve=(0.05, 0)),
+        options=Options([use(about(0))]),
+    )
+    assert [(each.topic, each.is_flaw) for each in found if each.verdict == "confirmed"] == [
+        ("overpowered card Imp", True),
+        ("stalemate by warrior", True),
+        ("seat-advantage", True),
+        ("dead-option Ogre", True),
+        ("underpowered card Ogre", False),  # It is the same flaw as the one before.
+    ]
+    assert found[0].advice == "Raise the cost of Imp from 3 to about 9, or weaken it."
+
+
+def test_the_curve_is_moved_by_neither_a_broken_card_nor_weak_neighbours():
+    costs = np.array([0, 1, 1, 2, 2, 2, 3, 3, 4, 4, 5], float)
+    planted = np.array([30, 0, 0, -6, -6, 0, 0, 0, 0, 0, 0], float)
+    found = excesses(costs, 2 + 1.5 * costs + planted, np.ones(len(costs), bool))
+    assert found == pytest.approx(planted)
+
+
+def test_the_curve_does_not_run_through_the_only_card_of_its_cost():
+    costs, planted = np.array([0, 1, 1, 1, 1, 1.0]), np.array([60, 0, 0, 0, 0, 0.0])
+    assert excesses(costs, 1 + planted, np.ones(6, bool)) == pytest.approx(planted)
+
+
+@pytest.mark.parametrize(("earlier", "verdict"), [(0.57, "confirmed"), (0.5, "inconclusive")])
+def test_an_earlier_audit_counts_as_one_more_training(earlier, verdict):
+    [finding] = with_another_audit(
+        findings(seats=Seats("agent", trained(0.55, 0.55, 0.55))),
+        findings(seats=Seats("agent", about(earlier))),
+    )
+    assert (finding.verdict, finding.is_flaw, len(finding.trainings)) == (
+        verdict,
+        verdict == "confirmed",
+        4,
+    )
+    assert finding.low <= earlier <= finding.high
+
+
+def test_an_interval_spans_every_training():
+    """Case A4: these were once four verdicts, each within 2 points."""
+    means = 0.287, 0.393, 0.431, 0.472
+    estimates = [Estimate(mean=each, low=each - 0.02, high=each + 0.02) for each in means]
+    figure = across_trainings(estimates, family=1)
+    assert (figure.low, figure.mean, figure.high) == pytest.approx((0.267, np.mean(means), 0.492))

@@ -1,3 +1,5 @@
+import dataclasses
+import json
 import os
 import shutil
 import signal
@@ -11,6 +13,7 @@ from helpers import RING, ROOT, card, warrior
 
 import deckwright
 from deckwright import InputError, load_game
+from deckwright.evaluation.audit.effort import EFFORTS
 from deckwright.evaluation.studies.candidates import probes
 from deckwright.evaluation.studies.jobs import Measuring
 from deckwright.evaluation.studies.variation import read_variations
@@ -87,6 +90,29 @@ def test_the_study_of_format_1_resumes_with_nothing_to_run(tmp_path, monkeypatch
         "mage-tarot", ["boon=0,0.5"], folder, **AND_OR_BUT, effort="quick", resume=True, threads=1
     )
     assert result.turns[0].at == pytest.approx(0.284, abs=0.01)
+
+
+def test_a_released_trial_of_one_training_counts_as_one_of_three(tmp_path, monkeypatch):
+    monkeypatch.setitem(EFFORTS, "quick", dataclasses.replace(EFFORTS["tiny"], name="quick"))
+    stored = ROOT / "tests" / "data" / "stored" / "study-1-trained"
+    folder = shutil.copytree(stored, tmp_path / "study")
+    [path] = folder.glob("trials/*.json")
+    [old] = json.loads(path.read_text())["outcome"]["results"].values()
+    swept = deckwright.sweep(
+        "tarot-academy", (), folder, measures=[old["claim"]], resume=True, threads=1
+    )
+    new, earlier = swept.points[0].results[old["claim"]], old["figures"][""]
+    assert new.trainings == 3
+    assert new.figures[""].low <= earlier["low"] and earlier["high"] <= new.figures[""].high
+    assert path.read_bytes() == (stored / "trials" / path.name).read_bytes()
+
+
+def test_tune_can_aim_at_a_finding_with_players_who_adapt():
+    claim = "there is no dominant strategy"
+    result = deckwright.tune(
+        "tarot-academy", ["health=5,6"], claims=[claim], rounds=1, trials=1, **TINY
+    )
+    assert (result.found, result.trials > 0, result.claims[0].is_sound) == (False, True, False)
 
 
 def test_a_cluster_gives_the_local_numbers_even_when_a_worker_is_killed(tmp_path):

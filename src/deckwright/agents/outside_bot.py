@@ -21,16 +21,19 @@ Policy = Callable[[np.ndarray, np.ndarray], Any]
 class OutsideBot(OutsidePlayer):
     def __init__(self, name: str, policy: Policy, reference: str | None = None) -> None:
         super().__init__(name, "An outside model.")
-        self._policy, self._reference = policy, reference
+        self.policy, self._reference = policy, reference
 
     def __reduce__(self) -> tuple[Any, ...]:
         if self._reference:  # Another process cannot import a file that was run by its path.
-            return load_outside_bot, (self._reference,)
-        return OutsideBot, (self.name, self._policy)
+            return load_outside_bot, (self._reference,), {"name": self.name}
+        return OutsideBot, (self.name, self.policy)
+
+    def __copy__(self) -> "OutsideBot":
+        return OutsideBot(self.name, self.policy, self._reference)
 
     def odds(self, observations: np.ndarray, masks: np.ndarray) -> np.ndarray:
         with user_code.explained():
-            returned = self._policy(observations, masks.copy())
+            returned = self.policy(observations, masks.copy())
             if isinstance(returned, tuple) and len(returned) == 2 and returned[1] is None:
                 returned = returned[0]  # As Stable-Baselines3's `predict` gives it.
             answer = np.asarray(

@@ -5,10 +5,12 @@ import os
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from pydantic import ValidationError
 
 from deckwright.agents.loading import SEARCH, PlayerLike, bot_names, load_player
+from deckwright.agents.outside_bot import OutsideBot
 from deckwright.engine.game import Game
 from deckwright.engine.player import Player
 from deckwright.evaluation.audit.brief import Conditions
@@ -46,7 +48,7 @@ def read_beliefs(
     file = brief_of(game) or RulesFile(game="")
     if len(file.players) + len(players) > MOST_PLAYERS:
         raise InputError(f"There are more than the limit of {MOST_PLAYERS} players.")
-    own = _own_players(loaded, [*file.players, *players])
+    own = _own_players(loaded, [*file.players, *players], file.players)
     names = [each.name for each in own]
     extra = read_claims(loaded, one_or_more(claims), names)
     try:
@@ -65,13 +67,17 @@ def read_beliefs(
         raise InputError(f"{game}: {error}") from None
 
 
-def _own_players(game: Game, given: Sequence[PlayerLike]) -> tuple[Player, ...]:
+def _own_players(
+    game: Game, given: Sequence[PlayerLike], in_the_file: Sequence[str]
+) -> tuple[Player, ...]:
     """One whose name is taken is called "my NAME". The game's bots play whether named or not."""
     bots, players = bot_names(game.definition), dict[str, Player]()
     references = [os.fspath(each) if isinstance(each, os.PathLike) else each for each in given]
     for reference in dict.fromkeys(each for each in references if each not in bots):
         player = copy.copy(load_player(game, reference))
         player.prepare(game)  # It is refused now, and not after the training.
+        if isinstance(player, OutsideBot) and reference in in_the_file:
+            player.name = Path(player.name).name  # The rules file's folder is no part of its name.
         if player.name in bots or _TAKEN.fullmatch(player.name):
             player.name = f"my {player.name}"
         name, number = player.name, 1

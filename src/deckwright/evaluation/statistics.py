@@ -85,6 +85,8 @@ class Tally:
         return cls(len(values), mean, float(np.square(values - mean).sum()))
 
     def __add__(self, other: "Tally") -> "Tally":
+        if not other.count:
+            return self
         count, gap = self.count + other.count, other.mean - self.mean
         squares = self.squares + other.squares + gap * gap * self.count * other.count / count
         return Tally(count, self.mean + gap * (other.count / count), squares)

@@ -10,7 +10,9 @@ Unit = Literal["%", "points", "reward", "length"]
 def spoken(estimate: Estimate, unit: Unit) -> str:
     """A figure with its interval, or "exact" if it has none."""
     mean, low, high = (_digits(each, unit) for each in (estimate.mean, estimate.low, estimate.high))
-    interval = "exact" if estimate.high - estimate.low < 1e-9 else f"{low} to {high}"
+    # A length is always sampled, even if every game of the sample had the same.
+    is_exact = estimate.high - estimate.low < 1e-9 and unit != "length"
+    interval = "exact" if is_exact else f"{low} to {high}"
     sign = {"%": "%", "points": " points"}.get(unit, "")
     return f"{mean}{sign} ({interval})"
 

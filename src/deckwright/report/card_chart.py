@@ -8,6 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import Bbox
 
+from deckwright.evaluation.audit.findings.cards import A_COPY
 from deckwright.evaluation.audit.report import CardScale
 from deckwright.report.charts import ACCENT, FAIR, INK, MUTED, as_svg, in_units, new_axes
 
@@ -51,9 +52,7 @@ def strength_against_cost(
         axes.set_xlim(*ends)
         axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
         in_units(axes.yaxis, "points")
-        axes.set_ylabel(
-            f"Points that {'a free copy' if scale.are_bought else 'a copy drawn'} is worth"
-        )
+        axes.set_ylabel(f"Points that {A_COPY[scale.method]} is worth")
         _place_labels(axes, [each[2:] for each in sorted(labels)[:MOST_LABELS]])
         return as_svg(axes)
 

@@ -78,15 +78,19 @@ def flaws_and_notes(findings: Sequence[Finding]) -> tuple[list[Finding], list[Fi
 
 
 def headline(report: AuditReport) -> str:
-    if not report.is_sound:
-        return (
-            f"The players were too weak to judge this game. {weakness(report)} Try a higher effort."
-        )
     flaws, left = flaws_and_notes(report.findings)[0], by_verdict(report.findings)["inconclusive"]
-    sentences = ["No flaw was confirmed."]
+    sentences = []
+    if not report.is_sound:
+        sentences += [
+            "The players were too weak to judge this game.",
+            weakness(report),
+            "Try a higher effort.",
+        ]
     if flaws:
-        sentences = [f"{counted(len(flaws), 'flaw')} confirmed: {kinds_in(flaws)}."]
-    if left:
+        sentences.append(f"{counted(len(flaws), 'flaw')} confirmed: {kinds_in(flaws)}.")
+    elif report.is_sound:
+        sentences.append("No flaw was confirmed.")
+    if left and report.is_sound:
         sentences.append(f"{counted(len(left), 'question')} left open.")
     if report.claims:
         held = sum(each.verdict == "held" for each in report.claims)

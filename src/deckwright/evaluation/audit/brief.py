@@ -4,6 +4,7 @@ import hashlib
 from dataclasses import dataclass, field, fields
 from typing import Any
 
+from deckwright.agents.identity import player_digest
 from deckwright.engine.game import Game
 from deckwright.engine.player import Player
 from deckwright.evaluation.audit.effort import Effort
@@ -68,7 +69,7 @@ class Conditions:
             "margins": self.margins.model_dump(exclude_defaults=True),
         }
         if self.players:
-            identity["players"] = [[each.name, each.description] for each in self.players]
+            identity["players"] = [[each.name, player_digest(each)] for each in self.players]
         if self.meant_to_be_bad:
             identity["meant_to_be_bad"] = sorted(self.meant_to_be_bad)
         return identity

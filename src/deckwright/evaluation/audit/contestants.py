@@ -12,7 +12,7 @@ class Contestant:
     name: str
     members: tuple[Player, ...]  # One for each training, or a bot alone.
     halfway: tuple[Player, ...] = ()  # The members when they were half trained.
-    is_trained: bool = False
+    trainings: int = 0  # The number of the members, from the first on, that were trained.
     # It is false if a figure that rests on this contestant rests on players who were too weak.
     is_sound: bool = True
 

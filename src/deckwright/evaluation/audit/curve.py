@@ -6,14 +6,20 @@ move it, however extreme their costs.
 
 import numpy as np
 
-FEWEST_FOR_A_SLOPE = 5
+FEWEST_FOR_A_SLOPE, FEWEST_AT_OTHER_COSTS = 5, 3
 SIMULATIONS = 200
+
+
+def has_slope(costs: np.ndarray) -> bool:
+    """Whether enough cards differ in cost. Otherwise the line would run through a broken one."""
+    commonest = np.unique(costs, return_counts=True)[1].max(initial=0)
+    return len(costs) >= FEWEST_FOR_A_SLOPE and len(costs) - commonest >= FEWEST_AT_OTHER_COSTS
 
 
 def fit_curve(costs: np.ndarray, strengths: np.ndarray) -> tuple[float, float]:
     """The strength at cost 0, and the slope."""
     slope = 0.0
-    if len(costs) >= FEWEST_FOR_A_SLOPE and np.ptp(costs) > 0:
+    if has_slope(costs):
         runs, rises = costs - costs[:, None], strengths - strengths[:, None]
         slopes = np.divide(rises, runs, out=np.full(runs.shape, np.nan), where=runs != 0)
         slopes.sort(axis=1)  # The pairs of equal cost, which have no slope, go last.

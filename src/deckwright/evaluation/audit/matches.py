@@ -40,7 +40,7 @@ class Matches:
 
     def samples(self, *involved: Contestant) -> list[Sample]:
         """One for each training that these contestants stand for."""
-        if not any(each.is_trained for each in involved):
+        if not any(each.trainings for each in involved):
             return [UNTRAINED]
         return contestants.each_training(max(len(each.members) for each in involved))
 
@@ -62,7 +62,8 @@ class Matches:
             crossed=measure(contestants.crossed(len(samples))) if crosses else None,
             halfway=measure(contestants.halfway(len(samples))) if has_history else None,
         )
-        return figure.model_copy(update={"is_sound": is_sound})
+        trainings = figure.trainings[: max(each.trainings for each in involved)]
+        return figure.model_copy(update={"is_sound": is_sound, "trainings": trainings})
 
     def mirror(self, sample: Sample, contestant: Contestant, where: Venue | None = None) -> Meeting:
         """It has every seat, and the results are seat 0's."""

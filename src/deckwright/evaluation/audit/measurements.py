@@ -2,10 +2,15 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Literal
 
 from deckwright.evaluation.audit.figures import Figure
 from deckwright.evaluation.audit.subjects import Option
 from deckwright.evaluation.statistics import Estimate
+
+# What a card's strength is of: a copy that is drawn, a free copy of one that is bought, or a copy
+# that is swapped into an opening hand.
+CardMethod = Literal["drawn", "bought", "swapped"]
 
 
 @dataclass(frozen=True)
@@ -66,7 +71,7 @@ class Candidates:
     each: Sequence[Candidate]  # The plainest first.
     is_duel: bool = True
     best_found: str | None = None
-    bots: Sequence[str] = ()  # `random`, the game's own and the designer's.
+    bots: Sequence[str] = ()  # `random` and the game's own.
     strong: Sequence[str] = ()  # The agent or the solution, and the strongest.
     rough: Sequence[str] = ()  # Players too slow to play many games.
     price_note: str = ""  # About prices in the reward that the game's author chose.
@@ -100,7 +105,7 @@ class CardWorth:
 @dataclass(frozen=True)
 class Cards:
     each: Sequence[CardWorth]
-    are_bought: bool  # Whether strength is that of a free copy, or else of a copy that is drawn.
+    method: CardMethod
     curve: tuple[float, float]  # The strength at cost 0, and what each point of cost adds.
     not_tested: Mapping[str, str] = field(default_factory=dict)  # The reason, by card.
 

@@ -10,6 +10,7 @@ from deckwright.engine.provenance import Provenance, Result
 from deckwright.evaluation.audit.claims.judging import ClaimResult
 from deckwright.evaluation.audit.findings.evidence import Finding
 from deckwright.evaluation.audit.margins import Margins
+from deckwright.evaluation.audit.measurements import CardMethod
 from deckwright.evaluation.audit.players.roster import Challenge
 from deckwright.evaluation.audit.walkthrough import Walkthrough
 from deckwright.evaluation.match import Length
@@ -51,7 +52,7 @@ class ScaledCard(Result):
 
 
 class CardScale(Result):
-    are_bought: bool  # Whether strength is that of a free copy, or else of a copy that is drawn.
+    method: CardMethod
     level: float  # The curve's strength at cost 0.
     slope: float  # What each point of cost adds to it.
     cards: list[ScaledCard]  # The furthest over the curve first.

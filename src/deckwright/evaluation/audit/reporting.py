@@ -93,7 +93,7 @@ def _standings(bench: Bench, report: Report) -> Standings:
 def _meeting(bench: Bench, first: Contestant, second: Contestant) -> Meeting:
     """All their games, with intervals that span their trainings."""
     matches, pooled = bench.matches, bench.matches.pooled(first, second)
-    if not first.is_trained and not second.is_trained:
+    if not first.trainings and not second.trainings:
         return pooled
 
     def of(sample: Sample) -> Meeting:
@@ -133,7 +133,11 @@ def _seat_scores(bench: Bench) -> dict[str, Estimate]:
     players = [
         roster.experts if each.name == roster.strongest.name else each for each in roster.ladder
     ]
-    return {each.name: bench.seat_score(each).interval for each in players if roster.is_duel}
+    return {
+        each.name: bench.seat_score(each).interval
+        for each in players
+        if roster.is_duel and bench.plays_both_sides(each)
+    }
 
 
 def _captured(bench: Bench, bot: ListBot) -> Captured:
@@ -164,14 +168,12 @@ def _card_scale(cards: Cards) -> CardScale:
         )
         for each in sorted(cards.each, key=lambda each: -each.excess.mean)
     ]
-    return CardScale(
-        are_bought=cards.are_bought, level=cards.curve[0], slope=cards.curve[1], cards=rows
-    )
+    return CardScale(method=cards.method, level=cards.curve[0], slope=cards.curve[1], cards=rows)
 
 
 def _entrant(game: Game, contestant: Contestant) -> Entrant:
     name, player = contestant.name, contestant.first
-    if contestant.is_trained:
+    if contestant.trainings:
         count = len(contestant.members)
         description = f"{count} neural networks that were trained apart. Each plays as many games."
         return Entrant(name=name, description=description, rules=[])

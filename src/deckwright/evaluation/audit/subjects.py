@@ -77,6 +77,12 @@ def card_costs(game: Game) -> dict[str, int]:
     return {name: cost for name, cost in costs.items() if name in game.option_names}
 
 
+def costs_in_play(game: Game) -> dict[str, int]:
+    """Without the cards of which no deck has a copy."""
+    in_a_deck = game.definition.costs.copies(game.settings) if game.definition.costs else {}
+    return {name: cost for name, cost in card_costs(game).items() if in_a_deck.get(name, 1)}
+
+
 def find_subjects(game: Game, players: Sequence[Player], bad: Collection[str]) -> Subjects:
     """They are told from the positions that these players reach."""
     bad = {*bad, *game.definition.meant_to_be_bad}
@@ -114,9 +120,8 @@ def _copies(game: Game) -> dict[str, list[int]]:
 def _priced_cards(game: Game, states: np.ndarray, bad: Collection[str]) -> list[PricedCard]:
     if game.definition.costs is None:
         return []
-    costs, actions = card_costs(game), _copies(game)
+    costs, actions = costs_in_play(game), _copies(game)
     in_a_deck = game.definition.costs.copies(game.settings)
-    costs = {name: cost for name, cost in costs.items() if in_a_deck.get(name, 1)}
     dearest = max([*costs.values(), 1])
     paying = {name: _paying_actions(game, actions[name], dearest, states) for name in costs}
     # A move such as "buy the first card on offer" pays for many cards, and so stands for none.

@@ -45,6 +45,8 @@ def run_comparison(
     jobs = [
         Measuring(game, conditions, _readable(game, phrases, names), audits=True) for game in games
     ]
+    for job in jobs:
+        job.check()
     first, second = runner.run_all(jobs, report)
     before, after = (Provenance(**provenance(game, conditions.seed)) for game in games)
     settings = before.settings | after.settings

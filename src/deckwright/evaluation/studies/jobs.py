@@ -54,6 +54,12 @@ class Measuring:
         names = self.conditions.player_names
         return [read_phrase(self.game, each, names) for each in self.phrases]
 
+    def check(self) -> None:
+        """Refuse it now, before any work, if a phrase or a player does not fit its rules."""
+        self.claims()
+        for player in self.conditions.players:
+            player.prepare(self.game)
+
     def follow_up(self, kept: Measured) -> "Measuring | None":
         if kept.trainings is not None or self.start:
             return None

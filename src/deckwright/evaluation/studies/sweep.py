@@ -101,6 +101,8 @@ def run_sweeps(
         Measuring(game, conditions, tuple(phrases), count, first_look=1)
         for game, phrases in wanted.values()
     ]
+    for job in jobs:
+        job.check()
     measured = dict(zip(wanted, runner.run_all(jobs, report), strict=True))
     return [_result(sweep, measured, conditions) for sweep in sweeps]
 

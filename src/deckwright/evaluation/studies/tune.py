@@ -152,7 +152,7 @@ class Tuner:
     def _job(self, candidate: Candidate, conditions: Conditions, **how: Any) -> Measuring:
         game = self._game.with_settings(self._changes(candidate))
         job = Measuring(game, conditions, tuple(each.text for each in self._claims), **how)
-        job.claims()  # It is refused now if these rules leave a claim nothing to be about.
+        job.check()
         return job
 
     def _attack(self, candidate: Candidate, number: int, report: Report) -> Measured:

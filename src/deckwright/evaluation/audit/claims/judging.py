@@ -9,7 +9,7 @@ from deckwright.engine.provenance import Result
 from deckwright.evaluation.audit.arena import Question
 from deckwright.evaluation.audit.claims.reading import Claim, Standing
 from deckwright.evaluation.audit.figures import Figure, with_one_more
-from deckwright.evaluation.audit.findings.evidence import Finding, Verdict, doubts_about
+from deckwright.evaluation.audit.findings.evidence import TOO_WEAK, Finding, Verdict, doubts_about
 from deckwright.evaluation.audit.measuring.bench import Benches
 from deckwright.evaluation.statistics import Estimate
 from deckwright.evaluation.units import Unit, spoken
@@ -132,9 +132,12 @@ def _by_findings(claim: Claim, findings: list[Finding]) -> ClaimResult:
     ]
     for verdict, standing in _BY_VERDICT.items():
         if found := [each for each in counted if each.verdict == verdict]:
-            trainings = max(len(each.trainings) for each in found)
             return ClaimResult(
-                claim=claim.text, verdict=standing, summary=found[0].summary, trainings=trainings
+                claim=claim.text,
+                verdict=standing,
+                summary=found[0].summary,
+                trainings=max(len(each.trainings) for each in found),
+                is_sound=TOO_WEAK not in found[0].notes,
             )
     summary = " ".join(["It was not tested.", *(each.summary for each in findings[:1])])
     return ClaimResult(claim=claim.text, verdict="undecided", summary=summary)

@@ -23,8 +23,9 @@ from deckwright.evaluation.audit.measuring.openings import opening_gain
 from deckwright.evaluation.audit.measuring.options import ban_cost, chosen
 from deckwright.evaluation.audit.measuring.play import lead_score
 from deckwright.evaluation.audit.measuring.sides import field_score, side_score, side_stalemates
-from deckwright.evaluation.audit.players.roster import BLIND, ROLES, STRATEGY, STRONGEST
-from deckwright.evaluation.audit.subjects import card_costs, option_groups
+from deckwright.evaluation.audit.players.finding import draws_sides, game_with_all_sides
+from deckwright.evaluation.audit.players.roster import BLIND, MOST_SIDES, ROLES, STRATEGY, STRONGEST
+from deckwright.evaluation.audit.subjects import card_costs, costs_in_play, option_groups
 from deckwright.evaluation.match import Meeting
 from deckwright.evaluation.statistics import Estimate, Tally
 from deckwright.evaluation.units import Unit
@@ -71,7 +72,7 @@ class _Reader:
         return Measure(self._phrase, unit, {"": part}, needs)
 
     def _by_sides(self, method: Callable[..., Figure], cases: Iterable[Sequence[str]]) -> Measure:
-        self._need(len(self._sides) > 1, "heroes or other sides in play")
+        self._need_sides()
         parts = {" against ".join(sides): _bound(method, *sides) for sides in cases}
         return Measure(self._phrase, "%", parts, WITH_ALL_SIDES)
 
@@ -118,6 +119,11 @@ class _Reader:
         if not holds:
             raise InputError(f"It needs {what}.")
 
+    def _need_sides(self) -> None:
+        self._need(len(self._sides) > 1, "heroes or other sides in play")
+        are_drawn = draws_sides(self._game) or game_with_all_sides(self._game)
+        self._need(are_drawn, f"a deck for every side, and {MOST_SIDES} sides at most")
+
     def _need_own_unit(self, unit: str | None) -> None:
         own = self._game.definition.turn_name
         fits = unit is None or unit.casefold().removesuffix("s") == own
@@ -155,6 +161,7 @@ class _Reader:
         )
         if self._is_side(name):
             named = [self._known(each, self._sides, "a side") for each in (name, other) if each]
+            self._need_sides()
             part = _bound(side_score if other else field_score, *named)
             return self._one("%", part, WITH_ALL_SIDES)
         players = self._player(name), self._player(other)
@@ -204,7 +211,7 @@ class _Reader:
 
         def mean(bench: Bench, meeting: Meeting) -> Estimate:
             turns = meeting.length.of_each_game()
-            return Tally.of(turns).estimate((turns.min() - 1, turns.max() + 1), bench.arena.family)
+            return Tally.of(turns).estimate((turns.min(), turns.max()), bench.arena.family)
 
         return self._of_mirror(
             "length",
@@ -236,7 +243,9 @@ class _Reader:
     @_phrase("(?:every|each) card is(?: points)? (?:over|above) the curve")
     def every_card(self) -> Measure:
         self._need(card_costs(self._game), "cards with a cost")
-        parts = {card: _bound(card_excess, card) for card in card_costs(self._game)}
+        bad = self._game.definition.meant_to_be_bad
+        cards = [each for each in costs_in_play(self._game) if each not in bad]
+        parts = {card: _bound(card_excess, card) for card in cards}
         return Measure(self._phrase, "points", parts, WITH_ALL_SIDES)
 
     @_phrase("NAME is(?: points)? (?:over|above) the curve")

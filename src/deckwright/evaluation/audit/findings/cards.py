@@ -13,6 +13,7 @@ from deckwright.evaluation.audit.measurements import Cards, CardWorth, NotTested
 from deckwright.evaluation.units import points
 
 MEASURE = "its strength over the curve for its cost"
+A_COPY = {"drawn": "a copy drawn", "bought": "a free copy", "swapped": "a copy in the opening hand"}
 
 
 def card_findings(cards: Cards | NotTested, margins: Margins) -> list[Finding]:
@@ -84,11 +85,10 @@ def _underpowered(cards: Cards, card: CardWorth, margin: float) -> Finding:
 
 
 def _size(cards: Cards, card: CardWorth) -> str:
-    copy = "a free copy" if cards.are_bought else "each copy drawn"
     more = "more" if card.excess.mean >= 0 else "less"
     return (
-        f"{copy} is worth {points(abs(card.excess.mean))} {more} than is usual for a card of "
-        f"cost {card.cost}"
+        f"{A_COPY[cards.method]} is worth {points(abs(card.excess.mean))} {more} than is usual "
+        f"for a card of cost {card.cost}"
     )
 
 

@@ -1,16 +1,19 @@
 """The figures of a frozen roster that several findings and claims share."""
 
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
+from deckwright.agents.exact.solution import Solution
+from deckwright.agents.exact.solver import Solver
 from deckwright.evaluation.audit.arena import Arena
 from deckwright.evaluation.audit.brief import Brief
 from deckwright.evaluation.audit.contestants import Contestant, Sample
 from deckwright.evaluation.audit.figures import Figure
 from deckwright.evaluation.audit.matches import Matches, Venue
+from deckwright.evaluation.audit.players.finding import EXPLOITABILITY
 from deckwright.evaluation.audit.players.roster import MOST_SIDES, Roster, Rosters
 from deckwright.evaluation.audit.subjects import Subjects, find_subjects
 from deckwright.evaluation.match import Meeting
@@ -54,17 +57,32 @@ class Bench:
         """Seat 0's score with this player in both seats, and each side in it equally often."""
 
         def measure(sample: Sample) -> Estimate:
-            meetings = [self.matches.mirror(sample, player, each) for each in self._seatings]
+            meetings = [self.matches.mirror(sample, player)]
+            if self.game.side_names:
+                meetings.append(
+                    self.matches.mirror(sample, self._swapped_player(player), self._swapped)
+                )
             return independent_average([each.score_of(player.name) for each in meetings])
 
         return self.matches.figure(measure, player, is_mirror=True)
 
+    def plays_both_sides(self, player: Contestant) -> bool:
+        """A solution that the designer gave knows only the settings that it was made for."""
+        is_given = isinstance(player.first, Solution) and player in self.roster.bots
+        return not (is_given and self.game.side_names)
+
     @functools.cached_property
-    def _seatings(self) -> list[Venue]:
-        if self.game.side_names is None:
-            return [self.matches.usual]
-        swapped = self.game.with_sides(*self.game.side_names[::-1])
-        return [self.matches.usual, Venue(swapped, "swapped sides")]
+    def _swapped(self) -> Venue:
+        assert self.game.side_names is not None
+        return Venue(self.game.with_sides(*self.game.side_names[::-1]), "swapped sides")
+
+    def _swapped_player(self, player: Contestant) -> Contestant:
+        """With the sides swapped, a solved game is another game, with a solution of its own."""
+        if not isinstance(player.first, Solution):
+            return player
+        target = EXPLOITABILITY * (self.roster.stakes or 1)
+        solver = Solver(self._swapped.game)
+        return self.arena.once("swapped", lambda seed: Contestant.of(solver.solve(target)[0]))
 
     def reward(self, player: Contestant) -> Figure:
         """Alone, or against the strongest."""
@@ -120,6 +138,12 @@ class Bench:
         """The mean of these differences in reward, as a share: 0.01 is one point."""
         reach = max(float(np.abs(differences).max(initial=0)), 2 * self._spread)
         return Tally.of(differences).estimate((-reach, reach), self.arena.family) * self.point_scale
+
+    def means_in_points(self, tallies: Sequence[Tally]) -> tuple[np.ndarray, np.ndarray]:
+        """The means of these differences in reward, and their standard errors, as shares."""
+        means = np.array([each.mean for each in tallies])
+        errors = np.array([(each.squares + 1) ** 0.5 / max(each.count, 1) for each in tallies])
+        return self.point_scale * means, self.point_scale * errors
 
     @functools.cached_property
     def point_scale(self) -> float:

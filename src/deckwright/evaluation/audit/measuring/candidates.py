@@ -3,6 +3,7 @@
 import functools
 from collections.abc import Sequence
 
+from deckwright.agents.loading import bot_names
 from deckwright.agents.rule_bot import RuleBot
 from deckwright.evaluation.audit.arena import Question
 from deckwright.evaluation.audit.contestants import Contestant, Sample
@@ -54,7 +55,7 @@ def measure_candidates(bench: Bench) -> Candidates:
         ],
         is_duel=roster.is_duel,
         best_found=best_found,
-        bots=[each.name for each in roster.bots],
+        bots=bot_names(bench.game.definition),
         strong=[roster.yardstick.name, roster.strongest.name],
         rough=[each.name for each in roster.ladder if each.first.samples],
         price_note=bench.arena.once("prices", lambda seed: _price_note(bench, seed)),

@@ -8,12 +8,18 @@ import numpy as np
 from deckwright.engine.chance import derive_seed
 from deckwright.evaluation.audit import contestants
 from deckwright.evaluation.audit.contestants import Sample
-from deckwright.evaluation.audit.curve import errors_of_excesses, excesses, fit_curve
+from deckwright.evaluation.audit.curve import (
+    errors_of_excesses,
+    excesses,
+    fit_curve,
+    has_slope,
+)
 from deckwright.evaluation.audit.figures import Figure
-from deckwright.evaluation.audit.measurements import Cards, CardWorth, NotTested
+from deckwright.evaluation.audit.measurements import CardMethod, Cards, CardWorth, NotTested
 from deckwright.evaluation.audit.measuring.bench import Bench
 from deckwright.evaluation.audit.measuring.bought_cards import BoughtCards
-from deckwright.evaluation.audit.measuring.drawn_cards import DrawnCards
+from deckwright.evaluation.audit.measuring.drawn_cards import DrawnCards, SolvedCards
+from deckwright.evaluation.audit.measuring.swapped_cards import SwappedCards
 from deckwright.evaluation.statistics import Estimate, critical_value
 
 # As shares of the tournament's work: each round of games, of which the later ones are played only
@@ -22,7 +28,18 @@ ROUNDS, WORK_FOR_PRICES = (1.0, 1.0, 1.5), 0.5
 FEWEST_CARDS = 3
 MOST_GAMES = 50  # In a round, as a multiple of the most in a meeting.
 
-Trials = DrawnCards | BoughtCards
+Trials = DrawnCards | BoughtCards | SwappedCards
+METHODS: dict[type, CardMethod] = {
+    DrawnCards: "drawn",
+    SolvedCards: "drawn",
+    BoughtCards: "bought",
+    SwappedCards: "swapped",
+}
+OFF_THE_SCALE = {
+    "drawn": "The card is never itself an option that a player could take or leave.",
+    "bought": "No move buys it, so it is not on the scale of the cards that are bought.",
+    "swapped": "The card could not be swapped into an opening hand.",
+}
 
 
 def measure_cards(bench: Bench) -> Cards | NotTested:
@@ -38,18 +55,17 @@ def card_excess(bench: Bench, name: str) -> Figure:
 
 def _measure(bench: Bench, seed: int) -> Cards | NotTested:
     priced = bench.subjects.cards
-    if not priced:
-        return NotTested("The game has no cards with a cost.")
-    bought = [card for card in priced if card.is_bought]
-    trials: Trials
-    if 2 * len(bought) >= len(priced):
-        trials = BoughtCards(bench, bought, _games(bench, WORK_FOR_PRICES), seed)
-        reason = "No move buys it, so it is not on the scale of the cards that are bought."
-    else:
-        trials = DrawnCards(bench, [card for card in priced if not card.is_bought])
-        reason = "The card is never itself an option that a player could take."
-    if sum(not card.is_meant_to_be_bad for card in trials.cards) < FEWEST_CARDS:
-        return NotTested(f"A curve needs {FEWEST_CARDS} cards that have a cost and can be played.")
+    trials = _trials(bench, seed) if priced else NotTested("The game has no cards with a cost.")
+    if isinstance(trials, NotTested):
+        return trials
+    costs, on_curve = _costs(trials), _on_curve(trials)
+    if on_curve.sum() < FEWEST_CARDS:
+        return NotTested(
+            f"A curve needs {FEWEST_CARDS} cards that have a cost and can be measured."
+        )
+    # A free copy is worth more the dearer it is, so a level line would be no curve for it.
+    if isinstance(trials, BoughtCards) and np.ptp(costs) > 0 and not has_slope(costs[on_curve]):
+        return NotTested("Too few of the cards that are bought differ in cost to draw a curve.")
 
     agent, margin = bench.roster.yardstick, bench.brief.margins.card / 100
     samples, is_open = bench.matches.samples(agent), np.ones(len(trials.cards), np.bool_)
@@ -64,7 +80,6 @@ def _measure(bench: Bench, seed: int) -> Cards | NotTested:
             break
 
     strengths = _figures(bench, trials.strengths)
-    costs, on_curve = _costs(trials), _on_curve(trials)
     means = np.array([each.mean for each in strengths])
     level, slope = fit_curve(costs[on_curve], means[on_curve])
     rate = _rate(trials.worth_of_a_cost(_games(bench, WORK_FOR_PRICES), seed), slope)
@@ -82,10 +97,27 @@ def _measure(bench: Bench, seed: int) -> Cards | NotTested:
             )
             for card, strength, excess, copies in rows
         ],
-        are_bought=isinstance(trials, BoughtCards),
+        method=METHODS[type(trials)],
         curve=(level, slope),
-        not_tested={card.name: reason for card in priced if card not in trials.cards},
+        not_tested={
+            card.name: OFF_THE_SCALE[METHODS[type(trials)]]
+            for card in priced
+            if card not in trials.cards
+        },
     )
+
+
+def _trials(bench: Bench, seed: int) -> Trials | NotTested:
+    """One scale needs one method, so it is the one that suits most of the cards."""
+    priced, is_solved = bench.subjects.cards, bench.roster.solver is not None
+    bought = [card for card in priced if card.is_bought]
+    if 2 * len(bought) < len(priced):
+        dealt = [card for card in priced if not card.is_bought]
+        drawn = SolvedCards(bench, dealt) if is_solved else DrawnCards(bench, dealt)
+        return SwappedCards(bench, dealt) if len(drawn.unavoidable) > len(drawn.cards) else drawn
+    if is_solved:
+        return NotTested("A solution cannot play on from a free card, which no real game has.")
+    return BoughtCards(bench, bought, _games(bench, WORK_FOR_PRICES), seed)
 
 
 def _games(bench: Bench, share_of_work: float) -> int:
@@ -99,7 +131,7 @@ def _costs(trials: Trials) -> np.ndarray:
 
 
 def _on_curve(trials: Trials) -> np.ndarray:
-    return np.array([not card.is_meant_to_be_bad for card in trials.cards])
+    return np.array([not card.is_meant_to_be_bad for card in trials.cards], np.bool_)
 
 
 def _excesses(trials: Trials, sample: Sample) -> tuple[np.ndarray, np.ndarray]:

@@ -15,15 +15,18 @@ from deckwright.engine.interventions import FORCED, Intervention, Watched, play_
 from deckwright.engine.player import Lineup, Player
 from deckwright.evaluation.audit.contestants import Sample
 from deckwright.evaluation.audit.measuring.bench import Bench
+from deckwright.evaluation.audit.measuring.options import solved_loss
 from deckwright.evaluation.audit.players.finding import draws_sides
 from deckwright.evaluation.audit.subjects import PricedCard
 
 # Bans add up unevenly, so every card is banned as often as any other, in every round of games.
 ODDS_OF_A_BAN = 0.15
 GAMES_TO_SEE_A_DECK = 1_000
+GAMES_TO_TRY_A_BAN, MOSTLY = 100, 0.5
 LEAST_SHARE_DRAWN = 0.02
 FEWEST_GAMES, LARGEST_BATCH = 50, 50_000
 PRICE_GROUPS = 3
+COUNTING_ERROR = 0.01
 
 
 class DrawnCards:
@@ -43,13 +46,27 @@ class DrawnCards:
         shares = np.array(
             [[[_came_up(each, card) for card in cards] for each in row] for row in seen]
         )
-        # A card that nobody can ever pay for is still in the deck, and has no strength.
         is_met = np.asarray(shares.any((0, 1)))
+        self.unavoidable = [card for card in cards if self._is_unavoidable(card)]
+        is_met &= [card not in self.unavoidable for card in cards]
         self.cards = [card for card, met in zip(cards, is_met, strict=True) if met]
         shares = shares[:, :, is_met]
         self._is_held = np.asarray(shares.any(0))
         self.copies_in_a_game = self._copies_drawn(shares[0])
         self._sums: dict[str, np.ndarray] = {}
+
+    def _is_unavoidable(self, card: PricedCard) -> bool:
+        """Whether a ban only delays it, because in the end nothing else is legal."""
+        random, size = [self._bench.roster.random.first], len(self._bench.game.action_names)
+        ban = Intervention(banned=np.isin(np.arange(size), card.actions)[None])
+        free, banned = (
+            sum(
+                _came_up(self._play(holder, random, 0, GAMES_TO_TRY_A_BAN, each), card)
+                for holder in range(len(self._holders))
+            )
+            for each in (None, ban)
+        )
+        return banned > MOSTLY * free
 
     def _copies_drawn(self, shares: np.ndarray) -> np.ndarray:
         """One share of the deck stands for every card, or a dear card would seem the rarer."""
@@ -145,6 +162,21 @@ class DrawnCards:
         deals, threads = game.seats * np.arange(games) + seat, self._bench.brief.threads
         lineup, seed = Lineup(game, pair), derive_seed("cards", seed, holder)
         return play_watched(game, lineup, seed, deals, threads, intervention or Intervention())
+
+
+class SolvedCards(DrawnCards):
+    """A solution has no second choice to fall back on, so the game is solved again for each ban."""
+
+    def play(self, sample: Sample, games: int, seed: int, is_open: np.ndarray) -> None:
+        """No games are needed."""
+
+    def strengths(self, sample: Sample) -> tuple[np.ndarray, np.ndarray]:
+        losses = [solved_loss(self._bench, card.actions) for card in self.cards]
+        copies = self._is_held.mean(0) * self.copies_in_a_game
+        means = np.array([each.mean for each in losses]) / copies
+        bounds = np.array([each.high - each.mean for each in losses]) / copies
+        # The copies in a game were counted in a sample, which makes every strength a little unsure.
+        return means, bounds + COUNTING_ERROR * means
 
 
 def _holders(game: Game) -> list[tuple[Game, int]]:

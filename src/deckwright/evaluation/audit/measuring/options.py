@@ -79,15 +79,21 @@ def chosen(bench: Bench, actions: Actions) -> Figure:
     """How often the strongest takes it when it is one of several options."""
     player = bench.roster.experts
 
-    def measure(sample: Sample) -> Estimate:
+    def count(sample: Sample, games: int, seed: int) -> Estimate:
+        pairs = sample.against_the_next(player, player)
         watched = [
-            _block(bench, pair, sample, 0) for pair in sample.against_the_next(player, player)
+            each for pair in pairs for each in _blocks(bench, pair, sample, games // len(pairs))
         ]
         offers = sum(each.offers[list(actions)].sum() for each in watched)
         share = sum(each.takes[list(actions)].sum() for each in watched) / max(offers, 1)
         # Decisions in one game are alike, so the interval counts games.
         games = max(sum(int((_uses(each, actions) >= OFFERED).sum()) for each in watched), 1)
         return Tally(games, share, games * share * (1 - share)).estimate((0, 1), bench.arena.family)
+
+    def measure(sample: Sample) -> Estimate:
+        size = functools.partial(_size, bench, sample, WORK_FOR_WATCHING)
+        key = "chosen", actions, sample.name
+        return bench.arena.trial(key, functools.partial(count, sample), size)
 
     return bench.matches.figure(measure, player).within(0, 1)
 
@@ -102,7 +108,7 @@ def came_up(bench: Bench, actions: Actions) -> float:
 
 def ban_cost(bench: Bench, actions: Actions) -> Figure:
     if _solves_again(bench):
-        return bench.arena.once(("solved ban", actions), lambda seed: _solved_cost(bench, actions))
+        return _solved_cost(bench, actions)
     player = bench.roster.yardstick
 
     def measure(sample: Sample) -> Estimate:
@@ -159,6 +165,13 @@ def _block(bench: Bench, pair: Sequence[Player], sample: Sample, number: int) ->
     return bench.arena.once(("watched", sample.name, number, *pair), play)
 
 
+def _blocks(bench: Bench, pair: Sequence[Player], sample: Sample, games: int) -> list[Watched]:
+    blocks = [_block(bench, pair, sample, 0)]
+    while len(blocks) * len(blocks[0].rewards) < games:
+        blocks.append(_block(bench, pair, sample, len(blocks)))
+    return blocks
+
+
 def _watched_at_first(bench: Bench) -> list[Watched]:
     player = bench.roster.yardstick
     return [
@@ -183,9 +196,7 @@ def _replayed_losses(
     bench: Bench, pair: Sequence[Player], sample: Sample, actions: Actions, games: int
 ) -> np.ndarray:
     """Only games in which it was taken can change, so only those are played again."""
-    blocks = [_block(bench, pair, sample, 0)]
-    while len(blocks) * len(blocks[0].rewards) < games:
-        blocks.append(_block(bench, pair, sample, len(blocks)))
+    blocks = _blocks(bench, pair, sample, games)
     uses = np.concatenate([_uses(each, actions) for each in blocks])
     rewards, taken = (
         np.concatenate([each.rewards for each in blocks]),
@@ -198,17 +209,25 @@ def _replayed_losses(
     return np.asarray(losses[uses[:counted] >= OFFERED])
 
 
+def solved_loss(bench: Bench, actions: Actions) -> Estimate:
+    """What a ban costs over all games, when both players adapt to it perfectly."""
+
+    def solve(seed: int) -> Estimate:
+        solved, losses, errors = bench.roster.solved, [], []
+        assert solved is not None
+        target = EXPLOITABILITY * (bench.roster.stakes or 1)
+        for seat in range(bench.game.seats):
+            banned = Solver(bench.game.banning(*[()] * seat, actions)).solve(target)[1]
+            losses.append((solved.value - banned.value) * (1 - 2 * seat))
+            errors.append(2 * (solved.exploitability + banned.exploitability))
+        loss, error = max(float(np.mean(losses)), 0), float(np.mean(errors))
+        return Estimate(mean=loss, low=max(loss - error, 0), high=loss + error) * bench.point_scale
+
+    return bench.arena.once(("solved ban", actions), solve)
+
+
 def _solved_cost(bench: Bench, actions: Actions) -> Figure:
-    """Both players adapt perfectly."""
-    solved, losses, errors = bench.roster.solved, [], []
-    assert solved is not None
-    target = EXPLOITABILITY * (bench.roster.stakes or 1)
-    for seat in range(bench.game.seats):
-        banned = Solver(bench.game.banning(*[()] * seat, actions)).solve(target)[1]
-        losses.append((solved.value - banned.value) * (1 - 2 * seat))
-        errors.append(2 * (solved.exploitability + banned.exploitability))
-    loss, error = max(float(np.mean(losses)), 0), float(np.mean(errors))
-    cost = Estimate(mean=loss, low=max(loss - error, 0), high=loss + error) * bench.point_scale
+    cost = solved_loss(bench, actions)
     # How often it comes up was sampled, unless it always does.
     share = came_up(bench, actions) or 1
     if share < 1:

@@ -18,7 +18,7 @@ from deckwright.evaluation.statistics import Estimate, Tally
 WORK_FOR_LEADS = 0.05
 FEWEST_LEADS = 10
 SIMULATIONS = 50
-UNKNOWN = Estimate(mean=0.5, low=0, high=1)
+UNKNOWN = Figure(mean=0.5, low=0, high=1)
 
 
 def measure_skill(bench: Bench) -> Skill:
@@ -49,7 +49,11 @@ def measure_seats(bench: Bench) -> Seats | NotTested:
         return NotTested("The seats have different roles.")
     experts = roster.experts
     score = bench.arena.settled(lambda: bench.seat_score(experts), 0.5 - margin, 0.5 + margin)
-    others = {each.name: bench.seat_score(each).interval for each in _weaker_players(bench)}
+    others = {
+        each.name: bench.seat_score(each).interval
+        for each in _weaker_players(bench)
+        if bench.plays_both_sides(each)
+    }
     return Seats(experts.name, score, others, game.side_names)
 
 
@@ -85,7 +89,7 @@ def measure_lead(bench: Bench) -> Lead | NotTested:
         return NotTested("A lead needs two players.")
     if lead is None:
         return NotTested("The game does not say who leads.")
-    if lead_score(bench).interval.low == 0 and lead_score(bench).high == 1:
+    if lead_score(bench) is UNKNOWN:
         return NotTested(f"Almost no game had {lead.meaning} early on.")
     margin = bench.brief.margins.snowball / 100
     return Lead(lead.meaning, bench.arena.settled(functools.partial(lead_score, bench), margin))
@@ -95,7 +99,7 @@ def lead_score(bench: Bench) -> Figure:
     """The score of whoever is given a game's first lead, if it comes early and is small."""
     game, experts = bench.game, bench.roster.experts
     # A solution knows only the histories that can happen, and a reversed lead is none of them.
-    if experts.first.needs_recall:
+    if any(each.needs_recall for each in experts.members):
         searcher = bench.arena.once("lead search", lambda seed: Search("search", SIMULATIONS))
         experts = Contestant.of(searcher)
     latest = max(bench.median_length * 2 // 3, 1)
@@ -126,4 +130,6 @@ def lead_score(bench: Bench) -> Figure:
         size = functools.partial(bench.matches.size, game, players[:1], work)
         return bench.arena.trial(("lead", sample.name), run, size)
 
+    if any(measure(each) is UNKNOWN for each in bench.matches.samples(experts)):
+        return UNKNOWN
     return bench.matches.figure(measure, experts).within(0, 1)

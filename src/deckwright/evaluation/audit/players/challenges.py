@@ -25,6 +25,8 @@ from deckwright.support.progress import Bar, Report, ignore, part_of
 
 CLEAR_WIN = 0.05  # A challenger that is surely ahead, and by this much, has won.
 RETRAINING = 0.3  # After a lost round, as a share of the self-play steps.
+LOOKS_AT_A_CHALLENGER = 3
+LEAST_SPAN = 0.1  # In standard deviations of a lone player's reward.
 GAMES = 3  # Times those of a tournament's meeting.
 
 
@@ -65,6 +67,9 @@ def _challenged(brief: Brief, roster: Roster, report: Report) -> Roster:
             break
         starts = [each.end for each in roster.trainings]
         trainings = trained_on(brief, roster, starts, f"round {number + 1}", RETRAINING, ignore)
+        # Most of their training came before this, and so did its halfway point.
+        pairs = zip(trainings, roster.trainings, strict=True)
+        trainings = tuple(new.model_copy(update={"halfway": old.halfway}) for new, old in pairs)
         roster, report = replace(roster, trainings=trainings, learner=agent_of(trainings)), ignore
     return _with_strongest(brief, roster, results)
 
@@ -72,25 +77,38 @@ def _challenged(brief: Brief, roster: Roster, report: Report) -> Roster:
 def _attack(
     brief: Brief, roster: Roster, target: Contestant, rivals: list[Contestant], number: int
 ) -> list[Challenge]:
-    arena = Arena(derive_seed(brief.seed, roster.label, target.name, number), len(rivals))
-    matches = Matches(brief, Venue(roster.game, "challenges", GAMES), roster.stakes, arena)
-    if roster.is_duel:
-        leads = [_lead_in_a_duel(matches, each, target) for each in rivals]
-    else:
-        *rewards, own = (matches.pooled(each).reward for each in (*rivals, target))
-        span = max(each.mean for each in (own, *rewards)) - rewards[0].mean
-        leads = [(reward - own) * (1 / max(span, 1e-9)) for reward in rewards]
+    seed, leads = derive_seed(brief.seed, roster.label, target.name, number), dict[str, Estimate]()
+    waiting = rivals
+    # One that seems to win, but on too few games to be sure, plays again with more.
+    for look in range(LOOKS_AT_A_CHALLENGER):
+        arena = Arena(seed, len(rivals), first_look=look)
+        matches = Matches(brief, Venue(roster.game, "challenges", GAMES), roster.stakes, arena)
+        leads |= {each.name: _lead(matches, roster, each, target) for each in waiting}
+        waiting = [
+            each
+            for each in waiting
+            if leads[each.name].mean > CLEAR_WIN and leads[each.name].low <= 0
+        ]
     return [
         Challenge(
             challenger=rival.name,
             target=target.name,
             round=number,
             with_all_sides=roster.label == ALL_SIDES,
-            lead=lead,
-            won=_is_clear_win(lead),
+            lead=leads[rival.name],
+            won=_is_clear_win(leads[rival.name]),
         )
-        for rival, lead in zip(rivals, leads, strict=True)
+        for rival in rivals
     ]
+
+
+def _lead(matches: Matches, roster: Roster, rival: Contestant, target: Contestant) -> Estimate:
+    if roster.is_duel:
+        return _lead_in_a_duel(matches, rival, target)
+    theirs, own, random = (matches.pooled(each) for each in (rival, target, roster.random))
+    # Where skill gains next to nothing, a small gap is no large share of it.
+    span = max(theirs.mean - random.mean, own.mean - random.mean, LEAST_SPAN * random.spread, 1e-9)
+    return (theirs.reward - own.reward) * (1 / span)
 
 
 def _lead_in_a_duel(matches: Matches, rival: Contestant, target: Contestant) -> Estimate:

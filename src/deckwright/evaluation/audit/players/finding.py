@@ -118,4 +118,8 @@ def _with_learner(brief: Brief, roster: Roster, starts: Sequence[Start], report:
         trainings = trained_on(brief, roster, starts, "practice", PRACTICE, report)
     else:
         trainings = first_trainings(brief, roster, report)
-    return replace(roster, learner=agent_of(trainings), trainings=trainings)
+    agent = agent_of(trainings)
+    # A brief adaptation is only a guide, so nobody asks whether its figures are still moving.
+    return replace(
+        roster, learner=replace(agent, halfway=()) if brief.starts else agent, trainings=trainings
+    )

@@ -18,6 +18,7 @@ from deckwright.evaluation.audit.players.roster import STALLER, Roster, Rosters
 from deckwright.evaluation.audit.players.trainings import specialist
 from deckwright.evaluation.audit.subjects import find_subjects
 from deckwright.evaluation.match import play_match
+from deckwright.evaluation.statistics import exactly
 from deckwright.support.progress import Bar, Report, part_of
 from deckwright.training.plan import Obligations
 from deckwright.training.strategies.search import DEGENERATE_LINES, SIMPLE_LINES
@@ -33,14 +34,14 @@ def freeze_rosters(brief: Brief, rosters: Rosters, needs: Needs, bar: Bar) -> Ro
         rosters.usual,
         rosters.is_sound,
     )
-    if needs.exploiters and usual.is_duel and is_sound:
+    if needs.exploiters and usual.is_duel and (is_sound or usual.solver):
         usual = _with_exploiters(brief, usual, part_of(report, 0, 3))
     if needs.staller and usual.is_duel:
         usual = replace(usual, staller=_staller(brief, usual, part_of(report, 1, 3)))
     frozen = [usual, *rosters.each[1:]]
     if needs.obliged and is_sound and not frozen[-1].solver:
         frozen[-1] = replace(frozen[-1], obliged=_obliged(brief, frozen[-1], part_of(report, 2, 3)))
-    return Rosters(*(each if is_sound else _too_weak(each) for each in frozen))
+    return Rosters(*(each if is_sound or each.solver else _too_weak(each) for each in frozen))
 
 
 def _too_weak(roster: Roster) -> Roster:
@@ -75,6 +76,8 @@ def _suspects(brief: Brief, roster: Roster, readable: list[Contestant]) -> list[
         if each.target == roster.yardstick.name
     }
     floor = min(brief.margins.simple_score - 50, -brief.margins.dominance) / 100
+    # Agents that only adapt to a change of rules have met no challengers.
+    leads = {each.name: leads.get(each.name, exactly(0)) for each in readable}
     close = [each for each in readable if leads[each.name].high >= floor]
     close.sort(key=lambda each: -leads[each.name].mean)
     bots = {each: each.first for each in close if isinstance(each.first, RuleBot)}

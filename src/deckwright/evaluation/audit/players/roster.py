@@ -94,7 +94,9 @@ class Roster:
         if best.name == yardstick.name or not self.is_duel:
             return best
         members = *yardstick.members, best.first
-        return Contestant(best.name, members, yardstick.halfway, True, yardstick.is_sound)
+        return Contestant(
+            best.name, members, yardstick.halfway, yardstick.trainings, yardstick.is_sound
+        )
 
     @property
     def found(self) -> list[Contestant]:

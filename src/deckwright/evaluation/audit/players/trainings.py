@@ -97,7 +97,7 @@ def specialist(
 
     trained = _train_each(brief, f"{roster.label}/{name}", len(roster.trainings), plan, report)
     members = tuple(each.end.agent(name, each.description) for each in trained)
-    return Contestant(name, members, is_trained=True)
+    return Contestant(name, members, trainings=len(members))
 
 
 def agent_of(trainings: Sequence[Trained]) -> Contestant:
@@ -105,7 +105,7 @@ def agent_of(trainings: Sequence[Trained]) -> Contestant:
         AGENT,
         members=tuple(each.end.agent(AGENT, each.description) for each in trainings),
         halfway=tuple(each.halfway.agent(AGENT, each.description) for each in trainings),
-        is_trained=True,
+        trainings=len(trainings),
     )
 
 
