@@ -4,6 +4,7 @@ It also checks what each audit should find, with no knowledge of the game in the
 """
 
 import json
+import math
 import os
 import subprocess
 import sys
@@ -23,30 +24,42 @@ GAMES = (
     "blackjack",
 )
 MOST_MEGABYTES = 2_000
-MOST_QUICK_SECONDS = 240
+MOST_SECONDS = {"quick": 240, "standard": 900}
+COST = "seconds-and-megabytes.json"
 
 
-def audit(game, effort, out, seed=0):
-    """The report, with the seconds and megabytes of the whole command."""
-    _ = deckwright.load_game(game).linked  # The first compile is timed by startup.py.
-    line = [sys.executable, "-m", "deckwright", "audit", game, "--effort", effort, "--overwrite"]
-    began = time.perf_counter()
-    process = subprocess.Popen(
-        [*line, "--out", out, "--seed", str(seed)],
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
-    )
-    _, status, usage = os.wait4(process.pid, 0)
-    assert status == 0
-    return (
-        json.loads((out / "report.json").read_text()),
-        time.perf_counter() - began,
-        usage.ru_maxrss / 1024,
-    )
+def audit(game, effort, folder, seed=0):
+    """The audit's folder and report, with the seconds and megabytes of the whole command.
+
+    An audit that the folder already holds is not run again, so a stopped benchmark goes on.
+    """
+    out = folder / f"{Path(game).stem}-{effort}-{seed}"
+    if not (out / COST).exists():
+        _ = deckwright.load_game(game).linked  # The first compile is timed by startup.py.
+        line = [
+            sys.executable,
+            "-m",
+            "deckwright",
+            "audit",
+            game,
+            "--effort",
+            effort,
+            "--overwrite",
+        ]
+        began = time.perf_counter()
+        process = subprocess.Popen(
+            [*line, "--out", out, "--seed", str(seed), "--no-readings"],
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+        )
+        _, status, usage = os.wait4(process.pid, 0)
+        assert status == 0
+        (out / COST).write_text(json.dumps([time.perf_counter() - began, usage.ru_maxrss / 1024]))
+    return out, *(json.loads((out / each).read_text()) for each in ("report.json", COST))
 
 
 def is_affordable(effort, seconds, megabytes):
-    return megabytes < MOST_MEGABYTES and (effort != "quick" or seconds < MOST_QUICK_SECONDS)
+    return megabytes < MOST_MEGABYTES and seconds < MOST_SECONDS.get(effort, math.inf)
 
 
 def in_either_order(game, strategy):
@@ -100,8 +113,8 @@ if __name__ == "__main__":
     )
     table = Results("Audit", "Seconds", "MB", "Result")
     for game in sys.argv[3:] or GAMES:
-        report, seconds, megabytes = audit(game, effort, folder / game)
-        text, target, holds = expected(game, report, folder / game / "strategy.toml")
+        out, report, (seconds, megabytes) = audit(game, effort, folder)
+        text, target, holds = expected(game, report, out / "strategy.toml")
         cells = f"{game}, {effort}", f"{seconds:.0f}", f"{megabytes:.0f}", text
         table.row(*cells, target=target, holds=holds and is_affordable(effort, seconds, megabytes))
     table.finish()

@@ -40,9 +40,9 @@ def favourite(game, player):
     return card, bought[f"buy {card}"] / games / 2
 
 
-def audited(results, label, game, effort, out, seed, judge, target):
+def audited(results, label, game, effort, folder, seed, judge, target):
     """`judge` gives a player's text, and whether it meets the target."""
-    _, seconds, megabytes = audit(game, effort, out, seed)
+    out, _, (seconds, megabytes) = audit(game, effort, folder, seed)
     texts, met = zip(*(judge(out / each) for each in ("strategy.toml", "agent")), strict=True)
     holds = all(met) and is_affordable(effort, seconds, megabytes)
     results.row(label, f"{seconds:.0f}", f"{megabytes:.0f}", *texts, target=target, holds=holds)
@@ -54,8 +54,8 @@ def quick(results, folder):
         return text, result.low >= 0.85
 
     for seed in SEEDS:
-        out, target = folder / f"quick-{seed}", "85% against big-money"
-        audited(results, f"quick, seed {seed}", GAME, "quick", out, seed, judge, target)
+        target = "85% against big-money"
+        audited(results, f"quick, seed {seed}", GAME, "quick", folder, seed, judge, target)
 
 
 def standard(results, folder):
@@ -64,7 +64,7 @@ def standard(results, folder):
         return text, player.name != "agent" or result.low >= 0.55
 
     target = "agent 55% against big-money-witch"
-    audited(results, "standard, seed 0", GAME, "standard", folder / "standard", 0, judge, target)
+    audited(results, "standard, seed 0", GAME, "standard", folder, 0, judge, target)
 
 
 def kingdoms(results, folder):
@@ -84,12 +84,12 @@ def kingdoms(results, folder):
             return f"{text}; buys {count:.1f} of {card}", card == best and result.low > 0.5
 
         label = "quick, " + ", ".join(f"{card} at {cost}" for card, cost in costs.items())
-        audited(results, label, game, "quick", game.parent / "audit", 0, judge, f"buys {best}")
+        audited(results, label, game, "quick", game.parent, 0, judge, f"buys {best}")
 
 
 if __name__ == "__main__":
     parts = {"quick": quick, "standard": standard, "kingdoms": kingdoms}
     table = Results("Audit", "Seconds", "MB", "strategy.toml", "agent")
     for name in sys.argv[1:2] or parts:
-        parts[name](table, Path((sys.argv[2:3] or ["runs/unseen"])[0]))
+        parts[name](table, Path((sys.argv[2:3] or ["runs/reports"])[0]))
     table.finish()
