@@ -15,6 +15,7 @@ from deckwright.cli import options, studies
 from deckwright.cli.interrupts import stop_promptly_on_interrupt
 from deckwright.cli.output import show
 from deckwright.support.errors import InputError
+from deckwright.support.notices import print_notices
 
 app = typer.Typer(
     help="A playtester for card games. Start with: deckwright games",
@@ -329,6 +330,7 @@ def run() -> None:
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
     stop_promptly_on_interrupt()
+    print_notices()
     try:
         app(prog_name="deckwright")
     except InputError as error:

@@ -1,6 +1,7 @@
 """Reading users' files and writing ours."""
 
 import os
+import re
 import secrets
 import tomllib
 from collections.abc import Iterable
@@ -10,6 +11,7 @@ from typing import Any
 from bs4 import UnicodeDammit
 
 from deckwright.support.errors import InputError
+from deckwright.support.notices import NOTICES
 
 LARGEST_TEXT_FILE = 2_000_000
 
@@ -26,11 +28,29 @@ def read_bytes(path: Path, limit: int) -> bytes:
 
 
 def read_text(path: Path) -> str:
+    text, is_unicode = decode_file(path)
+    if not is_unicode:
+        warn_of_encoding(path, next((each for each in text.split() if not each.isascii()), ""))
+    return text
+
+
+def decode_file(path: Path) -> tuple[str, bool]:
+    """Its text, with plain line ends, and whether it was Unicode."""
     data = read_bytes(path, LARGEST_TEXT_FILE)
-    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup
+    decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
+    text = decoded.unicode_markup
     if text is None or "\0" in text:
         raise InputError(f"{path} is not a text file. Save it as UTF-8 text (a table as CSV).")
-    return "\n".join(text.splitlines())
+    is_unicode = (decoded.original_encoding or "utf-8").startswith(("utf", "ascii"))
+    return re.sub(r"\r{1,2}\n|\r", "\n", text), is_unicode
+
+
+def warn_of_encoding(path: Path, example: str) -> None:
+    """The bytes do not say which of the older encodings they are in, so the user must look."""
+    NOTICES.warning(
+        f"{path} is not Unicode, so it was read as Windows-1252, which gives {example!r}. "
+        'If that looks wrong, save the file as UTF-8 (in a spreadsheet, "CSV UTF-8" or xlsx).'
+    )
 
 
 def read_toml(path: Path) -> dict[str, Any]:
@@ -45,6 +65,12 @@ def read_toml(path: Path) -> dict[str, Any]:
             f"{path} is not valid TOML: {error}. "
             'Write each line as name = 3, name = true or name = "text", with straight quotes.'
         ) from None
+    except RecursionError:
+        raise InputError(f"{path} has brackets that are nested too deeply.") from None
+    except InputError:
+        raise
+    except ValueError:  # Python refuses to read a number of thousands of digits.
+        raise InputError(f"{path} has a number with too many digits.") from None
 
 
 def write_atomically(path: Path, content: bytes | str) -> None:

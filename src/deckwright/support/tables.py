@@ -4,13 +4,17 @@ import contextlib
 import itertools
 import re
 import unicodedata
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from pydantic import AliasChoices, BaseModel, ValidationError
 
+from deckwright.support.counted_lists import read_entry
 from deckwright.support.errors import InputError, explain, nearest
-from deckwright.support.sheets import Sheet, sheets
+from deckwright.support.files import warn_of_encoding
+from deckwright.support.notices import NOTICES
+from deckwright.support.sheets import NO_RESULT, Sheet, sheets
 
 Row = TypeVar("Row", bound=BaseModel)
 
@@ -18,7 +22,7 @@ HEADER_WITHIN_ROWS = 20
 
 # Terminal colour codes, control characters other than white space, and zero-width marks.
 _INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\ufeff]")
-_ERROR_VALUE = re.compile(r"#(REF!|NAME\?|VALUE!|N/A|DIV/0!|NUM!)")
+_ERROR_VALUE = re.compile(r"#([A-Z][A-Z/0_]{2,15}!|NAME\?|N/A|GETTING_DATA)|Err:5\d\d")
 _LIKE_A_FORMULA = re.compile(r"'*[=+\-@]")
 
 
@@ -45,52 +49,103 @@ def whole_number(cell: Any) -> Any:
             return f"{cell} (thousands?)"
         if isinstance(cell, str) and re.fullmatch("[-\N{EN DASH}\N{EM DASH}]", cell):
             return 0
-        if isinstance(cell, str) and (number := float(re.sub(",00?$", "", cell))).is_integer():
+        # A formula's saved result can be off in its last digit.
+        if (
+            isinstance(cell, str)
+            and (number := round(float(re.sub(",00?$", "", cell)), 9)).is_integer()
+        ):
             return int(number)
     return cell
 
 
-def read_table(path: Path, model: type[Row], most_rows: int) -> list[Row]:
-    """One `model` for each row under the header. An empty cell takes its field's default."""
-    spellings = _spellings(model)
-    sheet, header_number, header = _find_header(path, spellings)
-    columns = _columns(f"{sheet.place}, row {header_number}", header, spellings)
-    rows: list[Row] = []
-    for number, untidy in sheet.rows:
-        place, cells = f"{sheet.place}, row {number}", [_from_cell(cell) for cell in untidy]
-        named = {name: cells[at] for name, at in columns.items() if any(cells[at : at + 1])}
-        if number <= header_number or not named or cells == header:
-            continue
+class _Header(NamedTuple):
+    sheet: Sheet
+    number: int
+    cells: list[str]
+    fields: set[str]  # Those that it names.
+
+    @property
+    def place(self) -> str:
+        return f"{self.sheet.place}, row {self.number}"
+
+
+def read_table(path: Path, model: type[Row], most_rows: int, announced: bool = True) -> list[Row]:
+    """One `model` for each row under the header. An empty cell takes its field's default.
+
+    A model's first field is its name. A table of a name and a count may also be a plain list.
+    """
+    header, fields = _find_header(path, model), list(model.model_fields)
+    sheet, rows = header.sheet, list[Row]()
+    is_list = len(fields) == 2 and (not header.fields or len([*filter(None, header.cells)]) == 1)
+    for place, cells in _listed(header, fields) if is_list else _tabulated(header, model):
         if len(rows) == most_rows:
             raise InputError(f"{sheet.place} has more than the limit of {most_rows} rows.")
-        if sheet.delimiter:
-            _check_cells(place, untidy, sheet.delimiter, header, list(columns.values()))
-        if broken := [name for name, cell in named.items() if _ERROR_VALUE.fullmatch(cell)]:
-            raise InputError(
-                f"{place}, column {broken[0]!r} is {named[broken[0]]}. Mend its formula."
-            )
-        rows.append(_validate(place, named, model))
+        for name, cell in cells.items():
+            if _ERROR_VALUE.fullmatch(cell) or cell.endswith(NO_RESULT):
+                raise InputError(f"{place}, column {name!r} is {cell}. Mend its formula.")
+        rows.append(_validate(place, cells, model))
     if not rows:
         raise InputError(f"{sheet.place} has no rows under its header.")
+    names = [str(getattr(row, fields[0])) for row in rows]
+    if not sheet.is_unicode:
+        warn_of_encoding(path, next((name for name in names if not name.isascii()), names[0]))
+    if announced:
+        count = sum(getattr(row, fields[1]) for row in rows) if len(fields) == 2 else len(rows)
+        noun = model.model_config.get("title") or model.__name__.casefold()
+        NOTICES.info(f"Read {count:,} {noun}{'' if count == 1 else 's'} from {sheet.place}.")
     return rows
 
 
-def _check_cells(
-    place: str, cells: list[str], delimiter: str, header: list[str], used: list[int]
+def _listed(header: _Header, fields: list[str]) -> Iterator[tuple[str, dict[str, str]]]:
+    for number, cells in header.sheet.rows:
+        entry = read_entry([_from_cell(cell) for cell in cells])
+        if entry and not (header.fields and number <= header.number):
+            yield f"{header.sheet.place}, row {number}", dict(zip(fields, entry, strict=True))
+
+
+def _tabulated(header: _Header, model: type[BaseModel]) -> Iterator[tuple[str, dict[str, str]]]:
+    columns = _columns(header, model)
+    for number, untidy in header.sheet.rows:
+        place, cells = f"{header.sheet.place}, row {number}", [_from_cell(cell) for cell in untidy]
+        named = _by_column(cells, columns)
+        if number > header.number and named and cells != header.cells:
+            if header.sheet.delimiter:
+                _check_quotes(place, untidy, header, columns, model)
+                _check_width(place, untidy, header, columns)
+            yield place, named
+
+
+def _by_column(cells: list[str], columns: dict[str, int]) -> dict[str, str]:
+    return {name: cells[at] for name, at in columns.items() if any(cells[at : at + 1])}
+
+
+def _check_quotes(
+    place: str, cells: list[str], header: _Header, columns: dict[str, int], model: type[BaseModel]
 ) -> None:
+    """Quoted text may run over several lines, but none of them should be a whole row."""
+    for line in (line for cell in cells for line in cell.split("\n")[1:]):
+        swallowed = [tidy(each) for each in line.split(header.sheet.delimiter)]
+        if len(swallowed) > max(columns.values()):
+            with contextlib.suppress(ValidationError):
+                model.model_validate(_by_column(swallowed, columns))
+                raise InputError(f"{place} has a quote that is not closed. Close it.")
+
+
+def _check_width(place: str, cells: list[str], header: _Header, columns: dict[str, int]) -> None:
     """In typed text, a slip can shift numbers into the wrong columns."""
-    later_lines = (line for cell in cells for line in cell.splitlines()[1:])
-    if any(line.count(delimiter) >= max(used) for line in later_lines):
-        raise InputError(f"{place} has a quote that is not closed. Close it.")
-    if len(cells) <= max(used):
+    # A row may leave out its notes. One that ends in a delimiter meant to have them, but is short.
+    headed = max(at for at, heading in enumerate(header.cells) if heading) + 1
+    if len(cells) <= max(columns.values()) or (
+        len(cells) == max(columns.values()) + 1 < headed and not tidy(cells[-1])
+    ):
         raise InputError(
             f"{place} has fewer cells than the header, so its numbers may be "
             "in the wrong columns. Fill in the rest, or remove the row."
         )
-    if any(map(tidy, cells[len(header) :])):
+    if any(map(tidy, cells[len(header.cells) :])):
         raise InputError(
             f"{place} has more cells than the header. "
-            f"Put quotes around any text that holds {delimiter!r}."
+            f"Put quotes around any text that holds {header.sheet.delimiter!r}."
         )
 
 
@@ -100,50 +155,77 @@ def _spellings(model: type[BaseModel]) -> dict[str, str]:
     for name, field in model.model_fields.items():
         alias = field.validation_alias
         for spelling in alias.choices if isinstance(alias, AliasChoices) else [name]:
-            spellings[str(spelling)] = name
+            spellings[_folded(str(spelling))] = name
     return spellings
 
 
-def _find_header(path: Path, spellings: dict[str, str]) -> tuple[Sheet, int, list[str]]:
-    """The sheet, number and cells of the early row that names the most columns."""
+def _folded(heading: str) -> str:
+    return re.sub("[_-]", " ", heading.casefold()).strip(" .:")
 
-    def named(candidate: tuple[Sheet, int, list[str]]) -> int:
-        return sum(cell.casefold() in spellings for cell in candidate[2])
 
-    def is_another_table(candidate: tuple[Sheet, int, list[str]]) -> bool:
+def _find_header(path: Path, model: type[BaseModel]) -> _Header:
+    """The early row that names the most columns, under any delimiter or on any sheet."""
+    spellings, wanted = _spellings(model), len(model.model_fields)
+    headers = [_best_header(sheet, spellings) for sheet in sheets(path)]
+    if headers[0].sheet.delimiter:
+        return max(headers, key=lambda each: (len(each.fields), len(each.cells)))
+
+    def is_another_table(header: _Header) -> bool:
         """A list of two columns fits into most tables."""
-        return 0 < named(candidate) <= 2 < len([*filter(None, candidate[2])]) - 3
+        return 0 < len(header.fields) <= 2 < len([*filter(None, header.cells)]) - 3
 
-    candidates = []
-    for sheet in sheets(path):
-        early = list(itertools.islice(sheet.rows, HEADER_WITHIN_ROWS))
-        whole = sheet._replace(rows=itertools.chain(early, sheet.rows))
-        rows = [(whole, number, [tidy(cell) for cell in cells]) for number, cells in early]
-        candidates.append(max(rows, key=named, default=(whole, 1, [])))
-    if len({each[0].place for each in candidates if each[2]}) > 1:
-        candidates = [
-            each for each in candidates if each[2] and not is_another_table(each)
-        ] or candidates
-    best = max(candidates, key=named)
-    rivals = {each[0].place for each in candidates if named(each) == named(best)}
-    if len(rivals) > 1 and named(best) >= len({*spellings.values()}):
+    headers = [each for each in headers if each.cells and not is_another_table(each)] or headers
+    best = max(headers, key=lambda each: len(each.fields))
+    rivals = [each.sheet.place for each in headers if len(each.fields) == len(best.fields)]
+    if len(rivals) > 1 and (len(best.fields) == wanted or (wanted == 2 and not best.fields)):
         raise InputError(f"Several sheets fit. Name one: {' or '.join(sorted(rivals))}")
+    # A sheet that all but fits is more likely the current one, with a slip, than another table.
+    for other in (each for each in headers if each is not best and _nearly_fits(each, model)):
+        try:
+            _columns(other, model)
+        except InputError as error:
+            raise InputError(
+                f"{error} To read another sheet, name it: {best.sheet.place}"
+            ) from None
     return best
 
 
-def _columns(place: str, header: list[str], spellings: dict[str, str]) -> dict[str, int]:
-    columns: dict[str, int] = {}
-    for at, heading in enumerate(header):
-        if name := spellings.get(heading.casefold()):
-            if name in columns:
-                raise InputError(f"{place} has two columns for {name!r}. Remove one.")
-            columns[name] = at
-    wanted = list(dict.fromkeys(spellings.values()))
-    for name in wanted:
-        if name not in columns:
-            hint = nearest(name, [each for each in header if each.casefold() not in spellings])
-            fix = f"Is {hint!r} meant?" if hint else f"The header needs: {', '.join(wanted)}."
-            raise InputError(f"{place} has no column {name!r}. {fix}")
+def _best_header(sheet: Sheet, spellings: dict[str, str]) -> _Header:
+    early = list(itertools.islice(sheet.rows, HEADER_WITHIN_ROWS))
+    whole, headers = sheet._replace(rows=itertools.chain(early, sheet.rows)), []
+    for number, untidy in early:
+        cells = [tidy(cell) for cell in untidy]
+        fields = {spellings[_folded(cell)] for cell in cells if _folded(cell) in spellings}
+        headers.append(_Header(whole, number, cells, fields))
+    return max(
+        headers,
+        key=lambda each: (len(each.fields), 0 if each.fields else len(each.cells)),
+        default=_Header(whole, 1, [], set()),
+    )
+
+
+def _nearly_fits(header: _Header, model: type[BaseModel]) -> bool:
+    missing = model.model_fields.keys() - header.fields
+    if len(model.model_fields) == 2:
+        return len(missing) == 1 and nearest(min(missing), header.cells) is not None
+    return len(missing) <= max(len(model.model_fields) // 4, 1)
+
+
+def _columns(header: _Header, model: type[BaseModel]) -> dict[str, int]:
+    spellings, columns = _spellings(model), {}
+    headings = [_folded(each) for each in header.cells]
+    for name in model.model_fields:
+        # A column that has the field's own name wins over one that has another name for it.
+        found = [at for at, heading in enumerate(headings) if spellings.get(heading) == name]
+        found = [at for at in found if headings[at] == _folded(name)] or found
+        if len(found) > 1:
+            raise InputError(f"{header.place} has two columns for {name!r}. Remove one.")
+        if not found:
+            hint = nearest(name, [each for each in header.cells if _folded(each) not in spellings])
+            wanted = f"The header needs: {', '.join(model.model_fields)}."
+            fix = f"Is {hint!r} meant?" if hint else wanted
+            raise InputError(f"{header.place} has no column {name!r}. {fix}")
+        columns[name] = found[0]
     return columns
 
 

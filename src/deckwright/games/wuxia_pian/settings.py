@@ -21,17 +21,23 @@ from deckwright.games.wuxia_pian.tables import (
     Warriors,
 )
 from deckwright.support.errors import nearest, suggest
+from deckwright.support.notices import NOTICES
 from deckwright.support.tables import read_table
 
 LARGEST_DECK = 5_000
 TO_DRAFT, TO_DRAW = -1, -2  # In place of a warrior's row.
 FOR_ANY_STYLE, FOR_NO_STYLE = -1, -2
-MEANT_FOR_ALL = {"all", "both", "common", "general", "generic", "neutral", "shared", "universal"}
+MEANT_FOR_ALL = {"*", "anyone", "every", "everybody", "everyone"}
+MEANT_FOR_ALL |= {"all", "both", "common", "general", "generic", "neutral", "shared", "universal"}
 CARD_STATS = ("cost", "attack", "defence", "damage", "actions", "draw", "refresh")
 WARRIOR_STATS = ("life", "chi", "speed", "damage")
 
-_STARTER_CARDS = tuple(read_table(Path(__file__).parent / "cards.csv", Card, MOST_KINDS))
-_STARTER_WARRIORS = tuple(read_table(Path(__file__).parent / "warriors.csv", Warrior, MOST_KINDS))
+_STARTER_CARDS = tuple(
+    read_table(Path(__file__).parent / "cards.csv", Card, MOST_KINDS, announced=False)
+)
+_STARTER_WARRIORS = tuple(
+    read_table(Path(__file__).parent / "warriors.csv", Warrior, MOST_KINDS, announced=False)
+)
 
 
 class WuxiaPianSettings(Settings):
@@ -75,7 +81,7 @@ class WuxiaPianSettings(Settings):
         return self
 
     def _check_styles(self) -> None:
-        """A card whose style no warrior has is in no deck. Refuse it if it looks like a slip."""
+        """A card whose style no warrior has is in no deck. Refuse a slip, and name the rest."""
         styles = sorted({ANY_STYLE} | {warrior.style for warrior in self.warriors})
         made = {ANY_STYLE} | {card.style for card in self.cards}
         by_style = [seat for seat in range(2) if not self.deck_list(seat)]
@@ -86,13 +92,16 @@ class WuxiaPianSettings(Settings):
             problem = f"The card {card.name!r} has the style {card.style!r}, which no warrior has"
             words = {*re.findall(r"\w+", card.style)}
             misspelt = not card.style[-1].isdigit() and nearest(card.style, styles, cutoff=0.75)
-            if misspelt or card.style in MEANT_FOR_ALL or words & {*styles}:
+            jumbled = sorted(card.style) in map(sorted, styles)
+            if misspelt or jumbled or card.style in MEANT_FOR_ALL or words & {*styles}:
                 raise ValueError(f"{problem}. A card has one style. {suggest(card.style, styles)}")
             if unarmed:
                 raise ValueError(
                     f"{problem}, and {unarmed[0].name} has the style {unarmed[0].style!r}, "
                     f"which no card has. Make them agree, or use the style {ANY_STYLE!r}."
                 )
+            if by_style and card not in _STARTER_CARDS:
+                NOTICES.warning(f"{problem}, so it is in no deck.")
 
     def warrior_row(self, seat: int) -> int:
         name = (self.warrior_0, self.warrior_1)[seat]
@@ -118,10 +127,13 @@ class WuxiaPianSettings(Settings):
         rows = {card.name.casefold(): row for row, card in enumerate(self.cards)}
         copies = [0] * len(self.cards) if listed else []
         for entry in listed:
-            if entry.name.casefold() not in rows:
+            name, count = entry.name.casefold(), entry.copies
+            if name not in rows and f"{count} {name}" in rows:  # One of a card such as "100 Fists".
+                name, count = f"{count} {name}", 1
+            if name not in rows:
                 hint = suggest(entry.name, [card.name for card in self.cards])
                 raise ValueError(f"deck_{seat} has {entry.name!r}, which is no card. {hint}")
-            copies[rows[entry.name.casefold()]] += entry.copies
+            copies[rows[name]] += count
         return copies
 
     def decks(self, seat: int) -> np.ndarray:

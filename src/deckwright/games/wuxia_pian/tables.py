@@ -3,7 +3,7 @@
 from typing import Annotated
 from unicodedata import normalize
 
-from pydantic import AfterValidator, AliasChoices, Field
+from pydantic import AfterValidator, AliasChoices, ConfigDict, Field
 
 from deckwright.engine.table_settings import MOST_ROWS, Name, Row, Stat, table
 
@@ -12,10 +12,14 @@ ANY_STYLE = "any"
 
 Style = Annotated[Name, AfterValidator(lambda style: normalize("NFKC", style).casefold())]
 
+CARD_NAME = AliasChoices("name", "card", "card name", "title", "card title")
+COPIES = AliasChoices("copies", "count", "quantity", "qty", "amount")
+
 
 class Card(Row):
+    name: Name = Field(validation_alias=CARD_NAME)
     style: Style
-    copies: Stat = 0
+    copies: Stat = Field(0, validation_alias=COPIES)
     cost: Stat = 0
     attack: Stat = 0
     defence: Stat = Field(0, validation_alias=AliasChoices("defence", "defense"))
@@ -26,6 +30,7 @@ class Card(Row):
 
 
 class Warrior(Row):
+    name: Name = Field(validation_alias=AliasChoices("name", "warrior", "warrior name"))
     style: Style
     life: Stat = Field(ge=1)
     chi: Stat = 0
@@ -34,8 +39,10 @@ class Warrior(Row):
 
 
 class Listed(Row):
-    name: Name = Field(validation_alias=AliasChoices("name", "card", "card name"))
-    copies: Stat = Field(0, validation_alias=AliasChoices("copies", "count", "quantity", "qty"))
+    model_config = ConfigDict(title="card")
+
+    name: Name = Field(validation_alias=CARD_NAME)
+    copies: Stat = Field(0, validation_alias=COPIES)
 
 
 Cards = Annotated[tuple[Card, ...], Field(min_length=1), *table(Card)]
