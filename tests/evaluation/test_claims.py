@@ -4,6 +4,7 @@ import pytest
 from helpers import RING, TINY
 
 from deckwright import InputError, load_game
+from deckwright.api.beliefs import read_beliefs
 from deckwright.evaluation.audit.brief import Brief
 from deckwright.evaluation.audit.claims.reading import read_claims
 from deckwright.evaluation.audit.pipeline import examine
@@ -98,3 +99,23 @@ def test_only_what_was_computed_exactly_is_called_exact():
         (False, "held"),
         (False, "held"),
     ]
+
+
+def test_a_rules_file_inherits_claims_and_margins(tmp_path):
+    """Case B7."""
+    base = 'game = "kuhn-poker"\nclaims = "the game lasts under 9"\n[margins]\nseat = 9\ncard = 9'
+    (tmp_path / "base.toml").write_text(base)
+    (path := tmp_path / "mine.toml").write_text(
+        'game = "base.toml"\nclaims = "honest beats random"\n[margins]\ncard = 4'
+    )
+    beliefs = read_beliefs(path, load_game(path))
+    assert [each.text for each in beliefs.claims] == [
+        "the game lasts under 9",
+        "honest beats random",
+    ]
+    assert (beliefs.margins.seat, beliefs.margins.card) == (9, 4)
+
+
+def test_failing_on_claims_needs_some(command):
+    code, _, error = command("audit kuhn-poker --out out --fail-on-claims")
+    assert (code, "no claims" in error) == (2, True)

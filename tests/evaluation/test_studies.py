@@ -8,6 +8,7 @@ import sys
 import threading
 import time
 
+import optuna
 import pytest
 from helpers import RING, ROOT, card, warrior
 
@@ -165,11 +166,12 @@ def test_compare_shows_what_appears_vanishes_and_stays(tmp_path):
 
 
 def test_tune_makes_the_one_change_that_is_needed_and_writes_it(tmp_path):
-    claim = "the strongest averages 1.0 to 1.2"
+    claim, log_level = "the strongest averages 1.0 to 1.2", optuna.logging.get_verbosity()
     result = deckwright.tune(
         "mage-tarot", ["difficulty=3..10", "ability=2,9"], tmp_path, claims=[claim], **TINY
     )
     assert (result.found, result.changes) == (True, {"difficulty": 7})
+    assert optuna.logging.get_verbosity() == log_level == optuna.logging.INFO
     assert [each.claims[0].verdict for each in result.attacks] == ["failed", "held"]
     [held] = deckwright.audit(tmp_path / "rules.toml", tmp_path / "report", **TINY).claims
     assert (held.claim, held.verdict) == (claim, "held")

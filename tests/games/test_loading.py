@@ -1,3 +1,4 @@
+import dataclasses
 import pickle
 from pathlib import Path
 
@@ -6,6 +7,7 @@ import pytest
 from helpers import GAMES
 
 from deckwright import InputError, load_game, match
+from deckwright.engine.game import Game
 from deckwright.engine.settings import bounds
 from deckwright.games import wuxia_pian
 from deckwright.games.loading import builtin, configs
@@ -86,3 +88,9 @@ def test_a_game_survives_pickling_and_its_stored_settings_rebuild_it(name):
     result = match(game, *players, games=50, fixed_seats=True)
     for twin in (pickle.loads(pickle.dumps(game)), load_game(name, result.settings)):
         assert match(twin, *players, games=50, fixed_seats=True).decisions == result.decisions
+
+
+def test_a_definition_of_three_seats_is_refused():
+    """Case B9."""
+    with pytest.raises(InputError, match="seats of kuhn-poker is 3"):
+        Game(dataclasses.replace(builtin("kuhn-poker"), seats=3))

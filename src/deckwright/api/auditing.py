@@ -26,6 +26,7 @@ from deckwright.evaluation.audit.reporting import write_report
 from deckwright.evaluation.audit.store import open_store
 from deckwright.games.loading import GameLike, load_game
 from deckwright.report.starter import comment
+from deckwright.support.errors import InputError
 from deckwright.support.files import claim_folder, one_or_more, write_atomically
 from deckwright.support.progress import progress
 
@@ -41,6 +42,7 @@ def audit(
     effort: str = "standard",
     claims: Sequence[str] = (),
     players: PlayerLike | Sequence[PlayerLike] = (),
+    needs_claims: bool = False,
     readings: bool | None = None,
     settings: Changes = None,
     seed: int = 0,
@@ -53,10 +55,15 @@ def audit(
 
     `claims` and `players` join those of a rules file. Other `readings` are tried by default in a
     deep audit. With `resume`, the searches and trainings that a stopped audit finished are reused.
+    With `needs_claims`, it is an error to have none.
     """
     loaded, folder, work = load_game(game, settings), Path(out).expanduser(), effort_named(effort)
     players = list(players) if isinstance(players, list | tuple) else [players]  # type: ignore[list-item]
     beliefs = read_beliefs(game, loaded, claims, players)
+    if needs_claims and not beliefs.claims:
+        raise InputError(
+            "There are no claims to fail on. Give --claim, or a rules file that has some."
+        )
     conditions, threads = beliefs.conditions(work, seed), ready(loaded, threads)
     claim_folder(folder, [PAGE, DATA, STRATEGY, STRATEGIES, AGENT], overwrite or resume)
     store = open_store(folder, conditions.identity(loaded), resume, overwrite)

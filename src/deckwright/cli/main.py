@@ -72,6 +72,7 @@ def audit(
             effort=effort,
             claims=claim or (),
             players=player or (),
+            needs_claims=fail_on_claims,
             readings=readings,
             resume=resume,
             overwrite=overwrite,

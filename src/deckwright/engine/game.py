@@ -16,7 +16,7 @@ from deckwright.engine.keys import remember
 from deckwright.engine.moves import ROWS_AT_ONCE
 from deckwright.engine.records import Record, extend, record, shortened, without_gaps
 from deckwright.engine.settings import Settings
-from deckwright.support.errors import InputError, suggest
+from deckwright.support.errors import InputError, check_range, suggest
 from deckwright.support.progress import progress
 
 USUAL_OBSERVATION = 300
@@ -70,6 +70,7 @@ class Game:
         self.settings = settings = settings or definition.settings()
         self.id, self.numbers = definition.id, definition.numbers.under(settings)
         self.seats = definition.seats(settings) if callable(definition.seats) else definition.seats
+        check_range(f"The number of seats of {self.id}", self.seats, 1, 2)
         self.reference = definition.source[1] if definition.source else definition.id  # To load it.
         merging = definition.merging
         self.merging = merging if merging and merging.applies(settings) else None

@@ -122,15 +122,26 @@ def _with_paths(
 
 
 def brief_of(game: GameLike) -> RulesFile | None:
-    """The rules file that this names, for what it says besides the rules."""
+    """The rules file that this names, for what it says besides the rules.
+
+    It inherits the claims, margins, players and bad cards of any rules file that it builds on.
+    """
     if isinstance(game, Game) or os.fspath(game) in builtin_ids():
         return None
     path = configs().get(os.fspath(game), Path(game).expanduser())
     if not path.is_file() or _is_python(path):
         return None
     file = read_rules_file(path)
-    return file.model_copy(
-        update={"players": [_player_beside(path, each) for each in file.players]}
+    base = brief_of(beside(path, file.game)) or RulesFile(game="")
+    own_players = [_player_beside(path, each) for each in file.players]
+    return RulesFile(
+        game=file.game,
+        description=file.description,
+        rules=file.rules,
+        claims=list(dict.fromkeys([*base.claims, *file.claims])),
+        margins=base.margins | file.margins,
+        players=[*base.players, *own_players],
+        meant_to_be_bad=[*base.meant_to_be_bad, *file.meant_to_be_bad],
     )
 
 

@@ -4,9 +4,10 @@ A round tries candidates with players who adapt from the last attack's. The best
 measured by fresh players on fresh deals. Only one that survives that is recommended.
 """
 
+import contextlib
 import dataclasses
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -69,6 +70,19 @@ class _Tried(NamedTuple):
         return np.asarray(self.figures - bias)
 
 
+@contextlib.contextmanager
+def _optuna_silenced() -> Iterator[None]:
+    """Its log level is shared with any program that calls us, so it is put back afterwards."""
+    import optuna
+
+    level = optuna.logging.get_verbosity()
+    optuna.logging.set_verbosity(optuna.logging.ERROR)
+    try:
+        yield
+    finally:
+        optuna.logging.set_verbosity(level)
+
+
 class Tuner:
     def __init__(
         self,
@@ -93,12 +107,12 @@ class Tuner:
         self._goal = Goal(claims, self._variations)
         self._tried: list[_Tried] = []
         self._seed = derive_seed(conditions.seed, "tune") % 2**32
-        optuna.logging.set_verbosity(optuna.logging.ERROR)
-        self._study = optuna.create_study(
-            sampler=optuna.samplers.TPESampler(seed=self._seed, n_startup_trials=4)
-        )
+        sampler = optuna.samplers.TPESampler(seed=self._seed, n_startup_trials=4)
+        with _optuna_silenced():
+            self._study = optuna.create_study(sampler=sampler)
         self._failed = optuna.trial.TrialState.FAIL
 
+    @_optuna_silenced()
     def run(self, rounds: int, trials: int, bar: Bar) -> TuneResult:
         candidate = unchanged(self._variations)
         attacks: list[tuple[float, Attempt]] = []
