@@ -14,7 +14,7 @@ import deckwright
 from deckwright.report.spreadsheets import table_csv
 
 GAMES = "mage-tarot", "magicians", "tarot-academy", "wuxia-pian", DECK_BUILDER
-SEEDS, FRESH_SEEDS = range(3), (101, 102)
+SEEDS, FRESH_SEEDS = range(3), (102, 103)
 BROKEN = "Dragon Fist"
 BROKEN_ROW = f"{BROKEN},any,2,0,4,0,4,1,0,0\n"  # Free, with more attack and damage than any other.
 
