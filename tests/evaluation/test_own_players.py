@@ -66,6 +66,17 @@ def test_a_name_that_is_taken_is_changed_and_a_wrong_player_is_refused_at_once(t
     assert "--player strategy.toml" in (tmp_path / "out" / "report.html").read_text()
 
 
+def test_a_model_that_chooses_by_chance_is_sampled_in_a_solved_game(tmp_path):
+    generator = np.random.default_rng(0)
+
+    def coin(observations, masks):
+        return generator.integers(2, size=len(masks))
+
+    report = deckwright.audit("blackjack", tmp_path, players=coin, **OPTIONS)
+    rungs = {each.player: each for each in report.ladder}
+    assert rungs["coin"].low < rungs["random"].mean < rungs["coin"].high
+
+
 def test_an_edited_player_is_measured_again_when_a_study_resumes(tmp_path):
     (rules := tmp_path / "rules.toml").write_text('game = "blackjack"\nplayers = "mine.toml"')
     means = []

@@ -73,7 +73,7 @@ def load_player(game: GameLike, player: PlayerLike) -> Player:
 
 def load_opponents(game: Game, opponent: Opponents) -> list[Player]:
     """One player or several, by default `random`. A game for one has none."""
-    named = [RANDOM] * (game.seats - 1) if opponent is None else _listed(opponent)
+    named = [RANDOM] * (game.seats - 1) if opponent is None else listed_players(opponent)
     if game.seats == 1 and named:
         raise InputError(f"{game.id} is for one player, so it takes no opponent.")
     if game.seats == 2 and not named:
@@ -81,14 +81,14 @@ def load_opponents(game: Game, opponent: Opponents) -> list[Player]:
     return load_players(game, named)
 
 
-def _listed(players: PlayerLike | Sequence[PlayerLike]) -> list[PlayerLike]:
+def listed_players(players: PlayerLike | Sequence[PlayerLike]) -> list[PlayerLike]:
     several = isinstance(players, Sequence) and not isinstance(players, str)
     return list(cast(Sequence[PlayerLike], players if several else [players]))
 
 
 def load_players(game: Game, players: PlayerLike | Sequence[PlayerLike]) -> list[Player]:
     """Players that would share a name are called by their paths."""
-    players = _listed(players)
+    players = listed_players(players)
     loaded = [load_player(game, each) for each in players]
     uses = Counter(each.name for each in loaded)
     for given, player in zip(players, loaded, strict=True):

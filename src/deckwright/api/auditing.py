@@ -11,7 +11,7 @@ import tomlkit
 from deckwright.agents.bot_file import bot_content
 from deckwright.agents.exact.solution import Solution
 from deckwright.agents.list_bot import ListBot, in_words
-from deckwright.agents.loading import PlayerLike
+from deckwright.agents.loading import PlayerLike, listed_players
 from deckwright.agents.stored import AGENT_FILE, SOLUTION_FILE, save_solution
 from deckwright.api.beliefs import read_beliefs
 from deckwright.api.common import Changes, PathLike, command_line, ready
@@ -58,7 +58,7 @@ def audit(
     With `needs_claims`, it is an error to have none.
     """
     loaded, folder, work = load_game(game, settings), Path(out).expanduser(), effort_named(effort)
-    players = list(players) if isinstance(players, list | tuple) else [players]  # type: ignore[list-item]
+    players = listed_players(players)
     beliefs = read_beliefs(game, loaded, claims, players)
     if needs_claims and not beliefs.claims:
         raise InputError(

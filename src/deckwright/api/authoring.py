@@ -12,7 +12,7 @@ from deckwright.api.common import Changes, PathLike, reference_from
 from deckwright.engine.provenance import Result
 from deckwright.evaluation.checks.check import CheckResult, run_checks
 from deckwright.games import builtin_ids
-from deckwright.games.loading import GameLike, brief_of, load_game
+from deckwright.games.loading import GameLike, RulesFile, brief_of, load_game, player_from
 from deckwright.report import starter
 from deckwright.support.errors import InputError
 from deckwright.support.files import claim_folder, write_atomically
@@ -28,9 +28,16 @@ def init(
     """Write a commented rules file, the game's tables and an example bot, ready to edit."""
     loaded, home = load_game(game, settings), Path(folder).expanduser()
     heading = f"Edit this, then try: deckwright audit {starter.RULES_FILE} --out report"
-    brief = brief_of(game)
-    believed = (brief.claims, brief.margins) if brief else ((), None)
-    files = starter.rules_files(loaded, reference_from(home, loaded), heading, *believed)
+    brief = brief_of(game) or RulesFile(game="")
+    files = starter.rules_files(
+        loaded,
+        reference_from(home, loaded),
+        heading,
+        claims=brief.claims,
+        margins=brief.margins,
+        players=[player_from(home, each) for each in brief.players],
+        meant_to_be_bad=brief.meant_to_be_bad,
+    )
     bots = [load_player(loaded, name) for name in bot_names(loaded.definition)]
     example = [bot for bot in bots if isinstance(bot, RuleBot)][:2][-1]
     content = bot_content(example.description, example.rules)

@@ -17,10 +17,10 @@ from deckwright.engine.survey import count_numbers
 from deckwright.evaluation.audit.brief import Needs
 from deckwright.evaluation.audit.contestants import Contestant
 from deckwright.evaluation.audit.figures import Figure
+from deckwright.evaluation.audit.measuring.bans import ban_cost, chosen
 from deckwright.evaluation.audit.measuring.bench import Bench, Benches
 from deckwright.evaluation.audit.measuring.cards import card_excess
 from deckwright.evaluation.audit.measuring.openings import opening_gain
-from deckwright.evaluation.audit.measuring.options import ban_cost, chosen
 from deckwright.evaluation.audit.measuring.play import lead_score
 from deckwright.evaluation.audit.measuring.sides import field_score, side_score, side_stalemates
 from deckwright.evaluation.audit.players.finding import draws_sides, game_with_all_sides

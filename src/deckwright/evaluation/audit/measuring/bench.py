@@ -8,6 +8,7 @@ import numpy as np
 
 from deckwright.agents.exact.solution import Solution
 from deckwright.agents.exact.solver import Solver
+from deckwright.engine.player import OutsidePlayer
 from deckwright.evaluation.audit.arena import Arena
 from deckwright.evaluation.audit.brief import Brief
 from deckwright.evaluation.audit.contestants import Contestant, Sample
@@ -99,7 +100,9 @@ class Bench:
         solver, solved = self.roster.solver, self.roster.solved
         if solved and player.first is self.roster.yardstick.first:
             return exactly(solved.value)
-        if solver is None or player.first.samples or self.game.merging:
+        # A model may choose by chance without saying so, and then has no odds to read.
+        has_odds = not player.first.samples and not isinstance(player.first, OutsidePlayer)
+        if solver is None or not has_odds or self.game.merging:
             return self.matches.mirror(sample, player).reward
         key = "value", self.roster.label, player.first
         return exactly(self.arena.once(key, lambda seed: solver.measure(player.first).value))

@@ -12,7 +12,7 @@ from deckwright.engine.interventions import NO_ACTION, Intervention, Watched, pl
 from deckwright.engine.player import Lineup, Player
 from deckwright.evaluation.audit.contestants import Sample
 from deckwright.evaluation.audit.measuring.bench import Bench
-from deckwright.evaluation.audit.measuring.options import MOMENTS
+from deckwright.evaluation.audit.measuring.obliging import MOMENTS
 from deckwright.evaluation.audit.subjects import PricedCard
 from deckwright.evaluation.statistics import Tally
 

@@ -14,8 +14,8 @@ from deckwright.engine.game import Game
 from deckwright.engine.interventions import FORCED, Intervention, Watched, play_watched
 from deckwright.engine.player import Lineup, Player
 from deckwright.evaluation.audit.contestants import Sample
+from deckwright.evaluation.audit.measuring.bans import ban_of, solved_loss
 from deckwright.evaluation.audit.measuring.bench import Bench
-from deckwright.evaluation.audit.measuring.options import solved_loss
 from deckwright.evaluation.audit.players.finding import draws_sides
 from deckwright.evaluation.audit.subjects import PricedCard
 
@@ -57,8 +57,7 @@ class DrawnCards:
 
     def _is_unavoidable(self, card: PricedCard) -> bool:
         """Whether a ban only delays it, because in the end nothing else is legal."""
-        random, size = [self._bench.roster.random.first], len(self._bench.game.action_names)
-        ban = Intervention(banned=np.isin(np.arange(size), card.actions)[None])
+        random, ban = [self._bench.roster.random.first], ban_of(self._bench, card.actions)
         free, banned = (
             sum(
                 _came_up(self._play(holder, random, 0, GAMES_TO_TRY_A_BAN, each), card)
