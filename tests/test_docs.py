@@ -9,7 +9,7 @@ import pytest
 from helpers import ROOT, TINY
 
 import deckwright
-from deckwright.api.common import beliefs
+from deckwright.api.beliefs import read_beliefs
 from deckwright.evaluation.audit.effort import EFFORTS
 from deckwright.evaluation.studies.sweep import Sweep
 
@@ -67,7 +67,7 @@ def test_the_example_rules_files_load(page, tmp_path):
     book.save(tmp_path / "tables" / "my-cards.xlsx")
     (path := tmp_path / "rules.toml").write_text(blocks(ROOT / "docs" / page, "toml")[0])
     game = deckwright.load_game(path)
-    assert len(game.settings.changes()) + len(beliefs(path, game)[0]) >= 3
+    assert len(game.settings.changes()) + len(read_beliefs(path, game)[0]) >= 3
 
 
 def test_the_example_bot_beats_greedy(tmp_path):

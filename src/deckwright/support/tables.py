@@ -19,6 +19,7 @@ from deckwright.support.sheets import NO_RESULT, Sheet, sheets
 Row = TypeVar("Row", bound=BaseModel)
 
 HEADER_WITHIN_ROWS = 20
+COPIES = "copies"
 
 # Terminal colour codes, control characters other than white space, and zero-width marks.
 _INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\ufeff]")
@@ -72,11 +73,12 @@ class _Header(NamedTuple):
 def read_table(path: Path, model: type[Row], most_rows: int, announced: bool = True) -> list[Row]:
     """One `model` for each row under the header. An empty cell takes its field's default.
 
-    A model's first field is its name. A table of a name and a count may also be a plain list.
+    A model's first field is its name. A table of names and copies alone may also be a plain list.
     """
     header, fields = _find_header(path, model), list(model.model_fields)
     sheet, rows = header.sheet, list[Row]()
-    is_list = len(fields) == 2 and (not header.fields or len([*filter(None, header.cells)]) == 1)
+    is_counted = fields[1:] == [COPIES]
+    is_list = is_counted and (not header.fields or len([*filter(None, header.cells)]) == 1)
     for place, cells in _listed(header, fields) if is_list else _tabulated(header, model):
         if len(rows) == most_rows:
             raise InputError(f"{sheet.place} has more than the limit of {most_rows} rows.")
@@ -90,8 +92,8 @@ def read_table(path: Path, model: type[Row], most_rows: int, announced: bool = T
     if not sheet.is_unicode:
         warn_of_encoding(path, next((name for name in names if not name.isascii()), names[0]))
     if announced:
-        count = sum(getattr(row, fields[1]) for row in rows) if len(fields) == 2 else len(rows)
-        noun = model.model_config.get("title") or model.__name__.casefold()
+        count = sum(getattr(row, COPIES) for row in rows) if is_counted else len(rows)
+        noun = model.model_config.get("title") or "row"
         NOTICES.info(f"Read {count:,} {noun}{'' if count == 1 else 's'} from {sheet.place}.")
     return rows
 

@@ -17,6 +17,8 @@ COPIES = AliasChoices("copies", "count", "quantity", "qty", "amount")
 
 
 class Card(Row):
+    model_config = ConfigDict(title="card")
+
     name: Name = Field(validation_alias=CARD_NAME)
     style: Style
     copies: Stat = Field(0, validation_alias=COPIES)
@@ -30,6 +32,8 @@ class Card(Row):
 
 
 class Warrior(Row):
+    model_config = ConfigDict(title="warrior")
+
     name: Name = Field(validation_alias=AliasChoices("name", "warrior", "warrior name"))
     style: Style
     life: Stat = Field(ge=1)
