@@ -67,7 +67,7 @@ def test_the_example_rules_files_load(page, tmp_path):
     book.save(tmp_path / "tables" / "my-cards.xlsx")
     (path := tmp_path / "rules.toml").write_text(blocks(ROOT / "docs" / page, "toml")[0])
     game = deckwright.load_game(path)
-    assert len(game.settings.changes()) + len(read_beliefs(path, game)[0]) >= 3
+    assert len(game.settings.changes()) + len(read_beliefs(path, game).claims) >= 3
 
 
 def test_the_example_bot_beats_greedy(tmp_path):

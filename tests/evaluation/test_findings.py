@@ -239,6 +239,21 @@ def test_flaws_are_ranked_by_how_far_they_pass_their_margin_and_notes_follow():
     assert found[0].advice == "Raise the cost of Imp from 3 to about 9, or weaken it."
 
 
+def test_plain_money_is_not_overpowered_for_standing_beside_junk():
+    rows = {
+        "Copper": (0, -0.17, 0.06),
+        "Witch": (5, 0.25, 0.24),
+        "Gold": (6, 0.12, 0),
+        "Province": (8, 0.2, 0.05),
+    }
+    cards = [
+        CardWorth(name, cost, about(strength), about(excess), None, 1)
+        for name, (cost, strength, excess) in rows.items()
+    ]
+    found = findings("overpowered", cards=Cards(cards, method="bought", curve=(-0.2, 0.05)))
+    assert [each.subject for each in found if each.is_flaw] == ["Witch"]
+
+
 def test_the_curve_is_moved_by_neither_a_broken_card_nor_weak_neighbours():
     costs = np.array([0, 1, 1, 2, 2, 2, 3, 3, 4, 4, 5], float)
     planted = np.array([30, 0, 0, -6, -6, 0, 0, 0, 0, 0, 0], float)

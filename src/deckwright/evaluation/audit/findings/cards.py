@@ -1,5 +1,7 @@
 """Is a card much stronger or weaker than the curve for its cost?"""
 
+import statistics
+
 from deckwright.evaluation.audit.findings.evidence import (
     Finding,
     by_verdict,
@@ -31,7 +33,12 @@ def card_findings(cards: Cards | NotTested, margins: Margins) -> list[Finding]:
 
 
 def _overpowered(cards: Cards, card: CardWorth, margin: float) -> Finding:
-    verdict = if_over(card.excess, margin)
+    verdict, notes = if_over(card.excess, margin), []
+    if verdict == "confirmed" and cards.method == "bought" and not _beats_dearer_cards(cards, card):
+        verdict, notes = (
+            "inconclusive",
+            ["It is over the curve, but was not shown to beat the cards that cost more."],
+        )
     opening = by_verdict(
         verdict,
         "is too good for its cost",
@@ -49,10 +56,19 @@ def _overpowered(cards: Cards, card: CardWorth, margin: float) -> Finding:
         unit="points",
         margins=[margin],
         summary=f"{card.name} {opening}: {_size(cards, card)}.",
+        notes=notes,
         advice=f"Raise the cost of {card.name}{price}, or weaken it.",
         topic=f"overpowered card {card.name}",
         weight=card.copies_in_a_game,
     )
+
+
+def _beats_dearer_cards(cards: Cards, card: CardWorth) -> bool:
+    """A market holds junk and cards for the endgame, beside which plain money is over the curve."""
+    dearer = [each.strength.mean for each in cards.each if each.cost > card.cost]
+    if len({each.cost for each in cards.each}) == 1:
+        return True
+    return bool(dearer) and card.strength.low > statistics.median(dearer)
 
 
 def _underpowered(cards: Cards, card: CardWorth, margin: float) -> Finding:

@@ -23,7 +23,7 @@ from deckwright.evaluation.audit.measuring.swapped_cards import SwappedCards
 from deckwright.evaluation.statistics import Estimate, critical_value
 
 # As shares of the tournament's work: each round of games, of which the later ones are played only
-# for cards that are still open; and the games that set prices, or choose a bought card's moment.
+# for cards that are still open; and the games that show what a point of cost is worth.
 ROUNDS, WORK_FOR_PRICES = (1.0, 1.0, 1.5), 0.5
 FEWEST_CARDS = 3
 MOST_GAMES = 50  # In a round, as a multiple of the most in a meeting.
@@ -55,7 +55,7 @@ def card_excess(bench: Bench, name: str) -> Figure:
 
 def _measure(bench: Bench, seed: int) -> Cards | NotTested:
     priced = bench.subjects.cards
-    trials = _trials(bench, seed) if priced else NotTested("The game has no cards with a cost.")
+    trials = _trials(bench) if priced else NotTested("The game has no cards with a cost.")
     if isinstance(trials, NotTested):
         return trials
     costs, on_curve = _costs(trials), _on_curve(trials)
@@ -107,7 +107,7 @@ def _measure(bench: Bench, seed: int) -> Cards | NotTested:
     )
 
 
-def _trials(bench: Bench, seed: int) -> Trials | NotTested:
+def _trials(bench: Bench) -> Trials | NotTested:
     """One scale needs one method, so it is the one that suits most of the cards."""
     priced, is_solved = bench.subjects.cards, bench.roster.solver is not None
     bought = [card for card in priced if card.is_bought]
@@ -117,7 +117,7 @@ def _trials(bench: Bench, seed: int) -> Trials | NotTested:
         return SwappedCards(bench, dealt) if len(drawn.unavoidable) > len(drawn.cards) else drawn
     if is_solved:
         return NotTested("A solution cannot play on from a free card, which no real game has.")
-    return BoughtCards(bench, bought, _games(bench, WORK_FOR_PRICES), seed)
+    return BoughtCards(bench, bought)
 
 
 def _games(bench: Bench, share_of_work: float) -> int:
