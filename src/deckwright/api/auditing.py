@@ -16,10 +16,12 @@ from deckwright.agents.stored import AGENT_FILE, SOLUTION_FILE, save_solution
 from deckwright.api.beliefs import read_beliefs
 from deckwright.api.common import Changes, PathLike, command_line, ready
 from deckwright.api.training import save_training
+from deckwright.evaluation.audit.brief import Brief
 from deckwright.evaluation.audit.effort import effort_named
 from deckwright.evaluation.audit.findings.evidence import KINDS
 from deckwright.evaluation.audit.pipeline import examine
 from deckwright.evaluation.audit.players.roster import AGENT, Roster
+from deckwright.evaluation.audit.players.saving import training_to_save
 from deckwright.evaluation.audit.readings import other_readings
 from deckwright.evaluation.audit.report import AuditReport
 from deckwright.evaluation.audit.reporting import write_report
@@ -86,12 +88,18 @@ def audit(
             "--player",
             os.fspath(player) if isinstance(player, str | os.PathLike) else "PLAYER",
         ]
-    _save(folder, report, examined.rosters.usual, command_line("audit", game, settings, *options))
+    _save(
+        folder,
+        brief,
+        examined.rosters.usual,
+        report,
+        command_line("audit", game, settings, *options),
+    )
     store.clear()
     return report
 
 
-def _save(folder: Path, report: AuditReport, roster: Roster, command: str) -> None:
+def _save(folder: Path, brief: Brief, roster: Roster, report: AuditReport, command: str) -> None:
     from deckwright.report.page import render_audit  # It imports matplotlib, which is slow.
 
     game, found, player = roster.game, roster.strategies, roster.yardstick.first
@@ -105,9 +113,9 @@ def _save(folder: Path, report: AuditReport, roster: Roster, command: str) -> No
     if isinstance(player, Solution):
         save_solution(folder / AGENT, player, game)
     else:
-        first = roster.trainings[0]
-        agent = first.end.agent(AGENT, first.description)
-        save_training(folder / AGENT, agent, game, report.seed, first.history.curve)
+        saved = training_to_save(brief, roster)
+        agent = saved.end.agent(AGENT, saved.description)
+        save_training(folder / AGENT, agent, game, report.seed, saved.history.curve)
     # What an audit that is being replaced left, and this one does not write, would mislead.
     (folder / AGENT / (AGENT_FILE if roster.solver else SOLUTION_FILE)).unlink(missing_ok=True)
     for name, content in reversed(files.items()):

@@ -27,6 +27,7 @@ GAMES_BY_SEARCH = 1_500  # As many as the tournament's work should buy.
 # Shares of the self-play steps: for an agent that knows every side to practise the usual ones, and
 # for one to adapt to a change of rules.
 PRACTICE, ADAPTATION = 0.25, 0.15
+FIRST_STAGE = 0.2  # About its share of a duellist's training time.
 
 
 def find_players(brief: Brief, needs: Needs, bar: Bar) -> Rosters:
@@ -116,6 +117,17 @@ def _with_learner(brief: Brief, roster: Roster, starts: Sequence[Start], report:
         trainings = trained_on(brief, roster, brief.starts, "adaptation", ADAPTATION, report)
     elif starts:
         trainings = trained_on(brief, roster, starts, "practice", PRACTICE, report)
+    elif roster.is_duel:
+        first = first_trainings(brief, roster, lambda done: report(FIRST_STAGE * done))
+        roster, starts = replace(roster, before_self_play=first), [each.end for each in first]
+        trainings = trained_on(
+            brief,
+            roster,
+            starts,
+            "self-play",
+            1,
+            lambda done: report(FIRST_STAGE + (1 - FIRST_STAGE) * done),
+        )
     else:
         trainings = first_trainings(brief, roster, report)
     agent = agent_of(trainings)

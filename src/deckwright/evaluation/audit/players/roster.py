@@ -50,6 +50,7 @@ class Roster:
     strategies: Strategies | None = None
     solved: Strength | None = None
     trainings: tuple[Trained, ...] = ()
+    before_self_play: tuple[Trained, ...] = ()
     learner: Contestant | None = None  # The solution, or the agent of those trainings.
     searcher: Contestant | None = None
 

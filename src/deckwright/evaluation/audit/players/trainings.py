@@ -23,7 +23,7 @@ LONG_GAME, MOST_MIXING = 100, 6  # The decisions that the recipes suit, and the 
 
 
 def first_trainings(brief: Brief, roster: Roster, report: Report) -> tuple[Trained, ...]:
-    """Agents that learn from nothing against the bots and lists, and then by self-play."""
+    """Agents that learn from nothing against the bots and lists."""
     effort, game = brief.effort, roster.game
     partners, teacher = _sparring_partners(roster), next(iter(roster.lists), None)
     # A lone player needs no self-play, so it gets some of those steps.
@@ -35,16 +35,7 @@ def first_trainings(brief: Brief, roster: Roster, report: Report) -> tuple[Train
     def plan(number: int, seed: int) -> Plan:
         return Plan(game, partners, False, Budget(steps=steps), recipe, seed, teacher=teacher)
 
-    if not roster.is_duel:
-        return _train_each(brief, f"{roster.label}/first", brief.trainings, plan, report)
-    share = steps / (steps + 1.5 * effort.self_play_steps)
-    first = _train_each(
-        brief, f"{roster.label}/first", brief.trainings, plan, lambda done: report(share * done)
-    )
-    starts = [each.end for each in first]
-    return trained_on(
-        brief, roster, starts, "self-play", 1, lambda done: report(share + (1 - share) * done)
-    )
+    return _train_each(brief, f"{roster.label}/first", brief.trainings, plan, report)
 
 
 def trained_on(
