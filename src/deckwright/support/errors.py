@@ -48,7 +48,9 @@ def explain(
     for fault in error.errors()[:5]:
         where, message = place(fault["loc"]), fault["msg"].removeprefix("Value error, ")
         if fault["type"] == "extra_forbidden":
-            lines.append(f"{where} is not known. {suggest(str(fault['loc'][-1]), known)}")
+            key = str(fault["loc"][-1])
+            hint = "It belongs under another heading." if key in known else suggest(key, known)
+            lines.append(f"{where} is not known. {hint}")
         elif fault["type"] == "missing":
             lines.append(f"{where} is missing.")
         elif fault["type"] == "value_error":

@@ -3,7 +3,6 @@
 import os
 import re
 import secrets
-import tomllib
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -12,6 +11,7 @@ from bs4 import UnicodeDammit
 
 from deckwright.support.errors import InputError
 from deckwright.support.notices import NOTICES
+from deckwright.support.toml_files import parse_toml
 
 LARGEST_TEXT_FILE = 2_000_000
 
@@ -37,11 +37,12 @@ def read_text(path: Path) -> str:
 def decode_file(path: Path) -> tuple[str, bool]:
     """Its text, with plain line ends, and whether it was Unicode."""
     data = read_bytes(path, LARGEST_TEXT_FILE)
-    decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
-    text = decoded.unicode_markup
+    # Any bytes are valid Latin-1, so the library never goes on to guess, or to drop characters.
+    decoded = UnicodeDammit(data, user_encodings=["utf-8", "latin-1"])
+    is_unicode = (decoded.original_encoding or "utf-8").startswith("utf")
+    text = decoded.unicode_markup if is_unicode else decoded.markup.decode("cp1252", "replace")
     if text is None or "\0" in text:
         raise InputError(f"{path} is not a text file. Save it as UTF-8 text (a table as CSV).")
-    is_unicode = (decoded.original_encoding or "utf-8").startswith(("utf", "ascii"))
     return re.sub(r"\r{1,2}\n|\r", "\n", text), is_unicode
 
 
@@ -54,23 +55,7 @@ def warn_of_encoding(path: Path, example: str) -> None:
 
 
 def read_toml(path: Path) -> dict[str, Any]:
-    try:
-        return tomllib.loads(read_text(path).replace("\N{NO-BREAK SPACE}", " "))
-    except tomllib.TOMLDecodeError as error:
-        if str(error).startswith(("Unescaped '\\'", "Invalid hex")):
-            raise InputError(
-                f"{path} is not valid TOML: {error}. Write a path with /, not \\."
-            ) from None
-        raise InputError(
-            f"{path} is not valid TOML: {error}. "
-            'Write each line as name = 3, name = true or name = "text", with straight quotes.'
-        ) from None
-    except RecursionError:
-        raise InputError(f"{path} has brackets that are nested too deeply.") from None
-    except InputError:
-        raise
-    except ValueError:  # Python refuses to read a number of thousands of digits.
-        raise InputError(f"{path} has a number with too many digits.") from None
+    return parse_toml(read_text(path), path)
 
 
 def write_atomically(path: Path, content: bytes | str) -> None:
