@@ -205,8 +205,10 @@ def _pay(game: Record, state: Record, episode: Record) -> float:
     if episode.restarting:
         return 0.0
     total = state.reward[0 if episode.fixed_seat == EVERY_SEAT else episode.seat]
-    reward = game.worst_reward if episode.forfeited else total - episode.paid
-    episode.paid += reward
+    if episode.forfeited:  # It takes back what was paid on the way.
+        total = game.worst_reward
+    reward = total - episode.paid
+    episode.paid = total
     episode.steps += 1
     episode.ended = episode.forfeited or state.mover == NOBODY
     return float(reward)

@@ -67,7 +67,7 @@ class CardGameAECEnv(AECEnv):  # type: ignore[misc]
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in AGENTS}
         self.truncations = dict.fromkeys(AGENTS, False)
         self._cumulative_rewards = dict.fromkeys(AGENTS, 0.0)
-        self._pay(self._table.rewards, self._table.over)
+        self._pay(self._table.rewards, [0.0] * len(AGENTS), self._table.over)
 
     def observe(self, agent: str) -> dict[str, np.ndarray]:
         seat, mask = AGENTS.index(agent), np.zeros(len(self.game.action_names), np.int8)
@@ -91,16 +91,15 @@ class CardGameAECEnv(AECEnv):  # type: ignore[misc]
         if legal:
             before = table.rewards
             table.play(action)
-            self._pay(
-                [now - then for now, then in zip(table.rewards, before, strict=True)], table.over
-            )
+            self._pay(table.rewards, before, table.over)
             return
         if not self._warned:
             self._warned = True
             warnings.warn(f"{fault} The game is forfeited.", IllegalActionWarning, stacklevel=2)
         self.infos[agent] = {"illegal_action": True}
         worst = self.game.reward_range[0]
-        self._pay([worst if each == agent else -worst for each in AGENTS], ended=True)
+        totals = [worst if each == agent else -worst for each in AGENTS]
+        self._pay(totals, table.rewards, ended=True)
 
     def render(self) -> str | None:
         """The game as the selected agent sees it."""
@@ -115,8 +114,13 @@ class CardGameAECEnv(AECEnv):  # type: ignore[misc]
     def close(self) -> None:
         """There is nothing to release."""
 
-    def _pay(self, rewards: list[float], ended: bool) -> None:
-        self.rewards, self._ended = dict(zip(AGENTS, map(float, rewards), strict=True)), ended
+    def _pay(self, totals: list[float], paid: list[float], ended: bool) -> None:
+        """Give each agent what brings the rewards that it has been paid to its total."""
+        self.rewards = {
+            agent: float(total - so_far)
+            for agent, total, so_far in zip(AGENTS, totals, paid, strict=True)
+        }
+        self._ended = ended
         self._accumulate_rewards()
         self.terminations = dict.fromkeys(AGENTS, ended)
         self.agent_selection: str = AGENTS[0 if ended else self._table.mover]
