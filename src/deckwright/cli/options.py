@@ -8,6 +8,7 @@ import typer
 from deckwright.support.errors import InputError
 
 PLAYER_HELP = "A bot's name, search[:SIMULATIONS], a bot file, a stored player, or module:callable."
+_QUOTES = "''", '""', "\u2018\u2019", "\u201c\u201d"
 
 Game = Annotated[
     str,
@@ -37,12 +38,13 @@ def shared(assignments: list[str] | None, seed: int, threads: int | None) -> dic
 
 
 def pairs(assignments: list[str] | None) -> dict[str, str]:
-    values = {}
+    values: dict[str, str] = {}
     for assignment in assignments or ():
         name, equals, value = (part.strip() for part in assignment.partition("="))
         if not equals or not name or not value:
             raise InputError(f"{assignment!r} should be NAME=VALUE.")
-        is_quoted = len(value) > 1 and value[0] == value[-1] and value[0] in "'\""
+        is_quoted = len(value) > 1 and value[0] + value[-1] in _QUOTES
+        values.pop(name, None)  # The last stands, though another may spell the name differently.
         values[name] = value[1:-1] if is_quoted else value
     return values
 

@@ -1,8 +1,9 @@
 """A game's settings: validated for people, and packed into a record for the rules."""
 
+import functools
 import re
 import typing
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -19,8 +20,12 @@ from pydantic import (
 from pydantic.fields import FieldInfo
 
 from deckwright.engine.records import record
-from deckwright.engine.table_settings import TableFile, locate_cell
-from deckwright.support.errors import InputError, explain, suggest
+from deckwright.engine.table_settings import Cells, TableFile
+from deckwright.support.errors import InputError, dotted, explain, suggest
+from deckwright.support.toml_files import key_named
+
+MOST_CHANGES = 5_000  # Every cell of the largest table.
+LARGEST_NUMBER = 2**63 - 1
 
 
 def setting(default: Any, meaning: str, low: float | None = None, high: float | None = None) -> Any:
@@ -51,7 +56,7 @@ def allowed_values(field: FieldInfo) -> str:
     return ", ".join(choices(field)) or "a name"
 
 
-def with_dots(values: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
+def _with_dots(values: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
     """TOML reads an unquoted cards.Jab.cost as nested tables."""
     for name, value in values.items():
         if (
@@ -77,52 +82,80 @@ class Settings(BaseModel):
     )
 
     @classmethod
+    def spelt(cls, values: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
+        """Each value under its setting's own name, or a cell's under TABLE.ROW.COLUMN."""
+        for typed, value in _with_dots(values):
+            name, dot, cell = typed.partition(".")
+            yield key_named(name, cls.model_fields) + dot + cell, value
+
+    @classmethod
     def parse(cls, values: Mapping[str, Any]) -> Self:
-        """A name is a setting's, or a cell's as TABLE.ROW.COLUMN."""
-        values = dict(with_dots(values))
-        whole = {name: value for name, value in values.items() if "." not in name}
-        cells = {name: value for name, value in values.items() if "." in name}
+        """A name is a setting's, or a cell's as TABLE.ROW.COLUMN. The last for each stands."""
+        pairs = list(cls.spelt(values))
+        if len(pairs) > MOST_CHANGES:
+            raise InputError(f"That is more than the limit of {MOST_CHANGES:,} settings and cells.")
+        whole = {name: value for name, value in pairs if "." not in name}
+        cells = [(address, value) for address, value in pairs if "." in address]
+        if cells:
+            whole |= cls._changed_tables(whole, cells)
         try:
-            for address, value in cells.items():
-                rows = cls._table(address, whole)
-                at, column = locate_cell(rows, address)
-                edited = [
-                    dict(row) | {column: value} if n == at else row for n, row in enumerate(rows)
-                ]
-                whole[address.partition(".")[0]] = edited
             return cls.model_validate(whole)
         except ValidationError as error:
             raise InputError(explain(error, cls.model_fields)) from None
 
     @classmethod
-    def _table(cls, address: str, values: Mapping[str, Any]) -> list[Any]:
-        tables = {name: TableFile.of(field) for name, field in cls.model_fields.items()}
-        name = address.partition(".")[0]
-        if not (marker := tables.get(name)):
-            known = [name for name, marker in tables.items() if marker] or list(tables)
-            raise InputError(f"{address}: {name!r} is not a table. {suggest(name, known)}")
-        rows = marker.read(values.get(name, cls.model_fields[name].default))
-        return [marker.row.model_validate(row) for row in rows]
+    def _changed_tables(
+        cls, whole: Mapping[str, Any], cells: list[tuple[str, Any]]
+    ) -> dict[str, Any]:
+        """Every table, in order, because a list is read against the table whose rows it names."""
+        changes = [(cls._table_of(address), address, value) for address, value in cells]
+        tables: dict[str, Any] = {}
+        for name, field in cls.model_fields.items():
+            if not TableFile.of(field):
+                continue
+            [tables[name]] = _validated(field, name, [whole.get(name, field.default)], tables)
+            if own := [(address, value) for table, address, value in changes if table == name]:
+                tables[name] = _with_cells(tables[name], own)
+        return tables
 
-    def typed(self, address: str, value: Any) -> Any:
-        """The value as this setting or cell would hold it, whatever the other settings are."""
-        field = self.value_at(address)[1]
-        lone: Any = create_model("Lone", __base__=Settings, value=(field.rebuild_annotation(), ...))
-        try:
-            return lone(value=value).value
-        except ValidationError as error:
-            raise InputError(explain(error, place=lambda location: address)) from None
+    @classmethod
+    def _table_of(cls, address: str) -> str:
+        name = key_named(address.partition(".")[0], cls.model_fields)
+        tables = [each for each, field in cls.model_fields.items() if TableFile.of(field)]
+        if name not in tables:
+            hint = suggest(name, tables or cls.model_fields)
+            raise InputError(f"{address}: {name!r} is not a table. {hint}")
+        return name
+
+    def typed(self, address: str, values: Iterable[Any]) -> list[Any]:
+        """The values as this setting or cell would hold them, whatever the other settings are."""
+        return _validated(self.value_at(address)[1], address, values, dict(self))
+
+    def address_of(self, typed: str) -> str:
+        """A setting's or a cell's own name, however it was typed."""
+        if "." in typed:
+            table = self._table_of(typed)
+            row, column = Cells(getattr(self, table)).locate(typed)
+            return f"{table}.{row.name}.{column}"
+        fields = type(self).model_fields
+        if (name := key_named(typed, fields)) not in fields:
+            raise InputError(f"{typed} is not known. {suggest(typed, fields)}")
+        return name
 
     def value_at(self, address: str) -> tuple[Any, FieldInfo]:
         """A setting or a cell, and its description."""
-        fields = type(self).model_fields
         if "." in address:
-            rows = self._table(address, dict(self))
-            at, column = locate_cell(rows, address)
-            return getattr(rows[at], column), type(rows[at]).model_fields[column]
-        if address not in fields:
-            raise InputError(f"{address} is not known. {suggest(address, fields)}")
-        return getattr(self, address), fields[address]
+            row, column = Cells(getattr(self, self._table_of(address))).locate(address)
+            return getattr(row, column), type(row).model_fields[column]
+        name = self.address_of(address)
+        return getattr(self, name), type(self).model_fields[name]
+
+    @field_validator("*")
+    @classmethod
+    def _fits_the_record(cls, value: Any) -> Any:
+        if isinstance(value, int) and abs(value) > LARGEST_NUMBER:
+            raise ValueError("it has too many digits.")
+        return value
 
     @field_validator("*", mode="before")
     @classmethod
@@ -165,3 +198,26 @@ class Settings(BaseModel):
             kinds[name] = (array.dtype, *array.shape) if array.ndim else array.dtype
             values.append(value)
         return np.array([tuple(values)], record(**kinds))
+
+
+@functools.lru_cache
+def _model_of_one(field: FieldInfo) -> Any:
+    return create_model("Lone", __base__=Settings, value=(field.rebuild_annotation(), ...))
+
+
+def _validated(
+    field: FieldInfo, address: str, values: Iterable[Any], others: Mapping[str, Any]
+) -> list[Any]:
+    model = _model_of_one(field)
+    try:
+        return [model.model_validate({"value": each}, context=others).value for each in values]
+    except ValidationError as error:
+        problem = explain(error, place=lambda location: dotted([address, *location[1:]]))
+        raise InputError(problem) from None
+
+
+def _with_cells(rows: Any, changes: list[tuple[str, Any]]) -> list[Any]:
+    cells = Cells(rows)
+    for address, value in changes:
+        cells.change(address, value)
+    return cells.rows

@@ -5,22 +5,24 @@ import os
 import re
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
+from pydantic import BeforeValidator, Field, ValidationError
 
 from deckwright.engine.contract import Definition
 from deckwright.engine.game import Game
-from deckwright.engine.settings import with_dots
 from deckwright.engine.table_settings import TableFile
 from deckwright.games import builtin_ids, environment_id
 from deckwright.games.own import own_game
 from deckwright.support.errors import InputError, explain, suggest
 from deckwright.support.files import one_or_more, read_toml
+from deckwright.support.paths import home_expanded, is_file
+from deckwright.support.toml_files import TomlTable, key_named
 
 GameLike = Game | str | os.PathLike[str]
 
 DEEPEST_VARIANT = 8
+_LISTS = "claims", "meant_to_be_bad", "players"
 _PACKAGE = Path(__file__).parent.parent
 # A wheel carries configs/ inside the package; a checkout has it at the top.
 CONFIGS = (
@@ -28,16 +30,15 @@ CONFIGS = (
 )
 
 
-class RulesFile(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
+class RulesFile(TomlTable):
+    format: Literal[1] = 1
     game: str
     description: str = ""
-    rules: dict[str, Any] = {}
-    claims: Annotated[list[str], BeforeValidator(one_or_more)] = []
-    margins: dict[str, Any] = {}
-    players: Annotated[list[str], BeforeValidator(one_or_more)] = []
-    meant_to_be_bad: Annotated[list[str], BeforeValidator(one_or_more)] = []
+    rules: dict[str, Any] = Field(default={})
+    claims: Annotated[list[str], BeforeValidator(one_or_more)] = Field(default=[])
+    margins: dict[str, Any] = Field(default={})
+    players: Annotated[list[str], BeforeValidator(one_or_more)] = Field(default=[])
+    meant_to_be_bad: Annotated[list[str], BeforeValidator(one_or_more)] = Field(default=[])
 
 
 def configs() -> dict[str, Path]:
@@ -65,15 +66,24 @@ def load_game(
         raise InputError(f"A game is a name or a path, not a {type(game).__name__}.")
     definition, values, path = _resolve(os.fspath(game), depth=0)
     changes = _with_paths(definition, settings or {}, relative_to)
-    # A table that is replaced takes the file's changes to its cells with it.
-    values = {
-        name: value for name, value in values.items() if name.partition(".")[0] not in changes
-    }
     try:
-        return Game(definition, definition.settings.parse(values | changes))
+        return Game(definition, definition.settings.parse(_overlaid(values, changes)))
     except InputError as error:
         changed = f" (with {', '.join(changes)} changed)" if changes else ""
         raise InputError(f"{path}{changed}: {error}" if path else str(error)) from None
+
+
+def _overlaid(earlier: Mapping[str, Any], later: Mapping[str, Any]) -> dict[str, Any]:
+    """A table that is replaced takes the earlier changes to its cells with it.
+
+    The later values come last, because one cell can be spelt in several ways.
+    """
+    kept = {
+        name: value
+        for name, value in earlier.items()
+        if name not in later and name.partition(".")[0] not in later
+    }
+    return {**kept, **later}
 
 
 def _resolve(name: str, depth: int) -> tuple[Definition, dict[str, Any], Path | None]:
@@ -81,8 +91,8 @@ def _resolve(name: str, depth: int) -> tuple[Definition, dict[str, Any], Path | 
     name = {environment_id(each): each for each in builtin_ids()}.get(name, name)
     if name in builtin_ids():
         return builtin(name), {}, None
-    path = configs().get(name, Path(name).expanduser())
-    if not path.is_file():
+    path = configs().get(name, home_expanded(name))
+    if not is_file(path):
         hint = suggest(path.name if depth else name, [*builtin_ids(), *configs()])
         raise InputError(f"{name!r} is not a game, a rules file or a Python file. {hint}")
     if _is_python(path):
@@ -95,16 +105,16 @@ def _resolve(name: str, depth: int) -> tuple[Definition, dict[str, Any], Path | 
         own = _with_paths(definition, file.rules, path)
     except InputError as error:
         raise InputError(str(error) if depth else f"{path}: {error}") from None
-    inherited = {
-        name: value for name, value in inherited.items() if name.partition(".")[0] not in own
-    }
-    return definition, inherited | own, path
+    return definition, _overlaid(inherited, own), path
 
 
 def beside(file: Path, game: str) -> str:
     """What a file means by a game's name: a built-in one, a variant, or a file near it."""
-    is_file = Path(game.strip()).suffix.casefold() in (".py", ".toml")
-    return os.fspath(_beside(file, "game", game.strip())) if is_file else game.strip().casefold()
+    name = game.strip()
+    if Path(name).suffix.casefold() in (".py", ".toml"):
+        return os.fspath(_beside(file, "game", name))
+    as_an_id = re.sub(r"[\s_]+", "-", name.casefold())
+    return as_an_id if as_an_id in (*builtin_ids(), *configs()) else name
 
 
 def _with_paths(
@@ -113,12 +123,13 @@ def _with_paths(
     tables = [
         name for name, field in definition.settings.model_fields.items() if TableFile.of(field)
     ]
-    return {
-        name: _beside(file, name, value)
-        if file and name in tables and isinstance(value, str)
-        else value
-        for name, value in with_dots(values)
-    }
+    found: dict[str, Any] = {}
+    for name, value in definition.settings.spelt(values):
+        if file and name in found:
+            raise InputError(f"{name} is set twice. Remove one.")
+        is_path = name in tables and isinstance(value, str)
+        found[name] = _beside(file, name, value) if file and is_path else value
+    return found
 
 
 def brief_of(game: GameLike) -> RulesFile | None:
@@ -128,8 +139,8 @@ def brief_of(game: GameLike) -> RulesFile | None:
     """
     if isinstance(game, Game) or os.fspath(game) in builtin_ids():
         return None
-    path = configs().get(os.fspath(game), Path(game).expanduser())
-    if not path.is_file() or _is_python(path):
+    path = configs().get(os.fspath(game), home_expanded(game))
+    if not is_file(path) or _is_python(path):
         return None
     file = read_rules_file(path)
     base = brief_of(beside(path, file.game)) or RulesFile(game="")
@@ -149,7 +160,7 @@ def _player_beside(rules_file: Path, player: str) -> str:
     """A player's file or folder lies beside the rules file. Any other name is left as it is."""
     path, function = _path_and_function(player.strip())
     found = _beside(rules_file, "A player", path)
-    is_path = found.exists() or found.suffix.casefold() in (".toml", ".py")
+    is_path = found.suffix.casefold() in (".toml", ".py") or os.path.exists(found)  # noqa: PTH110
     return f"{found.absolute()}{function}" if is_path else player.strip()
 
 
@@ -173,18 +184,29 @@ def _is_python(path: Path) -> bool:
 def _beside(rules_file: Path, name: str, value: str) -> Path:
     if not value.isprintable():
         raise InputError(f"{name} is {value!r}. Write a path with /, not \\.")
-    return rules_file.parent / Path(value.replace("\\", "/")).expanduser()
+    return rules_file.parent / home_expanded(value.replace("\\", "/"))
+
+
+def _lift_lists(content: dict[str, Any]) -> None:
+    """A line that is added at the end of a file falls into its last table."""
+    keys = {RulesFile.key_for(typed): typed for typed in content}
+    for table in ("rules", "margins"):
+        lines = content.get(keys.get(table, table))
+        if not isinstance(lines, dict):
+            continue
+        for typed in list(lines):
+            name, added = key_named(typed, _LISTS), one_or_more(lines[typed])
+            is_setting = name == "players" and not isinstance(lines[typed], list)  # How many play.
+            if name in _LISTS and not is_setting:
+                above = one_or_more(content.get(keys.setdefault(name, name), []))
+                if isinstance(above, list) and isinstance(added, list):
+                    content[keys[name]] = [*above, *added]
+                    del lines[typed]
 
 
 def read_rules_file(path: Path) -> RulesFile:
     content = read_toml(path)
-    for table in ("rules", "margins"):  # A line at the end of a file falls into its last table.
-        lines = content[table] if isinstance(content.get(table), dict) else {}
-        for name in ("claims", "meant_to_be_bad"):
-            if name in lines:
-                content.setdefault(name, lines.pop(name))
-        if isinstance(lines.get("players"), list):  # A number of players is a setting.
-            content.setdefault("players", lines.pop("players"))
+    _lift_lists(content)
     try:
         return RulesFile.model_validate(content)
     except ValidationError as error:

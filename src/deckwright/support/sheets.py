@@ -17,6 +17,7 @@ OTHER_WORKBOOKS = ".xls", ".xlsb", ".ods", ".numbers"
 LARGEST_WORKBOOK = 20_000_000  # Pictures count too.
 LARGEST_SHEETS = 10_000_000  # Unpacked.
 MOST_COLUMNS = 256
+MOST_LINES = 70_000  # Of text. Old spreadsheets can save 65,536 empty rows.
 MOST_SPANNED = 100_000  # Cells in merged or linked ranges, each of which the reader would make.
 NO_RESULT = "(a formula with no saved result)"
 
@@ -30,7 +31,7 @@ class Sheet(NamedTuple):
     place: str  # For messages.
     delimiter: str  # Empty for a workbook.
     rows: Iterator[tuple[int, list[str]]]  # Each with its number, as a spreadsheet shows it.
-    is_unicode: bool = True
+    not_unicode: str | None = None  # If the text was not, one of its words as that was read.
 
 
 def sheets(path: Path) -> list[Sheet]:
@@ -43,13 +44,21 @@ def sheets(path: Path) -> list[Sheet]:
     if path.suffix.casefold() in OTHER_WORKBOOKS:
         raise InputError(f"{path} is in a format that cannot be read. Save it as xlsx or CSV.")
     text, is_unicode = decode_file(path)
-    return [Sheet(str(path), each, _csv_rows(path, text, each), is_unicode) for each in DELIMITERS]
+    if text.count("\n") > MOST_LINES:
+        raise InputError(f"{path} has more than the limit of {MOST_LINES:,} lines.")
+    example = None if is_unicode else _foreign_word(text)
+    return [Sheet(str(path), each, _csv_rows(path, text, each), example) for each in DELIMITERS]
+
+
+def _foreign_word(text: str) -> str:
+    words = re.split(f"[{DELIMITERS}\n]+", text)
+    return next((word.strip()[:50] for word in words if not word.isascii()), "?")
 
 
 def _csv_rows(path: Path, text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
     try:
         reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
-        yield from enumerate(reader, start=1)
+        yield from ((number, cells) for number, cells in enumerate(reader, 1) if any(cells))
     except csv.Error as error:
         raise InputError(f"{path} is not valid CSV: {error}. Check its quotes.") from None
 
@@ -99,8 +108,8 @@ def _sheet_rows(values: Any, formulas: Any) -> Iterator[tuple[int, list[str]]]:
     cells = {at: _text(cell, formulas.cell(*at)) for at, cell in values._cells.items()}
     for merged in values.merged_cells.ranges:
         corner = merged.min_row, merged.min_col
-        # A merged value stands for each of its cells, except that text across is only a title.
-        if merged.min_col == merged.max_col or re.fullmatch(r"[\d.]+", cells.get(corner, "")):
+        # A merged value stands for each of its cells, except that words across are only a title.
+        if merged.min_col == merged.max_col or not any(map(str.isalpha, cells.get(corner, ""))):
             cells |= dict.fromkeys(merged.cells, cells.get(corner, ""))
     filled = {at: text for at, text in cells.items() if text and at[1] <= MOST_COLUMNS}
     columns = range(1, max((column for _, column in filled), default=0) + 1)

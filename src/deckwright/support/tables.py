@@ -1,35 +1,31 @@
 """A designer's table, read into validated rows."""
 
 import contextlib
-import itertools
 import re
-import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
-from pydantic import AliasChoices, BaseModel, ValidationError
+from pydantic import BaseModel, ValidationError
 
-from deckwright.support.counted_lists import read_entry
-from deckwright.support.errors import InputError, explain, nearest
+from deckwright.support.counted_lists import LONGEST_LINE, TIMES, Line, read_entries
+from deckwright.support.errors import InputError, explain, nearest, suggest
 from deckwright.support.files import warn_of_encoding
+from deckwright.support.headers import Header, find_columns, find_header
+from deckwright.support.names import Names, tidy
 from deckwright.support.notices import NOTICES
-from deckwright.support.sheets import NO_RESULT, Sheet, sheets
+from deckwright.support.sheets import DELIMITERS, MOST_COLUMNS, NO_RESULT, sheets
 
 Row = TypeVar("Row", bound=BaseModel)
+Cells = dict[str, str]  # A row's filled cells, by the fields of its model.
 
-HEADER_WITHIN_ROWS = 20
 COPIES = "copies"
 
-# Terminal colour codes, control characters other than white space, and zero-width marks.
-_INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\ufeff]")
 _ERROR_VALUE = re.compile(r"#([A-Z][A-Z/0_]{2,15}!|NAME\?|N/A|GETTING_DATA)|Err:5\d\d")
 _LIKE_A_FORMULA = re.compile(r"'*[=+\-@]")
-
-
-def tidy(text: str) -> str:
-    """Text without the differences that a reader cannot see."""
-    return " ".join(_INVISIBLE.sub("", unicodedata.normalize("NFC", text)).split())
+_KEPT_AS_TEXT = re.compile(r"""="([^"]*)"|'(\d+)""")  # How exports stop a cell being converted.
+_NOTHING = re.compile(r"0|:?-+:?")  # Formulas filled down past the end, or a ruled line.
+_TOTAL = re.compile(r"(?i)(?:grand |sub-?)?totals?\b.{0,30}|(?:sum|average):?")
 
 
 def as_cell(value: object) -> object:
@@ -39,6 +35,8 @@ def as_cell(value: object) -> object:
 
 def _from_cell(cell: str) -> str:
     text = tidy(cell)
+    if kept := _KEPT_AS_TEXT.fullmatch(text):
+        return kept[1] or kept[2] or ""
     return text[1:] if text.startswith("'") and _LIKE_A_FORMULA.match(text) else text
 
 
@@ -50,188 +48,210 @@ def whole_number(cell: Any) -> Any:
             return f"{cell} (thousands?)"
         if isinstance(cell, str) and re.fullmatch("[-\N{EN DASH}\N{EM DASH}]", cell):
             return 0
-        # A formula's saved result can be off in its last digit.
-        if (
-            isinstance(cell, str)
-            and (number := round(float(re.sub(",00?$", "", cell)), 9)).is_integer()
-        ):
-            return int(number)
+        if isinstance(cell, str):
+            with_point = re.sub(r",(?=(\d\d?|\d{4,})$)", ".", cell)
+            # A formula's saved result can be off in its last digit.
+            if (number := round(float(with_point), 9)).is_integer():
+                return int(number)
     return cell
 
 
-class _Header(NamedTuple):
-    sheet: Sheet
-    number: int
-    cells: list[str]
-    fields: set[str]  # Those that it names.
-
-    @property
-    def place(self) -> str:
-        return f"{self.sheet.place}, row {self.number}"
-
-
-def read_table(path: Path, model: type[Row], most_rows: int, announced: bool = True) -> list[Row]:
+def read_table(
+    path: Path, model: type[Row], most_rows: int, announced: bool = True, known: Names | None = None
+) -> list[Row]:
     """One `model` for each row under the header. An empty cell takes its field's default.
 
-    A model's first field is its name. A table of names and copies alone may also be a plain list.
+    A model's first field is its name. A table of `known` names and their copies may also be a
+    plain list.
     """
-    header, fields = _find_header(path, model), list(model.model_fields)
-    sheet, rows = header.sheet, list[Row]()
-    is_counted = fields[1:] == [COPIES]
-    is_list = is_counted and (not header.fields or len([*filter(None, header.cells)]) == 1)
-    for place, cells in _listed(header, fields) if is_list else _tabulated(header, model):
-        if len(rows) == most_rows:
-            raise InputError(f"{sheet.place} has more than the limit of {most_rows} rows.")
-        for name, cell in cells.items():
-            if _ERROR_VALUE.fullmatch(cell) or cell.endswith(NO_RESULT):
-                raise InputError(f"{place}, column {name!r} is {cell}. Mend its formula.")
-        rows.append(_validate(place, cells, model))
-    if not rows:
-        raise InputError(f"{sheet.place} has no rows under its header.")
-    names = [str(getattr(row, fields[0])) for row in rows]
-    if not sheet.is_unicode:
-        warn_of_encoding(path, next((name for name in names if not name.isascii()), names[0]))
+    readings = sheets(path)
+    example = readings[0].not_unicode if readings else None
+    try:
+        header = find_header(path, readings, model, known)
+        rows = _read_rows(header, model, most_rows, known)
+        names = [str(getattr(row, _name_field(model))) for row in rows]
+        example = example and next((name for name in names if not name.isascii()), example)
+    finally:  # A wrong encoding may be why the file is refused.
+        if example:
+            warn_of_encoding(path, example)
     if announced:
-        count = sum(getattr(row, COPIES) for row in rows) if is_counted else len(rows)
-        noun = model.model_config.get("title") or "row"
-        NOTICES.info(f"Read {count:,} {noun}{'' if count == 1 else 's'} from {sheet.place}.")
+        count = sum(getattr(row, COPIES) for row in rows) if _is_counted(model) else len(rows)
+        plural = "" if count == 1 else "s"
+        NOTICES.info(f"Read {count:,} {_noun(model)}{plural} from {header.sheet.place}.")
     return rows
 
 
-def _listed(header: _Header, fields: list[str]) -> Iterator[tuple[str, dict[str, str]]]:
-    for number, cells in header.sheet.rows:
-        entry = read_entry([_from_cell(cell) for cell in cells])
-        if entry and not (header.fields and number <= header.number):
-            yield f"{header.sheet.place}, row {number}", dict(zip(fields, entry, strict=True))
+def read_list(lines: list[Line], model: type[Row], most_rows: int, known: Names) -> list[Row]:
+    """The same from the lines of a plain list."""
+    return [
+        _validate(place, {_name_field(model): name, COPIES: count or "1"}, model)
+        for place, name, count in read_entries(lines, known, _noun(model), most_rows)
+    ]
 
 
-def _tabulated(header: _Header, model: type[BaseModel]) -> Iterator[tuple[str, dict[str, str]]]:
-    columns = _columns(header, model)
-    for number, untidy in header.sheet.rows:
-        place, cells = f"{header.sheet.place}, row {number}", [_from_cell(cell) for cell in untidy]
-        named = _by_column(cells, columns)
-        if number > header.number and named and cells != header.cells:
-            if header.sheet.delimiter:
-                _check_quotes(place, untidy, header, columns, model)
-                _check_width(place, untidy, header, columns)
-            yield place, named
+def _name_field(model: type[BaseModel]) -> str:
+    return next(iter(model.model_fields))
 
 
-def _by_column(cells: list[str], columns: dict[str, int]) -> dict[str, str]:
-    return {name: cells[at] for name, at in columns.items() if any(cells[at : at + 1])}
+def _noun(model: type[BaseModel]) -> str:
+    return model.model_config.get("title") or "row"
+
+
+def _is_counted(model: type[BaseModel]) -> bool:
+    return list(model.model_fields)[1:] == [COPIES]
+
+
+def _read_rows(header: Header, model: type[Row], most: int, known: Names | None) -> list[Row]:
+    if known and (not header.fields or header.headings == 1):
+        rows = read_list(list(_lines(header, known, most)), model, most, known)
+        if not rows:
+            raise InputError(f"{header.sheet.place} lists no {_noun(model)}s.")
+        return rows
+    rows, left_out = [], []
+    for position, (place, cells) in enumerate(_tabulated(header, model, known)):
+        if len(rows) == most or position == 2 * most:
+            raise InputError(f"{header.sheet.place} has more than the limit of {most} rows.")
+        if _is_heading_or_total(cells, model, known):
+            left_out.append(f"{place.rpartition(', ')[2]} ({next(iter(cells.values()))!r})")
+        else:
+            rows.append(_validate(place, _with_known_name(place, cells, model, known), model))
+    if not rows:
+        raise InputError(f"{header.sheet.place} has no rows under its header.")
+    if left_out:
+        NOTICES.warning(
+            f"{header.sheet.place}: left out, as headings, notes or totals: {', '.join(left_out)}."
+        )
+    return rows
+
+
+def _lines(header: Header, known: Names, most_rows: int) -> Iterator[Line]:
+    for position, (number, untidy) in enumerate(header.sheet.rows):
+        place = f"{header.sheet.place}, row {number}"
+        if position == 4 * most_rows:  # The others are comments and headings.
+            raise InputError(f"{header.sheet.place} has more than the limit of {most_rows} rows.")
+        if header.sheet.delimiter and any("\n" in cell.strip() for cell in untidy):
+            raise InputError(f"{place} has a quote that is not closed on its line. Close it.")
+        filled = [cell for cell in untidy if cell][:MOST_COLUMNS]
+        cells = [text for cell in filled if (text := _from_cell(cell[: 2 * LONGEST_LINE]))]
+        for cell in cells[:2]:
+            _check_formula(place, cell)
+        is_header = header.fields and number == header.number and not known.find(cells[0])
+        if cells and not is_header:
+            yield Line(place, cells)
+
+
+def _tabulated(
+    header: Header, model: type[BaseModel], known: Names | None
+) -> Iterator[tuple[str, Cells]]:
+    columns = find_columns(header, model)
+    headings = _by_column(header.cells, columns)
+    rows = list(header.sheet.rows)
+    widths = _Widths(header, columns, [cells for number, cells in rows if number > header.number])
+    for number, untidy in rows:
+        place, cells = f"{header.sheet.place}, row {number}", _by_column(untidy, columns)
+        if number < header.number and _is_whole_row(cells, model, known):
+            raise InputError(f"{place} is above the header. Move it under row {header.number}.")
+        is_empty = not cells or (len(cells) > 1 and all(map(_NOTHING.fullmatch, cells.values())))
+        if number <= header.number or is_empty or cells == headings:
+            continue
+        for name, cell in cells.items():
+            _check_formula(f"{place}, column {name!r}", cell)
+        if header.sheet.delimiter:
+            _check_quotes(place, untidy, header, columns, model)
+            if not _is_heading_or_total(cells, model, known):
+                widths.check(place, untidy)
+        yield place, cells
+
+
+def _by_column(cells: list[str], columns: dict[str, int]) -> Cells:
+    found = {name: _from_cell(cells[at]) for name, at in columns.items() if any(cells[at : at + 1])}
+    if COPIES in found:
+        found[COPIES] = re.sub(rf"^{TIMES} ?(?=\d)|(?<=\d) ?{TIMES}$", "", found[COPIES])
+    return {name: cell for name, cell in found.items() if cell}
+
+
+def _fits(cells: Cells, model: type[BaseModel]) -> bool:
+    try:
+        model.model_validate(cells)
+    except ValidationError:
+        return False
+    return True
+
+
+def _is_whole_row(cells: Cells, model: type[BaseModel], known: Names | None) -> bool:
+    """Sorting a sheet with its header leaves some of the rows above that."""
+    name, numbers = cells.get(_name_field(model), ""), sum(map(str.isdigit, cells.values()))
+    is_filled = numbers and known.find(name) if known else numbers > 1
+    return bool(is_filled) and not _TOTAL.fullmatch(name) and _fits(cells, model)
+
+
+def _is_heading_or_total(cells: Cells, model: type[BaseModel], known: Names | None) -> bool:
+    """Whether it cannot be a row of the table, and is plainly not meant as one."""
+    name, first = cells.get(_name_field(model), ""), next(iter(cells.values()))
+    if known.find(name) if known else _fits(cells, model):
+        return False
+    if _TOTAL.fullmatch(first):
+        return True
+    # A row that was typed with another delimiter is one cell too.
+    is_a_row = sum(map(first.count, DELIMITERS)) > 2 or len(re.findall(r"\b\d+\b", first)) > 3
+    if known:
+        is_a_row = bool(re.search(r"\d", first) or nearest(first, known.all))
+    return len(cells) == 1 and first == name and not is_a_row
+
+
+def _with_known_name(
+    place: str, cells: Cells, model: type[BaseModel], known: Names | None
+) -> Cells:
+    if known and (typed := cells.get(_name_field(model))) and not known.find(typed):
+        hint = suggest(typed, known.all)
+        raise InputError(
+            f"{place} has {typed[:LONGEST_LINE]!r}, which is no {_noun(model)}. {hint}"
+        )
+    return cells
+
+
+def _check_formula(place: str, cell: str) -> None:
+    if _ERROR_VALUE.fullmatch(cell) or cell.endswith(NO_RESULT):
+        raise InputError(f"{place} is {cell}. Mend its formula.")
 
 
 def _check_quotes(
-    place: str, cells: list[str], header: _Header, columns: dict[str, int], model: type[BaseModel]
+    place: str, cells: list[str], header: Header, columns: dict[str, int], model: type[BaseModel]
 ) -> None:
     """Quoted text may run over several lines, but none of them should be a whole row."""
-    for line in (line for cell in cells for line in cell.split("\n")[1:]):
-        swallowed = [tidy(each) for each in line.split(header.sheet.delimiter)]
-        if len(swallowed) > max(columns.values()):
-            with contextlib.suppress(ValidationError):
-                model.model_validate(_by_column(swallowed, columns))
-                raise InputError(f"{place} has a quote that is not closed. Close it.")
+    for line in (line for cell in filter(None, cells) for line in cell.split("\n")[1:]):
+        swallowed = line.split(header.sheet.delimiter)
+        if len(swallowed) > max(columns.values()) and _fits(_by_column(swallowed, columns), model):
+            raise InputError(f"{place} has a quote that is not closed. Close it.")
 
 
-def _check_width(place: str, cells: list[str], header: _Header, columns: dict[str, int]) -> None:
-    """In typed text, a slip can shift numbers into the wrong columns."""
-    # A row may leave out its notes. One that ends in a delimiter meant to have them, but is short.
-    headed = max(at for at, heading in enumerate(header.cells) if heading) + 1
-    if len(cells) <= max(columns.values()) or (
-        len(cells) == max(columns.values()) + 1 < headed and not tidy(cells[-1])
-    ):
-        raise InputError(
-            f"{place} has fewer cells than the header, so its numbers may be "
-            "in the wrong columns. Fill in the rest, or remove the row."
-        )
-    if any(map(tidy, cells[len(header.cells) :])):
-        raise InputError(
-            f"{place} has more cells than the header. "
-            f"Put quotes around any text that holds {header.sheet.delimiter!r}."
-        )
+class _Widths:
+    """In typed text, a missing or an extra cell shifts numbers into the wrong columns."""
 
+    def __init__(self, header: Header, columns: dict[str, int], rows: list[list[str]]) -> None:
+        self._header, self._last = header, max(columns.values())
+        headed = max(at for at, heading in enumerate(header.cells) if heading) + 1
+        self._whole = max(headed, min(max(map(len, rows), default=0), len(header.cells)))
+        following = [row[self._last + 1].strip() for row in rows if len(row) > self._last + 1]
+        self._notes_are_numbers = headed > self._last + 1 and any(map(str.isdigit, following))
 
-def _spellings(model: type[BaseModel]) -> dict[str, str]:
-    """Each accepted heading, and the field that it names."""
-    spellings = {}
-    for name, field in model.model_fields.items():
-        alias = field.validation_alias
-        for spelling in alias.choices if isinstance(alias, AliasChoices) else [name]:
-            spellings[_folded(str(spelling))] = name
-    return spellings
-
-
-def _folded(heading: str) -> str:
-    return re.sub("[_-]", " ", heading.casefold()).strip(" .:")
-
-
-def _find_header(path: Path, model: type[BaseModel]) -> _Header:
-    """The early row that names the most columns, under any delimiter or on any sheet."""
-    spellings, wanted = _spellings(model), len(model.model_fields)
-    headers = [_best_header(sheet, spellings) for sheet in sheets(path)]
-    if headers[0].sheet.delimiter:
-        return max(headers, key=lambda each: (len(each.fields), len(each.cells)))
-
-    def is_another_table(header: _Header) -> bool:
-        """A list of two columns fits into most tables."""
-        return 0 < len(header.fields) <= 2 < len([*filter(None, header.cells)]) - 3
-
-    headers = [each for each in headers if each.cells and not is_another_table(each)] or headers
-    best = max(headers, key=lambda each: len(each.fields))
-    rivals = [each.sheet.place for each in headers if len(each.fields) == len(best.fields)]
-    if len(rivals) > 1 and (len(best.fields) == wanted or (wanted == 2 and not best.fields)):
-        raise InputError(f"Several sheets fit. Name one: {' or '.join(sorted(rivals))}")
-    # A sheet that all but fits is more likely the current one, with a slip, than another table.
-    for other in (each for each in headers if each is not best and _nearly_fits(each, model)):
-        try:
-            _columns(other, model)
-        except InputError as error:
+    def check(self, place: str, cells: list[str]) -> None:
+        # A row may leave out its notes, unless one of them could be taken for its last number.
+        if len(cells) <= self._last or (
+            len(cells) < self._whole and (self._notes_are_numbers or not tidy(cells[self._last]))
+        ):
             raise InputError(
-                f"{error} To read another sheet, name it: {best.sheet.place}"
-            ) from None
-    return best
+                f"{place} has fewer cells than the header, so its numbers may be "
+                "in the wrong columns. Fill in the rest, or remove the row."
+            )
+        if tidy("".join(cells[len(self._header.cells) :])):
+            raise InputError(
+                f"{place} has more cells than the header. "
+                f"Put quotes around any text that holds {self._header.sheet.delimiter!r}."
+            )
 
 
-def _best_header(sheet: Sheet, spellings: dict[str, str]) -> _Header:
-    early = list(itertools.islice(sheet.rows, HEADER_WITHIN_ROWS))
-    whole, headers = sheet._replace(rows=itertools.chain(early, sheet.rows)), []
-    for number, untidy in early:
-        cells = [tidy(cell) for cell in untidy]
-        fields = {spellings[_folded(cell)] for cell in cells if _folded(cell) in spellings}
-        headers.append(_Header(whole, number, cells, fields))
-    return max(
-        headers,
-        key=lambda each: (len(each.fields), 0 if each.fields else len(each.cells)),
-        default=_Header(whole, 1, [], set()),
-    )
-
-
-def _nearly_fits(header: _Header, model: type[BaseModel]) -> bool:
-    missing = model.model_fields.keys() - header.fields
-    if len(model.model_fields) == 2:
-        return len(missing) == 1 and nearest(min(missing), header.cells) is not None
-    return len(missing) <= max(len(model.model_fields) // 4, 1)
-
-
-def _columns(header: _Header, model: type[BaseModel]) -> dict[str, int]:
-    spellings, columns = _spellings(model), {}
-    headings = [_folded(each) for each in header.cells]
-    for name in model.model_fields:
-        # A column that has the field's own name wins over one that has another name for it.
-        found = [at for at, heading in enumerate(headings) if spellings.get(heading) == name]
-        found = [at for at in found if headings[at] == _folded(name)] or found
-        if len(found) > 1:
-            raise InputError(f"{header.place} has two columns for {name!r}. Remove one.")
-        if not found:
-            hint = nearest(name, [each for each in header.cells if _folded(each) not in spellings])
-            wanted = f"The header needs: {', '.join(model.model_fields)}."
-            fix = f"Is {hint!r} meant?" if hint else wanted
-            raise InputError(f"{header.place} has no column {name!r}. {fix}")
-        columns[name] = found[0]
-    return columns
-
-
-def _validate(place: str, cells: dict[str, str], model: type[Row]) -> Row:
+def _validate(place: str, cells: Cells, model: type[Row]) -> Row:
     try:
         return model.model_validate(cells)
     except ValidationError as error:

@@ -2,7 +2,7 @@
 
 import functools
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,12 +10,13 @@ import numpy as np
 
 from deckwright.engine.game import Game
 from deckwright.engine.settings import bounds, choices
-from deckwright.engine.table_settings import TableFile
+from deckwright.engine.table_settings import Cells, TableFile
 from deckwright.support.errors import InputError
 from deckwright.support.files import one_or_more
 
 MOST_VALUES = 1_000
 MOST_VARIED = 100
+_TOO_MANY = f"That varies more than the limit of {MOST_VARIED} settings and cells."
 _NUMBER = r"(-?\d{0,12}\.?\d{1,12})"
 
 
@@ -56,30 +57,31 @@ def read_variations(
         pairs = list(texts.items())
     else:
         pairs = [text.partition("=")[::2] for text in one_or_more(texts)]
+    if len(pairs) > MOST_VARIED:
+        raise InputError(_TOO_MANY)
     found = {}
     for pattern, given in pairs:
         for address in _addresses(game, pattern.strip()):
-            found[address] = _variation(
-                game, address, given.strip() if isinstance(given, str) else given, points
-            )
+            found[address] = given
             if len(found) > MOST_VARIED:
-                raise InputError(
-                    f"That varies more than the limit of {MOST_VARIED} settings and cells."
-                )
-    return list(found.values())
+                raise InputError(_TOO_MANY)
+    return [_variation(game, address, given, points) for address, given in found.items()]
 
 
 def _addresses(game: Game, pattern: str) -> list[str]:
     table, is_wild, column = pattern.partition(".*.")
-    if is_wild and TableFile.of(game.settings.value_at(table)[1]):
-        return [f"{table}.{row.name}.{column}" for row in getattr(game.settings, table)]
-    return [pattern]
+    rows, field = game.settings.value_at(table) if is_wild else ((), None)
+    if not (field and TableFile.of(field) and rows):
+        return [game.settings.address_of(pattern)]
+    first = game.settings.address_of(f"{table}.{rows[0].name}.{column}").split(".")
+    return [f"{first[0]}.{row.name}.{first[-1]}" for row in Cells(rows).rows]
 
 
 def _variation(game: Game, address: str, given: Any, points: int) -> Variation:
     now, field = game.settings.value_at(address)
+    given = given.strip() if isinstance(given, str) else given
     if not isinstance(given, str):
-        values = list(given)
+        values = list(given) if isinstance(given, Iterable) else [given]
     elif re.search(r"\d *(\.\.\.|\N{HORIZONTAL ELLIPSIS})", given):
         raise InputError(f"{address}={given}: write a range with two dots, as in 4..8 or 0..0.5.")
     elif found := re.fullmatch(rf"{_NUMBER} *\.\. *{_NUMBER}(?: *: *{_NUMBER})?", given):
@@ -93,12 +95,12 @@ def _variation(game: Game, address: str, given: Any, points: int) -> Variation:
             points,
         )
     elif given:
-        values = [each.strip() for each in given.split(",")]
+        values = list(dict.fromkeys(filter(None, map(str.strip, given.split(",")))))
     elif field.annotation is bool or choices(field):
         values = list(choices(field) or (False, True))
     elif isinstance(now, int | float):
-        reach = max(now / 2, 2 if isinstance(now, int) else 0.5)
-        lowest, highest = bounds(field) or (0, 1000)
+        reach = max(abs(now) / 2, 2 if isinstance(now, int) else 0.5)
+        lowest, highest = bounds(field) or (min(now, 0), max(now, 1000))
         values = _steps(
             address,
             max(now - reach, lowest),
@@ -111,9 +113,7 @@ def _variation(game: Game, address: str, given: Any, points: int) -> Variation:
         raise InputError(f"Give the values of {address}, as in {address}=1..5 or {address}=a,b.")
     if not 0 < len(values) <= MOST_VALUES:
         raise InputError(f"{address} should have 1 to {MOST_VALUES:,} values.")
-    return Variation(
-        address, now, tuple(dict.fromkeys(game.settings.typed(address, each) for each in values))
-    )
+    return Variation(address, now, tuple(dict.fromkeys(game.settings.typed(address, values))))
 
 
 def _steps(
@@ -123,6 +123,8 @@ def _steps(
         step = (high - low) / (points - 1) or 1
         step = step if fractions else max(round(step), 1)
         low, high = (low, high) if fractions else (np.ceil(low), np.floor(high))
+    if low > high:
+        raise InputError(f"{address} takes whole numbers, and that range has none.")
     if step <= 0 or (high - low) / step > MOST_VALUES:
         raise InputError(f"{address} needs a step over 0, and at most {MOST_VALUES:,} values.")
     values = [*np.arange(low, high - step / 1e6, step), high]

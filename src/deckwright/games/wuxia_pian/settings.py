@@ -21,6 +21,7 @@ from deckwright.games.wuxia_pian.tables import (
     Warriors,
 )
 from deckwright.support.errors import nearest, suggest
+from deckwright.support.names import Names
 from deckwright.support.notices import NOTICES
 from deckwright.support.tables import read_table
 
@@ -124,17 +125,16 @@ class WuxiaPianSettings(Settings):
     def deck_list(self, seat: int) -> list[int]:
         """The seat's own list, as copies of each row of the card table; empty if it has none."""
         listed = (self.deck_0, self.deck_1)[seat]
-        rows = {card.name.casefold(): row for row, card in enumerate(self.cards)}
-        copies = [0] * len(self.cards) if listed else []
+        if not listed:
+            return []
+        copies = {card.name: 0 for card in self.cards}
+        names = Names(copies)
         for entry in listed:
-            name, count = entry.name.casefold(), entry.copies
-            if name not in rows and f"{count} {name}" in rows:  # One of a card such as "100 Fists".
-                name, count = f"{count} {name}", 1
-            if name not in rows:
-                hint = suggest(entry.name, [card.name for card in self.cards])
+            if (name := names.find(entry.name)) is None:
+                hint = suggest(entry.name, copies)
                 raise ValueError(f"deck_{seat} has {entry.name!r}, which is no card. {hint}")
-            copies[rows[name]] += count
-        return copies
+            copies[name] += entry.copies
+        return list(copies.values())
 
     def decks(self, seat: int) -> np.ndarray:
         """Each deck that this seat might have: the copies of each row of the card table."""

@@ -51,4 +51,4 @@ class Listed(Row):
 
 Cards = Annotated[tuple[Card, ...], Field(min_length=1), *table(Card)]
 Warriors = Annotated[tuple[Warrior, ...], Field(min_length=1), *table(Warrior)]
-DeckList = Annotated[tuple[Listed, ...], *table(Listed, unique=False)]  # Repeated rows add up.
+DeckList = Annotated[tuple[Listed, ...], *table(Listed, lists="cards")]

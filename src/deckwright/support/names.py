@@ -1,0 +1,41 @@
+"""The names of cards and moves, which people type a little differently each time."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+
+# Terminal colour codes, control characters other than white space, and zero-width marks.
+_INVISIBLE = re.compile(
+    r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u2060\ufeff]"
+)
+# Spreadsheets and word processors curl quotes and lengthen dashes as they are typed.
+_STRAIGHTENED = str.maketrans("\u2018\u2019\u201c\u201d\u2010\u2011\u2013\u2014", "''\"\"----")
+
+
+def tidy(text: str) -> str:
+    """Text without the differences that a reader cannot see."""
+    return " ".join(_INVISIBLE.sub("", unicodedata.normalize("NFC", text)).split())
+
+
+class Names:
+    """Known names, to be found by any letter case and any style of quotes and dashes."""
+
+    def __init__(self, names: Iterable[str]) -> None:
+        self.all = list(dict.fromkeys(names))
+        self._exact = set(self.all)
+        self._by_key: dict[str, list[str]] = {}
+        for name in self.all:
+            self._by_key.setdefault(_key(name), []).append(name)
+
+    def find(self, typed: str) -> str | None:
+        """The one name that is meant, as it is known."""
+        if typed in self._exact:
+            return typed
+        alike = self._by_key.get(_key(typed), [])
+        if len(alike) > 1:
+            alike = [name for name in alike if name.casefold() == tidy(typed).casefold()]
+        return alike[0] if len(alike) == 1 else None
+
+
+def _key(name: str) -> str:
+    return tidy(name).casefold().translate(_STRAIGHTENED)
