@@ -1,5 +1,6 @@
 """The one compiled interpreter that plays every readable strategy."""
 
+import dataclasses
 from collections.abc import Sequence
 
 import numpy as np
@@ -15,6 +16,7 @@ from deckwright.engine.player import Player, Policy, at_random
 from deckwright.engine.records import Record, record
 from deckwright.engine.table import Table
 from deckwright.support.errors import InputError, suggest
+from deckwright.support.names import Names
 
 # A strategy is a list of steps, each of which narrows the options or jumps to the next rule.
 REQUIRE, FILTER, PREFER, TAKE_FIRST, TAKE_ANY = range(5)
@@ -44,8 +46,15 @@ class RuleBot(Player):
         self.rules = tuple(rules)
 
     def rules_in(self, game: Game) -> list[Rule]:
-        """Its rules without what the game's settings leave out."""
-        return [live for each in self.rules if (live := each.without(game.numbers.dormant))]
+        """Its rules without what the game's settings leave out, and with the game's spellings."""
+        rules = [live for each in self.rules if (live := each.without(game.numbers.dormant))]
+        if all(each.option in game.option_names for each in rules if each.option):
+            return rules
+        options = Names(game.option_names)
+        return [
+            dataclasses.replace(each, option=options.find(each.option) or each.option)
+            for each in rules
+        ]
 
     def numbers_used(self, game: Game) -> list[str]:
         sums = [each for live in self.rules_in(game) for _, each, _ in _plan(live)]

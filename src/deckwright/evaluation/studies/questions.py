@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
+from pydantic import BeforeValidator, Field, ValidationError, model_validator
 
 from deckwright.engine.provenance import Result
 from deckwright.evaluation.studies.stat_prices import StatPrices
@@ -11,39 +11,57 @@ from deckwright.evaluation.studies.sweep import SweepResult
 from deckwright.games.loading import CONFIGS
 from deckwright.support.errors import InputError, explain, suggest
 from deckwright.support.files import one_or_more, read_toml
+from deckwright.support.paths import home_expanded, is_file
+from deckwright.support.toml_files import TomlTable, one_or_more_tables
 
 _Texts = Annotated[list[str], BeforeValidator(one_or_more)]
 
 
-class _Strict(BaseModel):
-    model_config = ConfigDict(extra="forbid")
+def _as_texts(varied: Any) -> Any:
+    """`vary` may be a table, as `set` is: { health = "10..30", mc = ["bluff", "highest"] }."""
+    if not isinstance(varied, dict):
+        return one_or_more(varied)
+    texts = []
+    for name, values in varied.items():
+        if isinstance(values, dict):  # An unquoted cards.Jab.cost.
+            texts += _as_texts({f"{name}.{part}": each for part, each in values.items()})
+        else:
+            listed = values if isinstance(values, list) else [values]
+            texts.append(f"{name}={','.join(map(str, listed))}")
+    return texts
 
 
-class Figure(_Strict):
+class Figure(TomlTable):
     """One sweep, or with `prices` the stat prices."""
 
     game: str | None = None
-    set: dict[str, Any] = {}
-    vary: _Texts = []
-    measure: _Texts = []
+    set: dict[str, Any] = Field(default={})
+    vary: Annotated[list[str], BeforeValidator(_as_texts)] = Field(default=[])
+    measure: _Texts = Field(default=[])
     prices: bool = False
 
     @model_validator(mode="after")
     def _shows_one_thing(self) -> Self:
         if bool(self.measure) == self.prices:
             raise ValueError("a figure needs either a `measure`, or `prices = true`.")
+        if self.prices and self.vary:
+            raise ValueError("`prices` are measured under one set of rules. Remove `vary`.")
         return self
 
 
-class Question(_Strict):
+class Question(TomlTable):
     asks: str
-    figure: list[Figure] = Field(min_length=1, max_length=50)
+    figure: Annotated[list[Figure], BeforeValidator(one_or_more_tables)] = Field(
+        min_length=1, max_length=50
+    )
 
 
-class StudyFile(_Strict):
+class StudyFile(TomlTable):
     format: Literal[1] = 1
     game: str
-    question: list[Question] = Field(min_length=1, max_length=100)
+    question: Annotated[list[Question], BeforeValidator(one_or_more_tables)] = Field(
+        min_length=1, max_length=100
+    )
 
 
 class Shown(Result):
@@ -66,8 +84,8 @@ class StudyResult(Result):
 
 def find_study(name: str) -> Path:
     studies = {path.stem: path for path in sorted((CONFIGS / "studies").glob("*.toml"))}
-    path = studies.get(name, Path(name).expanduser())
-    if not path.is_file():
+    path = studies.get(name, home_expanded(name))
+    if not is_file(path):
         raise InputError(f"{name!r} is neither a study nor a file. {suggest(name, studies)}")
     return path
 

@@ -30,6 +30,7 @@ from deckwright.evaluation.match import Meeting
 from deckwright.evaluation.statistics import Estimate, Tally
 from deckwright.evaluation.units import Unit
 from deckwright.support.errors import InputError, suggest
+from deckwright.support.names import Names
 
 Part = Callable[[Bench], Figure]
 
@@ -77,8 +78,8 @@ class _Reader:
         return Measure(self._phrase, "%", parts, WITH_ALL_SIDES)
 
     def _known(self, name: str, names: list[str], what: str) -> str:
-        if found := [each for each in names if each.casefold() == name.casefold()]:
-            return found[0]
+        if found := Names(names).find(name):
+            return found
         raise InputError(f"{name!r} is not {what}. {suggest(name, names)}")
 
     def _player(self, name: str | None) -> str:
@@ -113,7 +114,7 @@ class _Reader:
         return self._known(name, list(card_costs(self._game)), "a card with a cost")
 
     def _is_side(self, name: str) -> bool:
-        return name.casefold() in map(str.casefold, self._sides)
+        return Names(self._sides).find(name) is not None
 
     def _need(self, holds: object, what: str) -> None:
         if not holds:

@@ -12,14 +12,19 @@ from deckwright.evaluation.audit.claims.measures import Measure, read_measure
 from deckwright.evaluation.audit.findings.evidence import KINDS, Kind
 from deckwright.evaluation.statistics import Estimate
 from deckwright.support.errors import InputError, suggest
+from deckwright.support.names import tidy
 
 Standing = Literal["held", "failed", "undecided", "measured"]  # The last, if there is no range.
 
 MOST_CLAIMS = 100
+LONGEST_CLAIM = 500
 NEARLY_ALL = 99  # Percent of games, for "the game ends within".
 ABOUT = 0.025  # Either way, for a share; for another figure, twice this part of it.
 
-_FIGURE = r"([-+]?\d*\.?\d+) ?(?:%|percent|points?)?"
+_FIGURE = r"([-+]?(?:\d{1,18}(?:\.\d{1,20})?|\.\d{1,20})) ?(?:%|per ?cent|points?)?"
+_AS_TYPED = str.maketrans(
+    "\N{MINUS SIGN}\N{LEFT DOUBLE QUOTATION MARK}\N{RIGHT DOUBLE QUOTATION MARK}", '-""'
+)
 _RANGE = re.compile(
     rf"(?<!\S)(?:between |from |within )?{_FIGURE} ?(?:to|and|-|\N{{EN DASH}}) ?{_FIGURE}(?!\S)"
     rf"|\b(under|below|less than|at most|over|above|more than|at least|about) {_FIGURE}(?!\S)",
@@ -67,7 +72,11 @@ def read_phrase(game: Game, text: str, players: Sequence[str] = ()) -> Claim:
 
 def _read(game: Game, text: str, players: Sequence[str], needs_range: bool = True) -> Claim:
     read = functools.partial(read_measure, game, players=players)
-    words = " ".join(text.replace("\N{MINUS SIGN}", "-").split()).rstrip(".")
+    if len(text) > LONGEST_CLAIM:
+        raise InputError(
+            f"{text[:60]!r}... is longer than the limit of {LONGEST_CLAIM} characters."
+        )
+    words = tidy(text).translate(_AS_TYPED).rstrip(".")
     if found := re.fullmatch("(?i)there (?:is|are) no (.+)", words):
         kinds = KINDS
         named = re.sub("ies$", "y", found[1].casefold().replace(" ", "-")).removesuffix("s")
@@ -75,7 +84,7 @@ def _read(game: Game, text: str, players: Sequence[str], needs_range: bool = Tru
         if named not in kinds:
             raise InputError(f"{text!r}: there is no finding {found[1]!r}. {suggest(named, kinds)}")
         return Claim(text, kind=named)
-    if found := re.fullmatch(r"(?i)(?:the game ends|games end) within (\d+) (\w+)", words):
+    if found := re.fullmatch(r"(?i)(?:the game ends|games end) within (\d{1,9}) (\w+)", words):
         return Claim(text, read(f"games end by {found[2]} {found[1]}"), NEARLY_ALL / 100)
     if found := re.fullmatch(
         rf"(?i)(.+) is (not )?within {_FIGURE} of the (?:best|strongest)", words
@@ -97,8 +106,10 @@ def _read(game: Game, text: str, players: Sequence[str], needs_range: bool = Tru
     except InputError as error:
         raise InputError(f"The claim {text!r} cannot be read. {error}") from None
     is_share = measure.unit in ("%", "points")
-    if not is_share and re.search("%|percent", found[0]):
+    if not is_share and re.search("(?i)%|per ?cent", found[0]):
         raise InputError(f"{text!r} is about a {measure.unit}, which is no percentage.")
+    if measure.unit == "%" and _looks_like_a_fraction(found):
+        raise InputError(f"{text!r} is about a percentage. Write a half as 50%, or else add the %.")
     first, second, figure = (float(found[n] or 0) / (100 if is_share else 1) for n in (1, 2, 4))
     word = (found[3] or "").casefold()
     if not word:
@@ -108,3 +119,10 @@ def _read(game: Game, text: str, players: Sequence[str], needs_range: bool = Tru
         return Claim(text, measure, figure - reach, figure + reach)
     is_ceiling = word in ("under", "below", "less than", "at most")
     return Claim(text, measure, high=figure) if is_ceiling else Claim(text, measure, low=figure)
+
+
+def _looks_like_a_fraction(found: re.Match[str]) -> bool:
+    """A bare 0.48 to 0.52 is more likely 48 to 52% than half of one percent."""
+    figures = [float(found[n]) for n in (1, 2, 4) if found[n]]
+    has_unit = re.search("(?i)%|cent|point", found[0])
+    return not has_unit and max(figures) <= 1 and any(0 < each < 1 for each in figures)
