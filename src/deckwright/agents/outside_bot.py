@@ -3,15 +3,19 @@
 import functools
 import importlib
 import re
+import sys
 from collections.abc import Callable
+from contextlib import nullcontext
 from pathlib import Path
-from typing import Any
+from types import ModuleType
+from typing import Any, cast
 
 import numpy as np
 
 from deckwright.engine.player import OutsidePlayer
 from deckwright.support import user_code
 from deckwright.support.errors import InputError, suggest
+from deckwright.support.programs import Program, load_program
 
 CALLABLE = re.compile(r"(.+\.py|\w+(?:\.\w+)*):(\w+(?:\.\w+)*)")
 
@@ -19,20 +23,26 @@ Policy = Callable[[np.ndarray, np.ndarray], Any]
 
 
 class OutsideBot(OutsidePlayer):
-    def __init__(self, name: str, policy: Policy, reference: str | None = None) -> None:
+    """`attribute` names the policy in its `program`, or else as `module:callable` does."""
+
+    def __init__(
+        self, name: str, policy: Policy, program: Program | None = None, attribute: str = ""
+    ) -> None:
         super().__init__(name, "An outside model.")
-        self.policy, self._reference = policy, reference
+        self.policy, self.program, self.attribute = policy, program, attribute
 
     def __reduce__(self) -> tuple[Any, ...]:
-        if self._reference:  # Another process cannot import a file that was run by its path.
-            return load_outside_bot, (self._reference,), {"name": self.name}
+        if self.program:
+            return _from_program, (self.name, self.program, self.attribute)
+        if self.attribute:
+            return load_outside_bot, (self.attribute,), {"name": self.name}
         return OutsideBot, (self.name, self.policy)
 
     def __copy__(self) -> "OutsideBot":
-        return OutsideBot(self.name, self.policy, self._reference)
+        return OutsideBot(self.name, self.policy, self.program, self.attribute)
 
     def odds(self, observations: np.ndarray, masks: np.ndarray) -> np.ndarray:
-        with user_code.explained():
+        with self.program.running() if self.program else nullcontext(), user_code.explained():
             returned = self.policy(observations, masks.copy())
             if isinstance(returned, tuple) and len(returned) == 2 and returned[1] is None:
                 returned = returned[0]  # As Stable-Baselines3's `predict` gives it.
@@ -71,19 +81,33 @@ def load_outside_bot(reference: str) -> OutsideBot:
     """The module is a file, or a name that Python can import, from the working folder too."""
     home, _, attribute = reference.rpartition(":")
     if home.endswith(".py"):
-        path = Path(home).expanduser().resolve()
-        module = user_code.run_source(user_code.read_source(path), str(path))
-        reference = f"{path}:{attribute}"
-    else:
-        with user_code.importable(Path.cwd()), user_code.explained():
-            module = importlib.import_module(home)
-        if (module.__file__ or "").endswith(".py"):
-            user_code.adopt(str(module.__file__))
+        return _from_program(reference, load_program(Path(home).expanduser()), attribute)
+    # A module that the caller has imported may have been given its model since.
+    if home not in sys.modules and _is_in_working_folder(home):
+        return _from_program(reference, load_program(Path.cwd(), home), attribute)
+    with user_code.explained():
+        module = importlib.import_module(home)
+    if (getattr(module, "__file__", None) or "").endswith(".py"):
+        user_code.adopt(str(module.__file__))
+    return OutsideBot(reference, _policy(reference, module, attribute), attribute=reference)
+
+
+def _is_in_working_folder(module: str) -> bool:
+    path = Path(*module.split("."))
+    return path.with_suffix(".py").is_file() or (path / "__init__.py").is_file()
+
+
+def _from_program(name: str, program: Program, attribute: str) -> OutsideBot:
+    return OutsideBot(name, _policy(name, program.module, attribute), program, attribute)
+
+
+def _policy(reference: str, module: ModuleType, attribute: str) -> Policy:
     try:
         policy: Any = functools.reduce(getattr, attribute.split("."), module)
     except AttributeError:
         known = [name for name, each in vars(module).items() if callable(each)]
+        home = reference.rpartition(":")[0]
         raise InputError(f"{home} has no {attribute!r}. {suggest(attribute, known)}") from None
     if not callable(policy):
-        raise InputError(f"{home}:{attribute} should be a function of observations and masks.")
-    return OutsideBot(f"{home}:{attribute}", policy, reference)
+        raise InputError(f"{reference} should be a function of observations and masks.")
+    return cast(Policy, policy)

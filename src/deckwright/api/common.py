@@ -1,13 +1,16 @@
 """What the commands' functions share."""
 
+import json
 import os
 import shlex
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from deckwright.engine.contract import Definition
 from deckwright.engine.game import Game
 from deckwright.engine.player import Player
+from deckwright.engine.provenance import game_identity
 from deckwright.engine.threads import available_threads
 from deckwright.evaluation.checks.diagnosis import rehearse
 from deckwright.evaluation.pictures import chart_policy
@@ -22,22 +25,32 @@ POLICY_FILE = "policy.svg"
 Changes = Mapping[str, Any] | None
 PathLike = str | os.PathLike[str]
 
+_rehearsed: set[tuple[Definition, str]] = set()
+
 
 def ready(game: Game, threads: int | None) -> int:
     """The threads to use. It also compiles the game, before another progress bar starts."""
     threads = min(available_threads(), MOST_THREADS) if threads is None else threads
     check_range("threads", threads, 1, MOST_THREADS)
-    if game.definition.source:  # A plain game first, because it can name the line of a fault.
-        rehearse(game, deal=0, habit=0)
+    if game.definition.source:
+        _rehearse_once(game)
     _ = game.linked
     return threads
+
+
+def _rehearse_once(game: Game) -> None:
+    """A plain game first, because it can name the line of a fault."""
+    key = game.definition, json.dumps(game_identity(game))
+    if key not in _rehearsed:
+        rehearse(game, deal=0, habit=0)
+        _rehearsed.add(key)
 
 
 def reference_from(folder: Path, game: Game) -> str:
     """What a rules file in this folder calls the game."""
     if game.definition.source is None:
         return game.id
-    return Path(os.path.relpath(game.definition.source[1], folder.resolve())).as_posix()
+    return Path(os.path.relpath(game.reference, folder.resolve())).as_posix()
 
 
 def save_pictures(folder: Path, game: Game, player: Player) -> None:

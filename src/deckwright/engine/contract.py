@@ -20,6 +20,7 @@ from deckwright.engine.levers import Costs, Lead, Reading, Sides
 from deckwright.engine.records import Record, extend, record
 from deckwright.engine.settings import Settings
 from deckwright.support.files import read_toml
+from deckwright.support.programs import Program
 
 NOBODY = -1  # The mover once the game is over.
 
@@ -249,12 +250,12 @@ class Definition:
     equal_seats: Callable[[Any], bool] = lambda settings: True  # Are they meant to be fair?
     readings: Callable[[Any], Sequence[Reading]] = lambda settings: ()
 
-    source: tuple[bytes, str] | None = None  # A user's file: its content and path.
+    source: Program | None = None  # A user's file, with its helpers and data.
 
     def __reduce__(self) -> tuple[Any, ...]:
         """It is pickled as a reference to its module, as a function would be, or as its file."""
         if self.source:
-            return pkgutil.resolve_name("deckwright.games.own:from_source"), self.source
+            return pkgutil.resolve_name("deckwright.games.own:from_program"), (self.source,)
         return pkgutil.resolve_name, (f"{self._home()}:DEFINITION",)
 
     def _home(self) -> str:

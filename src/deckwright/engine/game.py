@@ -3,6 +3,7 @@
 import functools
 import itertools
 from collections.abc import Iterable, Mapping
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -71,7 +72,8 @@ class Game:
         self.id, self.numbers = definition.id, definition.numbers.under(settings)
         self.seats = definition.seats(settings) if callable(definition.seats) else definition.seats
         check_range(f"The number of seats of {self.id}", self.seats, 1, 2)
-        self.reference = definition.source[1] if definition.source else definition.id  # To load it.
+        source = definition.source
+        self.reference = source.entry.path if source else definition.id  # To load it.
         merging = definition.merging
         self.merging = merging if merging and merging.applies(settings) else None
         self.action_names = list(definition.action_names(settings))
@@ -93,7 +95,9 @@ class Game:
         if definition.last_field_length:
             state = shortened(state, definition.last_field_length(settings))
         self.state_type = without_gaps(state)
-        self._rules = settings.packed()
+        # Digests of a user's game's files, with any that these settings make it read.
+        with source.running() if source else nullcontext(dict[str, str]()) as self.files:
+            self._rules = settings.packed()
         self.rules = self._rules[0]
         if self.experiment.sides and definition.sides:
             self.rules[definition.sides.field] = self.experiment.sides

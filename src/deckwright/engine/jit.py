@@ -98,7 +98,7 @@ class Callback:
 
     @property
     def needs_compiling(self) -> bool:
-        return COMPILING and not self._dispatcher._cache.cache_path.exists()
+        return COMPILING and not self._dispatcher._cache.is_filled
 
     @functools.cached_property
     def address(self) -> int:

@@ -1,15 +1,11 @@
-"""Running a user's own Python file, and pointing at its lines."""
+"""Pointing at the lines of a user's own Python files."""
 
 import contextlib
-import functools
-import hashlib
 import importlib.util
 import os
-import sys
 import traceback
 from collections.abc import Iterator
 from pathlib import Path
-from types import ModuleType
 
 from deckwright.support.errors import InputError
 from deckwright.support.files import LARGEST_TEXT_FILE, read_bytes
@@ -17,32 +13,15 @@ from deckwright.support.files import LARGEST_TEXT_FILE, read_bytes
 _sources: dict[str, bytes] = {}  # Of the files that have been run, by path.
 
 
-def read_source(path: Path) -> bytes:
-    return read_bytes(path, LARGEST_TEXT_FILE)
+def adopt(filename: str) -> bytes:
+    """Read a Python file, and count it as the user's from now on."""
+    _sources[filename] = read_bytes(Path(filename), LARGEST_TEXT_FILE)
+    return _sources[filename]
 
 
-@functools.cache
-def run_source(source: bytes, filename: str) -> ModuleType:
-    """The file as a module. Python's own import could serve an edit's old bytecode."""
-    module = ModuleType(f"user_{hashlib.sha256(source + filename.encode()).hexdigest()[:16]}")
-    module.__file__, sys.modules[module.__name__], _sources[filename] = filename, module, source
-    with importable(Path(filename).parent), explained():
-        exec(compile(source, filename, "exec"), vars(module))
-    return module
-
-
-def adopt(filename: str) -> None:
-    """Count a module that was imported in the usual way as the user's."""
-    _sources[filename] = read_source(Path(filename))
-
-
-@contextlib.contextmanager
-def importable(folder: Path) -> Iterator[None]:
-    sys.path.insert(0, str(folder))
-    try:
-        yield
-    finally:
-        sys.path.remove(str(folder))
+def source_of(filename: str) -> bytes:
+    """The file as it was when it was last run."""
+    return _sources.get(filename) or read_bytes(Path(filename), LARGEST_TEXT_FILE)
 
 
 @contextlib.contextmanager
@@ -71,7 +50,7 @@ def is_users(filename: str) -> str | None:
 
 
 def quote_line(filename: str, number: int) -> str:
-    source = _sources.get(filename) or read_source(Path(filename))
+    source = source_of(filename)
     try:
         text = "".join(importlib.util.decode_source(source).splitlines()[number - 1 : number])
     except (SyntaxError, UnicodeDecodeError):

@@ -1,12 +1,12 @@
 """What an audit, or a trial of a study, is asked to do."""
 
-import hashlib
 from dataclasses import dataclass, field, fields
 from typing import Any
 
 from deckwright.agents.identity import player_digest
 from deckwright.engine.game import Game
 from deckwright.engine.player import Player
+from deckwright.engine.provenance import game_identity
 from deckwright.evaluation.audit.effort import Effort
 from deckwright.evaluation.audit.margins import Margins
 from deckwright.evaluation.audit.store import Store
@@ -58,18 +58,13 @@ class Conditions:
 
     def identity(self, game: Game) -> dict[str, Any]:
         """Only what differs from the defaults, so that a later release finds the same trial."""
-        source = game.definition.source
-        identity = {
-            "game": game.id,
-            "rules_version": game.definition.rules_version,
-            "source": source and hashlib.sha256(source[0]).hexdigest(),
-            "settings": game.settings.changes(),
+        identity = game_identity(game) | {
             "effort": self.effort.name,
             "seed": self.seed,
             "margins": self.margins.model_dump(exclude_defaults=True),
         }
         if self.players:
-            identity["players"] = [[each.name, player_digest(each)] for each in self.players]
+            identity["players"] = [[each.name, player_digest(each, game)] for each in self.players]
         if self.meant_to_be_bad:
             identity["meant_to_be_bad"] = sorted(self.meant_to_be_bad)
         return identity

@@ -13,6 +13,7 @@ from typing import Any, Protocol, Self, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
+from deckwright.engine.game import Game
 from deckwright.support.errors import InputError
 from deckwright.support.files import read_bytes, write_atomically
 from deckwright.support.progress import Report, ignore
@@ -29,6 +30,9 @@ _one_at_a_time = threading.Lock()
 
 
 class Job(Protocol[Outcome_co]):
+    @property
+    def game(self) -> Game: ...
+
     @property
     def outcome(self) -> type[Outcome_co]: ...
 
@@ -132,7 +136,10 @@ class Runner:
         return outcome
 
     def _load(self, job: Job[Outcome]) -> Outcome | None:
-        if not (path := self._path(job)) or not path.exists():
+        if self._folder is None:
+            return None
+        paths = (self._folder / TRIALS / f"{name}.json" for name in _names(job))
+        if not (path := next((each for each in paths if each.exists()), None)):
             return None
         try:
             kept = _Kept.model_validate_json(read_bytes(path, LARGEST_TRIAL))
@@ -148,7 +155,16 @@ class Runner:
 
 
 def _name(job: Job[Any]) -> str:
-    return hashlib.sha256(json.dumps(job.identity(), sort_keys=True).encode()).hexdigest()[:20]
+    return _names(job)[0]
+
+
+def _names(job: Job[Any]) -> list[str]:
+    """Its own, and any that version 0.2.0 gave it, which took a file with its line endings."""
+    identities = [job.identity()]
+    if program := job.game.definition.source:
+        identities.append(identities[0] | {"source": hashlib.sha256(program.source).hexdigest()})
+    texts = [json.dumps(each, sort_keys=True) for each in identities]
+    return [hashlib.sha256(each.encode()).hexdigest()[:20] for each in texts]
 
 
 def _work(job: Job[Outcome]) -> Outcome:
