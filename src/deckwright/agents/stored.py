@@ -1,6 +1,7 @@
 """A stored player's folder: JSON, and the safetensors file that it names. Nothing is pickled."""
 
 import hashlib
+import json
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
@@ -13,10 +14,11 @@ from deckwright.agents.exact.solution import Solution
 from deckwright.agents.neural import Network, NeuralAgent
 from deckwright.engine.contract import STATE_HEADER
 from deckwright.engine.game import Game
-from deckwright.engine.player import Player
-from deckwright.engine.provenance import Provenance, provenance
+from deckwright.engine.player import Player, Policy
+from deckwright.engine.provenance import Origin, origin
 from deckwright.support.errors import InputError, explain
 from deckwright.support.files import read_bytes, read_text, write_atomically
+from deckwright.support.notices import NOTICES
 
 AGENT_FILE, SOLUTION_FILE = "agent.json", "solution.json"
 FORMAT = 1
@@ -27,7 +29,7 @@ class _Versioned(BaseModel):
     format: int
 
 
-class _PlayerFile(Provenance):
+class _PlayerFile(Origin):
     format: Literal[1] = 1
     description: str
     weights: str = Field(pattern=r"^weights-[0-9a-f]{16}\.safetensors$")
@@ -42,16 +44,33 @@ class _SolutionFile(_PlayerFile):
     keyed_on: dict[str, int]  # What the table's keys were made from, and the size of each part.
 
 
+class _StoredSolution(Solution):
+    """A solution is exact for one game only, so it refuses files that have been edited."""
+
+    def __init__(self, folder: Path, file: _SolutionFile, table: dict[str, np.ndarray]) -> None:
+        name = folder.resolve().name
+        super().__init__(name, file.description, file.settings, file.needs_recall, table)
+        self._folder, self._origin = folder, file
+
+    def prepare(self, game: Game) -> tuple[Policy, np.ndarray]:
+        if edited := self._origin.edited_files(game):
+            raise InputError(
+                f"{self._folder} solves {game.id} as it was before a change to "
+                f"{', '.join(edited)}. Solve the game again."
+            )
+        return super().prepare(game)
+
+
 File = TypeVar("File", bound=_PlayerFile)
 
 
 def save_agent(folder: Path, agent: NeuralAgent, game: Game, seed: int) -> None:
-    fields = provenance(game, seed) | {"description": agent.description, "network": agent.network}
+    fields = origin(game, seed) | {"description": agent.description, "network": agent.network}
     _save(folder / AGENT_FILE, _AgentFile, fields, agent.weights)
 
 
 def save_solution(folder: Path, solution: Solution, game: Game) -> None:
-    fields = provenance(game, seed=0) | {
+    fields = origin(game, seed=0) | {
         "description": solution.description,
         "needs_recall": solution.needs_recall,
         "keyed_on": _keyed_on(game, solution.needs_recall),
@@ -78,7 +97,27 @@ def _load_agent(folder: Path, game: Game) -> NeuralAgent:
         raise _damaged(folder / file.weights)
     agent = NeuralAgent(folder.resolve().name, file.description, network, weights)
     agent.prepare(game)
+    _note_differences(folder, file, game)
     return agent
+
+
+def _note_differences(folder: Path, file: _AgentFile, game: Game) -> None:
+    """An agent still plays after a change, but the user should know why it may look weak."""
+    if edited := file.edited_files(game):
+        NOTICES.warning(
+            f"{folder} was trained before a change to {', '.join(edited)}, so it may play worse."
+        )
+    if settings := [_difference(*each) for each in file.other_settings(game).items()]:
+        NOTICES.warning(
+            f"{folder} was trained under other settings, so it may play worse: "
+            f"{'; '.join(settings)}."
+        )
+
+
+def _difference(name: str, values: tuple[Any, Any]) -> str:
+    then, now = (json.dumps(each, ensure_ascii=False) for each in values)
+    is_table = "{" in then + now
+    return f"{name} was another table" if is_table else f"{name} was {then} and is now {now}"
 
 
 def _load_solution(folder: Path, game: Game) -> Solution:
@@ -88,8 +127,7 @@ def _load_solution(folder: Path, game: Game) -> Solution:
     length = (np.size(table.get("keys", 0)),)
     if forms != {"keys": (np.dtype(np.int64), length), "odds": (np.dtype(float), length)}:
         raise _damaged(folder / file.weights)
-    name = folder.resolve().name
-    solution = Solution(name, file.description, file.settings, file.needs_recall, table)
+    solution = _StoredSolution(folder, file, table)
     solution.prepare(game)
     if list(file.keyed_on.items()) != list(_keyed_on(game, file.needs_recall).items()):
         raise InputError(f"{folder} solves an older form of {game.id}. Solve the game again.")

@@ -1,6 +1,7 @@
 """A run in progress, as one safetensors file: its networks, its optimizer, and its plan as JSON."""
 
 import dataclasses
+import hashlib
 from collections.abc import Collection
 from pathlib import Path
 from typing import Literal
@@ -10,7 +11,8 @@ import safetensors
 import safetensors.numpy
 from pydantic import ValidationError
 
-from deckwright.engine.provenance import Provenance, provenance
+from deckwright.agents.identity import player_digest
+from deckwright.engine.provenance import Origin, origin
 from deckwright.support.errors import InputError
 from deckwright.support.files import write_atomically
 from deckwright.training.learner import Learner
@@ -19,9 +21,10 @@ from deckwright.training.recipe import Recipe
 from deckwright.training.tensors import Tensors
 
 
-class _Notes(Provenance):
+class _Notes(Origin):
     format: Literal[1] = 1
     opponents: list[tuple[str, str]]  # Names and descriptions.
+    digests: list[str] | None = None  # Of those that it trains against. Not in version 0.2.0.
     self_play: bool
     learner: str = OWN_LEARNER
     budget: Budget
@@ -31,8 +34,9 @@ class _Notes(Provenance):
 
 def _notes(plan: Plan, history: History) -> _Notes:
     return _Notes(
-        **provenance(plan.game, plan.seed),
+        **origin(plan.game, plan.seed),
         opponents=[(each.name, each.description) for each in (*plan.opponents, *plan.yardsticks)],
+        digests=[player_digest(each, plan.game) for each in plan.opponents],
         self_play=plan.self_play,
         learner=plan.learner,
         budget=plan.budget,
@@ -47,8 +51,47 @@ def damaged(path: Path) -> InputError:
 
 def save_checkpoint(path: Path, learner: Learner, plan: Plan, history: History) -> None:
     tensors = {name: np.array(each, order="C") for name, each in learner.state().items()}
-    notes = {"deckwright": _notes(plan, history).model_dump_json()}
-    write_atomically(path, safetensors.numpy.save(tensors, notes))
+    notes = _notes(plan, history).model_dump_json()
+    metadata = {"deckwright": notes, "sha256": _checksum(notes, tensors)}
+    write_atomically(path, safetensors.numpy.save(tensors, metadata))
+
+
+def _checksum(notes: str, tensors: Tensors) -> str:
+    checksum = hashlib.sha256(notes.encode())
+    for name, tensor in sorted(tensors.items()):
+        checksum.update(f"{name} {tensor.dtype} {tensor.shape}".encode() + tensor.tobytes())
+    return checksum.hexdigest()
+
+
+def _read(path: Path) -> tuple[_Notes, Tensors]:
+    try:
+        with safetensors.safe_open(path, "np") as file:
+            metadata = file.metadata() or {}
+        notes = _Notes.model_validate_json(metadata.get("deckwright", ""))
+        state = safetensors.numpy.load_file(path)
+    except (safetensors.SafetensorError, ValidationError):
+        raise damaged(path) from None
+    if notes.files is None and "sha256" not in metadata:  # Version 0.2.0 kept no checksum.
+        is_whole = all(np.isfinite(each).all() for each in state.values())
+    else:
+        is_whole = metadata.get("sha256") == _checksum(metadata["deckwright"], state)
+    if not is_whole:
+        raise damaged(path)
+    return notes, state
+
+
+def _check_unedited(path: Path, notes: _Notes, plan: Plan) -> None:
+    edited = notes.edited_files(plan.game) if notes.game == plan.game.id else []
+    for (name, _), digest, opponent in zip(
+        notes.opponents, notes.digests or (), plan.opponents, strict=False
+    ):
+        if name == opponent.name and digest != player_digest(opponent, plan.game):
+            edited.append(f"the opponent {name}")
+    if edited:
+        raise InputError(
+            f"{path} is from before a change to {', '.join(edited)}. "
+            "Undo the change, or start again with --overwrite."
+        )
 
 
 def resumed(path: Path, plan: Plan, configured: Collection[str]) -> tuple[Plan, History, Tensors]:
@@ -57,16 +100,19 @@ def resumed(path: Path, plan: Plan, configured: Collection[str]) -> tuple[Plan, 
     The run keeps the training settings that it began with, though the defaults may have changed.
     Those that the user has `configured` must agree. Without a budget, it keeps that too.
     """
-    try:
-        with safetensors.safe_open(path, "np") as file:
-            notes = _Notes.model_validate_json((file.metadata() or {}).get("deckwright", ""))
-        state = safetensors.numpy.load_file(path)
-    except (safetensors.SafetensorError, ValidationError):
-        raise damaged(path) from None
+    notes, state = _read(path)
+    _check_unedited(path, notes, plan)
     history, budget = notes.history, notes.budget if plan.budget == Budget() else plan.budget
     recipe = notes.recipe.model_copy(update=plan.recipe.model_dump(include={*configured}))
     wanted = dict(_notes(plan, history)) | {"budget": notes.budget, "recipe": recipe}
-    if changed := [name for name, value in notes if wanted[name] != value]:
+    changed = [
+        name
+        for name, value in notes
+        if wanted[name] != value and name not in ("files", "digests", "settings")
+    ]
+    if notes.game == plan.game.id and (settings := notes.other_settings(plan.game)):
+        changed.append(f"settings ({', '.join(settings)})")
+    if changed:
         raise InputError(
             f"{path} is from a run with other {', '.join(changed)}. "
             "Repeat that run's command, with --resume added."

@@ -14,6 +14,7 @@ from deckwright.support.files import read_bytes, write_atomically
 
 UNFINISHED, IDENTITY = "unfinished", "audit.json"
 LARGEST_PART = 200_000_000
+_WORDS = {"source": "game's file", "files": "game's helpers or data files"}
 
 Part = TypeVar("Part", bound=BaseModel)
 
@@ -77,7 +78,8 @@ def _check_identity(path: Path, wanted: dict[str, Any]) -> None:
         kept = dict(json.loads(read_bytes(path, LARGEST_PART)))
     except (ValueError, TypeError):
         raise InputError(f"{path} is damaged. Start again with --overwrite.") from None
-    if changed := [name for name in wanted | kept if wanted.get(name) != kept.get(name)]:
+    changed = [name for name in wanted | kept if wanted.get(name) != kept.get(name)]
+    if changed := [_WORDS.get(name, name) for name in changed]:
         raise InputError(
             f"{out} holds an unfinished audit that differs in its {', '.join(changed)}. "
             "Repeat that audit's command with --resume added, or start again with --overwrite."
