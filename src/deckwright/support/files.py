@@ -37,6 +37,8 @@ def read_text(path: Path) -> str:
 def decode_file(path: Path) -> tuple[str, bool]:
     """Its text, with plain line ends, and whether it was Unicode."""
     data = read_bytes(path, LARGEST_TEXT_FILE)
+    if not data:  # The library would warn that it could not be decoded.
+        return "", True
     # Any bytes are valid Latin-1, so the library never goes on to guess, or to drop characters.
     decoded = UnicodeDammit(data, user_encodings=["utf-8", "latin-1"])
     is_unicode = (decoded.original_encoding or "utf-8").startswith("utf")
