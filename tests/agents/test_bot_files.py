@@ -110,6 +110,9 @@ def test_formulas_as_people_type_them(tmp_path):
         ('when = ["attacking or defending"]', "a rule for each case"),
         ("when = [\"__import__('os').getcwd()\"]", "not a weighted sum"),
         ('perfer = ["highest value"]', "rule 1 perfer is not known. Did you mean 'prefer'"),
+        ('when = ["value < 1,000"]', "comma in a figure"),
+        (f'when = ["{"-" * 480}1 * value * value"]', "too many parts"),
+        ('when = "attacking"\nWhen = "defending"', "'when' and 'When' are the same"),
         ('ties = "last"', "'first' or 'random'"),
         ("[[rule]]\n" * 64, "at most 64"),
     ],
@@ -117,6 +120,27 @@ def test_formulas_as_people_type_them(tmp_path):
 def test_a_bad_bot_is_explained(tmp_path, line, message):
     with pytest.raises(InputError, match=message):
         bot(tmp_path, f"[[rule]]\n{line}")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '[rule]\nWhen = "attacking, 2 \u00d7 value \u2265 4"\nTies = "Random"\n'
+        'Prefer = "highest swing, then lowest value"\nOption = "OPTION"',
+        '[[rules]]\nwhen = ["ATTACKING", "2*value\u00a0>= 4"]\nties = "random"\n'
+        'prefer = "highest swing, lowest value"\noption = " OPTION "\ndescription = "Mine."',
+    ],
+)
+def test_a_bot_file_as_people_type_it(tmp_path, text):
+    option = TAROT.option_names[0]
+    clean = bot(
+        tmp_path,
+        f'[[rule]]\noption = "{option}"\nwhen = ["attacking", "2 * value >= 4"]\n'
+        'prefer = ["highest swing", "lowest value"]\nties = "random"',
+    )
+    assert bot(tmp_path, text.replace("OPTION", option.upper())).rules_in(TAROT) == list(
+        clean.rules
+    )
 
 
 def test_an_unknown_player_gets_a_suggestion():

@@ -26,6 +26,7 @@ INF = math.inf
         ("tarot-academy", "`greedy` is within 5% of the best", 0.45, INF),
         ("magicians", "`dump` is not within 5% of the best", -INF, 0.95),
         ("magicians", "dump gets under 80% of the way from random to the strongest", -INF, 0.8),
+        ("tarot-academy", "\u201cgreedy\u201d scores under 0.5 per cent", -INF, 0.005),
         ("magicians", "dealer averages about 10", 9.5, 10.5),
         ("blackjack", "the strongest averages -0.05 to 0", -0.05, 0),
         ("blackjack", "the strongest averages \N{MINUS SIGN}.5 to -.25", -0.5, -0.25),
@@ -48,6 +49,7 @@ def test_claims_as_designers_put_them(game, text, low, high):
     ("game", "text", "message"),
     [
         ("magicians", "`dumb` averages over 3", "Did you mean 'dump'"),
+        ("magicians", "dump gets over 5% of the way from stand to dealer", "nothing that can be"),
         ("magicians", "seat 0 scores 48 to 52%", "needs two players"),
         ("magicians", "the game is fun over 90%", "nothing that can be measured"),
         ("magicians", "there is no snowbal", "Did you mean 'snowball'"),
@@ -56,6 +58,9 @@ def test_claims_as_designers_put_them(game, text, low, high):
         ("mage-tarot", "there is no dead option except but", "no finding"),
         ("mage-tarot", "the strongest averages over 50%", "no percentage"),
         ("tarot-academy", "every hero scores 45 to 55%", "sides in play"),
+        ("tarot-academy", "seat 0 scores 0.48 to 0.52", "Write a half as 50%"),
+        ("tarot-academy", f"seat 0 scores over {'9' * 400}%", "needs a range"),
+        ("tarot-academy", "greedy beats " * 50, "limit of 500 characters"),
         ("tarot-academy", "seat 0 scores well", "needs a range"),
     ],
 )
@@ -114,6 +119,24 @@ def test_a_rules_file_inherits_claims_and_margins(tmp_path):
         "honest beats random",
     ]
     assert (beliefs.margins.seat, beliefs.margins.card) == (9, 4)
+
+
+def test_a_claim_from_two_files_away_fails_the_command(tmp_path, command):
+    (tmp_path / "old").mkdir()
+    (tmp_path / "old" / "first.toml").write_text(
+        'game = "kuhn-poker"\nclaims = "the game lasts over 9"'
+    )
+    (tmp_path / "old" / "second.toml").write_text('game = "first.toml"')
+    (tmp_path / "third.toml").write_text('game = "old/second.toml"')
+    code, _, error = command("audit third.toml --out out --effort tiny --fail-on-claims")
+    assert code == 1 and "Claim failed: the game lasts over 9" in error
+
+
+def test_a_claim_names_a_card_whatever_its_apostrophe():
+    game = load_game("wuxia-pian", {"cards.Jab.name": "Monk\u2019s Fist"})
+    for name in ("Monk's Fist", "monk\u2019s fist"):
+        [claim] = read_claims(game, [f"{name} is chosen over 5%"])
+        assert claim.low == 0.05
 
 
 def test_failing_on_claims_needs_some(command):

@@ -10,7 +10,7 @@ from deckwright import InputError, load_game, match
 from deckwright.engine.game import Game
 from deckwright.engine.settings import bounds
 from deckwright.games import wuxia_pian
-from deckwright.games.loading import builtin, configs
+from deckwright.games.loading import brief_of, builtin, configs
 
 RULES = 'game = "tarot-academy"\n[rules]\nhealth = 7 # très peu\n'
 
@@ -42,6 +42,11 @@ def test_paths_are_relative_to_the_rules_file(tmp_path):
     [
         ("game = tarot-academy", "rules.toml is not valid TOML.*line 1"),
         ('game = "tarot-acadmy"', "rules.toml.*Did you mean 'tarot-academy'"),
+        ("game = \u201ctarot-academy\u201d", "line 1.*quotes are curly"),
+        ("```toml\n" + RULES + "```", "line 1.*Remove the lines that begin with ```"),
+        (RULES + "health = 8", "line 4.*Give each name once"),
+        (RULES + "Health = 8", "health is set twice"),
+        (f'game = "{"long" * 99}.toml"', "is not a game"),
         ('game = "rules.toml"', "in a circle"),
         ("[rules]\nhealth = 3", "game is missing"),
         ('game = "tarot-academy"\nhealth = 3', r"(?s)health is not known.*under a line \[rules\]"),
@@ -94,3 +99,55 @@ def test_a_definition_of_three_seats_is_refused():
     """Case B9."""
     with pytest.raises(InputError, match="seats of kuhn-poker is 3"):
         Game(dataclasses.replace(builtin("kuhn-poker"), seats=3))
+
+
+def test_a_games_own_file_of_three_seats_is_refused(tmp_path, command):
+    (tmp_path / "three.py").write_text(
+        "import dataclasses\n"
+        "from deckwright.games.blackjack import definition\n"
+        "DEFINITION = dataclasses.replace(definition.DEFINITION, seats=lambda settings: 3)\n"
+    )
+    code, _, error = command("match three.py random")
+    assert code == 2 and "is 3: it should be a whole number, 1 to 2" in error
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'Game = "Wuxia Pian"\n[Rules]\nHand-Size = 4\n"Cards.jab.Defense" = 2\nDeck_0 = ["3x Jab"]',
+        'format = 1\ngame = "wuxia_pian"\n[rules]\n"hand size" = "4"\ncards.Jab.defence = 2.0\n'
+        "[rules.deck_0]\nJab = 3",
+    ],
+)
+def test_a_rules_file_as_people_type_it(tmp_path, text):
+    (tmp_path / "rules.toml").write_text(text)
+    clean = {"hand_size": 4, "cards.Jab.defence": 2, "deck_0": {"Jab": 3}}
+    assert load_game(tmp_path / "rules.toml").settings == load_game("wuxia-pian", clean).settings
+
+
+def test_claims_at_the_end_of_a_file_join_those_at_its_top(tmp_path):
+    text = 'game = "kuhn-poker"\nclaims = ["first"]\n[rules]\nclaims = "second"'
+    (tmp_path / "rules.toml").write_text(text)
+    assert brief_of(tmp_path / "rules.toml").claims == ["first", "second"]
+
+
+def test_the_last_change_to_a_cell_stands_however_it_is_spelt(tmp_path):
+    (tmp_path / "base.toml").write_text('game = "wuxia-pian"\n[rules]\ncards.Jab.cost = 5')
+    (tmp_path / "mine.toml").write_text('game = "base.toml"\n[rules]\ncards.jab.cost = 6')
+    game = load_game(tmp_path / "mine.toml", {"cards.Jab.cost": 7})
+    assert game.settings.value_at("cards.Jab.cost")[0] == 7
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"cards.Jab.cost": "cheap"}, "cards.Jab.cost is 'cheap'"),
+        ({"cards": 3, "cards.Jab.cost": 1}, "cards is 3"),
+        ({"cards.Jab.name": "Block"}, "two rows would be named 'Block'"),
+        ({"cards": "~$cards.xlsx"}, "cannot be read"),
+        ({"deck_0": ["4 Jab", "2 Blok"]}, "entry 2 has 'Blok'"),
+    ],
+)
+def test_a_bad_table_setting_is_named(settings, message):
+    with pytest.raises(InputError, match=message):
+        load_game("wuxia-pian", settings)

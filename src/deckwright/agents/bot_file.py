@@ -17,7 +17,7 @@ from deckwright.agents.strategy import Condition, Preference, Rule, Sum
 from deckwright.engine.contract import Numbers
 from deckwright.support.errors import InputError, explain, suggest
 from deckwright.support.files import one_or_more, read_toml
-from deckwright.support.names import tidy
+from deckwright.support.names import folded
 from deckwright.support.toml_files import TomlTable, one_or_more_tables
 
 LONGEST_FORMULA = 500
@@ -47,7 +47,7 @@ _HOW_TO_SUM = "Add and subtract named numbers, each times a whole number, as in 
 
 
 def _in_lower_case(word: Any) -> Any:
-    return word.strip().casefold() if isinstance(word, str) else word
+    return folded(word) if isinstance(word, str) else word
 
 
 _Phrases = Annotated[
@@ -73,9 +73,9 @@ class _BotFile(TomlTable):
 
 def is_writable(name: str) -> bool:
     """Whether a formula can hold this named number. One that is made from a move's name may not."""
-    folded = name.casefold()
-    is_word = keyword.iskeyword(folded) or folded in ("true", "false")
-    return folded.isidentifier() and unicodedata.is_normalized("NFKC", folded) and not is_word
+    lower = name.casefold()
+    is_word = keyword.iskeyword(lower) or lower in ("true", "false")
+    return lower.isidentifier() and unicodedata.is_normalized("NFKC", lower) and not is_word
 
 
 def read_bot(path: Path, numbers: Numbers) -> RuleBot:
@@ -144,7 +144,7 @@ def _rule(table: _RuleTable, numbers: Numbers) -> Rule:
 
 
 def _plain(text: str) -> str:
-    return tidy(text).casefold().translate(_SYMBOLS)
+    return folded(text).translate(_SYMBOLS)
 
 
 def _parse(text: str) -> ast.expr:

@@ -22,6 +22,7 @@ from pydantic.fields import FieldInfo
 from deckwright.engine.records import record
 from deckwright.engine.table_settings import Cells, TableFile
 from deckwright.support.errors import InputError, dotted, explain, suggest
+from deckwright.support.names import folded
 from deckwright.support.toml_files import key_named
 
 MOST_CHANGES = 5_000  # Every cell of the largest table.
@@ -164,8 +165,8 @@ class Settings(BaseModel):
         if isinstance(value, bool) and field.annotation is not bool:
             raise ValueError(f"it takes {allowed_values(field)}, not {str(value).lower()}.")
         if isinstance(value, str) and choices(field):
-            spelt = {re.sub(r"[\s_-]+", " ", each.casefold()): each for each in choices(field)}
-            typed = re.sub(r"[\s_-]+", " ", value.strip().casefold())
+            spelt = {re.sub(r"[\s_-]+", " ", folded(each)): each for each in choices(field)}
+            typed = re.sub(r"[\s_-]+", " ", folded(value))
             if typed not in spelt:
                 raise ValueError(f"it cannot be {value!r}. {suggest(value, choices(field))}")
             return spelt[typed]

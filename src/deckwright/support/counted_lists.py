@@ -3,6 +3,7 @@
 A name may itself hold figures, as "100 Fists" does, so each line is read against the known names.
 """
 
+import itertools
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
@@ -11,8 +12,10 @@ from deckwright.support.errors import InputError, nearest, suggest
 from deckwright.support.names import Names
 from deckwright.support.notices import NOTICES
 
+MOST_HEADINGS = 20
 LONGEST_LINE = 200  # Twice the longest name. What follows can only be a comment or a note.
 
+COMMENT_MARKS = "# ", "//"
 TIMES = "[xX*\N{MULTIPLICATION SIGN}]"
 _COUNT = r"(?P<count>-?\d{1,9}(?:[.,]\d{1,20})?)"
 _GAP = "(?: ?[,;:=|] ?| [-\N{EN DASH}\N{EM DASH}] | )"
@@ -35,12 +38,15 @@ _HEADING = re.compile(
 _TOTAL = re.compile(
     r"(?i)total(?: cards)?[ :,=]{1,3}(\d{1,9})(?: cards)?|(\d{1,9}) cards(?: total)?"
 )
+_SIZED_HEADING = re.compile(r"\D.* \((\d{1,9})(?: cards)?\):?")
+_TITLE = re.compile(r"(?i)(?:\D.*)?\b(?:deck|list)\b(?:\D*|\W*v?[\d.]+\W*)")
 _SIDEBOARD = re.compile(rf"(?i)[#/\[ ]*(?:side|maybe) ?(?:board|deck)\]?{_SIZE}:?")
 
 
 class Line(NamedTuple):
     place: str
     cells: Sequence[str]  # Tidy, and none is empty.
+    follows_a_gap: bool = False
 
 
 class Entry(NamedTuple):
@@ -49,9 +55,14 @@ class Entry(NamedTuple):
     copies: str | None  # None if the line has only a name.
 
 
+class _Readings(NamedTuple):
+    line: Line
+    ways: list[Entry]  # Empty if it gives no known name.
+
+
 def read_entries(lines: Iterable[Line], known: Names, noun: str, most: int) -> list[Entry]:
     """Each name, as it is known. The list may have a title, headings, comments and a total."""
-    entries: list[tuple[Line, list[Entry]]] = []
+    entries: list[_Readings] = []
     sideboard = total = None
     for line in lines:
         text = _text(line, known)
@@ -65,29 +76,25 @@ def read_entries(lines: Iterable[Line], known: Names, noun: str, most: int) -> l
                 raise InputError(f"{sideboard.place} begins a sideboard. List only the deck.")
             if len(entries) == most:
                 raise InputError(f"{line.place} is past the limit of {most} rows.")
-            if not readings and entries:  # Only the first line may be a title.
-                raise _unknown(line, known, noun)
-            entries.append((line, readings))
-    if entries and not entries[0][1]:
-        _check_title(entries[0][0], [readings for _, readings in entries[1:]], known, noun)
-        del entries[0]
-    are_counted = any(readings[0].copies for _, readings in entries)
-    chosen = [_one_of(readings, are_counted) for _, readings in entries]
+            entries.append(_Readings(line, readings))
+    _check_headings(entries, known, noun)
+    are_counted = any(ways[0].copies for _, ways in entries if ways)
+    chosen = [_one_of(ways, are_counted) for _, ways in entries if ways]
     if total:
         _check_total(*total, chosen)
     return chosen
 
 
 def is_entry(cells: Sequence[str], known: Names) -> bool:
-    """Whether these cells give a known name and its count."""
+    """Whether these cells give a known name, with or without a count."""
     line = Line("", cells)
-    return any(each.copies for each in _readings(line, _text(line, known), known))
+    return any(_readings(line, _text(line, known), known))
 
 
 def _text(line: Line, known: Names) -> str:
     """The line without its comment. A name may hold a comma, or the mark of a comment."""
     text = ", ".join(line.cells)[:LONGEST_LINE]
-    if text.startswith(("# ", "//")):
+    if text.startswith(COMMENT_MARKS):
         return ""
     ends = [mark.start() for mark in _COMMENT.finditer(text)][:2]
     if not ends:
@@ -129,20 +136,42 @@ def _one_of(readings: list[Entry], others_are_counted: bool) -> Entry:
     raise InputError(f"{readings[0].place} can be read in two ways. Write {ways}.")
 
 
-def _check_title(line: Line, rest: list[list[Entry]], known: Names, noun: str) -> None:
-    """A title stands out from a wrong name only where every name has a count, and it has none."""
-    text = _text(line, known)
+def _check_headings(lines: list[_Readings], known: Names, noun: str) -> None:
+    """A line with no known name is refused, unless its place and form show it to be a heading."""
+    unknown = [at for at, each in enumerate(lines) if not each.ways]
+    for position, at in enumerate(unknown):
+        line = lines[at].line
+        text = _text(line, known)
+        is_misspelt = any(nearest(name, known.all) for name, _ in _splits(line, text, known))
+        if is_misspelt or position == MOST_HEADINGS or not _is_heading(text, lines, at):
+            raise _unknown(line, known, noun)
+        NOTICES.warning(
+            f"{line.place} has {text!r}, which is no {noun}, so it was taken as a heading."
+        )
+
+
+def _is_heading(text: str, lines: list[_Readings], at: int) -> bool:
+    entries = [each for each in lines if each.ways]
+    section = list(itertools.takewhile(lambda each: each.ways, lines[at + 1 :]))
+    if not (section or (at == 0 and entries)):
+        return False
+    if at == 0 and _TITLE.fullmatch(text):
+        return True
+    if sized := _SIZED_HEADING.fullmatch(text):  # Such as "Attacks (12)", above twelve of them.
+        is_set_apart = not any(each.line.cells[-1].endswith(")") for each in entries)
+        sizes = itertools.accumulate(_size(each.ways[:1]) for each in section)
+        return is_set_apart and int(sized[1]) in sizes
     looks_counted = any(form.fullmatch(_BULLET.sub("", text)) for form in _FORMS)
-    stands_out = rest and all(readings[0].copies for readings in rest)
-    is_titled = re.search(r"(?i)\b(deck|list)", text) and not text[0].isdigit() and rest
-    if nearest(text, known.all) or not (is_titled or (stands_out and not looks_counted)):
-        raise _unknown(line, known, noun)
-    NOTICES.warning(f"{line.place} has {text!r}, which is no {noun}, so it was taken as a title.")
+    is_set_apart = not looks_counted and all(each.ways[0].copies for each in entries)
+    return is_set_apart and (at == 0 or lines[at].line.follows_a_gap)
+
+
+def _size(entries: Iterable[Entry]) -> float:
+    return sum(float((each.copies or "1").replace(",", ".")) for each in entries)
 
 
 def _check_total(place: str, total: int, entries: list[Entry]) -> None:
-    listed = sum(float((each.copies or "1").replace(",", ".")) for each in entries)
-    if listed != total:
+    if (listed := _size(entries)) != total:
         raise InputError(f"{place} gives a total of {total}, but the list has {listed:g}.")
 
 

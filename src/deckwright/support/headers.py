@@ -14,6 +14,7 @@ from deckwright.support.sheets import MOST_COLUMNS, Sheet
 
 HEADER_WITHIN_ROWS = 20
 LONGEST_HEADING = 200
+MOST_HEADINGS_NAMED = 8
 
 
 class Header(NamedTuple):
@@ -21,7 +22,7 @@ class Header(NamedTuple):
     number: int
     cells: list[str]
     fields: set[str]  # Those that it names.
-    has_entries: bool = False  # Whether one of the sheet's early rows is a known name and a count.
+    has_entries: bool = False  # Whether one of the sheet's early rows is an entry of a list.
 
     @property
     def place(self) -> str:
@@ -121,9 +122,17 @@ def find_columns(header: Header, model: type[BaseModel]) -> dict[str, int]:
         if len(found) > 1:
             raise InputError(f"{header.place} has two columns for {name!r}. Remove one.")
         if not found:
-            hint = nearest(name, [each for each in header.cells if _folded(each) not in spellings])
-            wanted = f"The header needs: {', '.join(model.model_fields)}."
-            fix = f"Is {hint!r} meant?" if hint else wanted
-            raise InputError(f"{header.place} has no column {name!r}. {fix}")
+            raise InputError(f"{header.place} has no column {name!r}. {_hint(header, model, name)}")
         columns[name] = found[0]
     return columns
+
+
+def _hint(header: Header, model: type[BaseModel], missing: str) -> str:
+    """Name the headings that were not understood, because one of them is probably the slip."""
+    others = [each for each in header.cells if each and not field_named(model, each)]
+    if near := nearest(missing, others):
+        return f"Is {near!r} meant?"
+    wanted = f"The header needs: {', '.join(model.model_fields)}."
+    if not (others and header.fields):
+        return wanted
+    return f"Is {' or '.join(map(repr, others[:MOST_HEADINGS_NAMED]))} meant? {wanted}"

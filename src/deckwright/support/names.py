@@ -3,6 +3,9 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from typing import Literal
+
+LONGEST_NORMALISED = 500  # No name or phrase may be longer.
 
 # Terminal colour codes, control characters other than white space, and zero-width marks.
 _INVISIBLE = re.compile(
@@ -12,9 +15,19 @@ _INVISIBLE = re.compile(
 _STRAIGHTENED = str.maketrans("\u2018\u2019\u201c\u201d\u2010\u2011\u2013\u2014", "''\"\"----")
 
 
+def _normalised(form: Literal["NFC", "NFKC"], text: str) -> str:
+    """The time that this takes grows with the square of a run of accents."""
+    return unicodedata.normalize(form, text) if len(text) <= LONGEST_NORMALISED else text
+
+
 def tidy(text: str) -> str:
     """Text without the differences that a reader cannot see."""
-    return " ".join(_INVISIBLE.sub("", unicodedata.normalize("NFC", text)).split())
+    return " ".join(_INVISIBLE.sub("", _normalised("NFC", text)).split())
+
+
+def folded(text: str) -> str:
+    """Tidy text in lower case, and without the full-width letters of East Asian keyboards."""
+    return tidy(_normalised("NFKC", text)).casefold()
 
 
 class Names:
@@ -38,4 +51,5 @@ class Names:
 
 
 def _key(name: str) -> str:
-    return tidy(name).casefold().translate(_STRAIGHTENED)
+    """A name that holds a delimiter may have been split there, and joined again with a comma."""
+    return re.sub(" ?[,;|] ?", ",", folded(name).translate(_STRAIGHTENED))

@@ -8,24 +8,25 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from deckwright.support.counted_lists import LONGEST_LINE, TIMES, Line, read_entries
+from deckwright.support.counted_lists import COMMENT_MARKS, LONGEST_LINE, TIMES, Line, read_entries
 from deckwright.support.errors import InputError, explain, nearest, suggest
 from deckwright.support.files import warn_of_encoding
 from deckwright.support.headers import Header, find_columns, find_header
 from deckwright.support.names import Names, tidy
 from deckwright.support.notices import NOTICES
-from deckwright.support.sheets import DELIMITERS, MOST_COLUMNS, NO_RESULT, sheets
+from deckwright.support.sheets import DELIMITERS, NO_RESULT, sheets
 
 Row = TypeVar("Row", bound=BaseModel)
 Cells = dict[str, str]  # A row's filled cells, by the fields of its model.
 
 COPIES = "copies"
+MOST_CELLS_IN_A_LINE = 32  # Of a plain list. Any more can only be notes.
 
 _ERROR_VALUE = re.compile(r"#([A-Z][A-Z/0_]{2,15}!|NAME\?|N/A|GETTING_DATA)|Err:5\d\d")
 _LIKE_A_FORMULA = re.compile(r"'*[=+\-@]")
 _KEPT_AS_TEXT = re.compile(r"""="([^"]*)"|'(\d+)""")  # How exports stop a cell being converted.
 _NOTHING = re.compile(r"0|:?-+:?")  # Formulas filled down past the end, or a ruled line.
-_TOTAL = re.compile(r"(?i)(?:grand |sub-?)?totals?\b.{0,30}|(?:sum|average):?")
+_TOTAL = re.compile(r"(?i)(?:grand |sub-?)?totals?(?: cards| copies)?:?|(?:sum|average):?")
 
 
 def as_cell(value: object) -> object:
@@ -103,7 +104,7 @@ def _is_counted(model: type[BaseModel]) -> bool:
 
 def _read_rows(header: Header, model: type[Row], most: int, known: Names | None) -> list[Row]:
     if known and (not header.fields or header.headings == 1):
-        rows = read_list(list(_lines(header, known, most)), model, most, known)
+        rows = read_list(list(_lines(header, most)), model, most, known)
         if not rows:
             raise InputError(f"{header.sheet.place} lists no {_noun(model)}s.")
         return rows
@@ -124,20 +125,22 @@ def _read_rows(header: Header, model: type[Row], most: int, known: Names | None)
     return rows
 
 
-def _lines(header: Header, known: Names, most_rows: int) -> Iterator[Line]:
+def _lines(header: Header, most_rows: int) -> Iterator[Line]:
+    previous = 0
     for position, (number, untidy) in enumerate(header.sheet.rows):
         place = f"{header.sheet.place}, row {number}"
         if position == 4 * most_rows:  # The others are comments and headings.
             raise InputError(f"{header.sheet.place} has more than the limit of {most_rows} rows.")
         if header.sheet.delimiter and any("\n" in cell.strip() for cell in untidy):
             raise InputError(f"{place} has a quote that is not closed on its line. Close it.")
-        filled = [cell for cell in untidy if cell][:MOST_COLUMNS]
+        filled = [cell for cell in untidy if cell][:MOST_CELLS_IN_A_LINE]
         cells = [text for cell in filled if (text := _from_cell(cell[: 2 * LONGEST_LINE]))]
         for cell in cells[:2]:
             _check_formula(place, cell)
-        is_header = header.fields and number == header.number and not known.find(cells[0])
+        is_header = header.fields and number == header.number
         if cells and not is_header:
-            yield Line(place, cells)
+            yield Line(place, cells, follows_a_gap=number > previous + 1)
+            previous = number
 
 
 def _tabulated(
@@ -151,7 +154,8 @@ def _tabulated(
         place, cells = f"{header.sheet.place}, row {number}", _by_column(untidy, columns)
         if number < header.number and _is_whole_row(cells, model, known):
             raise InputError(f"{place} is above the header. Move it under row {header.number}.")
-        is_empty = not cells or (len(cells) > 1 and all(map(_NOTHING.fullmatch, cells.values())))
+        is_named = cells.get(_name_field(model), "").strip(":-")
+        is_empty = not is_named and all(map(_NOTHING.fullmatch, cells.values()))
         if number <= header.number or is_empty or cells == headings:
             continue
         for name, cell in cells.items():
@@ -182,16 +186,19 @@ def _is_whole_row(cells: Cells, model: type[BaseModel], known: Names | None) -> 
     """Sorting a sheet with its header leaves some of the rows above that."""
     name, numbers = cells.get(_name_field(model), ""), sum(map(str.isdigit, cells.values()))
     is_filled = numbers and known.find(name) if known else numbers > 1
-    return bool(is_filled) and not _TOTAL.fullmatch(name) and _fits(cells, model)
+    is_remark = _TOTAL.fullmatch(name) or name.startswith(COMMENT_MARKS)
+    return bool(is_filled) and not is_remark and _fits(cells, model)
 
 
 def _is_heading_or_total(cells: Cells, model: type[BaseModel], known: Names | None) -> bool:
-    """Whether it cannot be a row of the table, and is plainly not meant as one."""
+    """Whether it is a comment, or cannot be a row of the table and is plainly not meant as one."""
     name, first = cells.get(_name_field(model), ""), next(iter(cells.values()))
+    if first.startswith(COMMENT_MARKS):
+        return True
     if known.find(name) if known else _fits(cells, model):
         return False
     if _TOTAL.fullmatch(first):
-        return True
+        return not any(map(str.isalpha, "".join(list(cells.values())[1:])))
     # A row that was typed with another delimiter is one cell too.
     is_a_row = sum(map(first.count, DELIMITERS)) > 2 or len(re.findall(r"\b\d+\b", first)) > 3
     if known:

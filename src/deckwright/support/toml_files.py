@@ -19,7 +19,7 @@ _LONG_NUMBER = re.compile(r"(?<!\w)(?:0x[\da-fA-F_]{1000}|(?:0[ob])?[\d_]{1000})
 
 
 def parse_toml(text: str, path: Path) -> dict[str, Any]:
-    text = text.replace("\N{NO-BREAK SPACE}", " ")
+    text = text.replace("\N{NO-BREAK SPACE}", " ") + "\n"  # So that the last line has a number.
     if sum(map(text.count, "\n,.=[{\\")) > MOST_PUNCTUATION:
         raise InputError(
             f"{path} has more than the limit of {MOST_PUNCTUATION:,} lines, keys and values."
@@ -31,12 +31,19 @@ def parse_toml(text: str, path: Path) -> dict[str, Any]:
     try:
         return tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
-        raise InputError(f"{path} is not valid TOML: {error}. {_remedy(str(error))}") from None
+        remedy = _remedy(str(error), text)
+        raise InputError(f"{path} is not valid TOML: {error}. {remedy}") from None
     except RecursionError:
         raise InputError(f"{path} has brackets that are nested too deeply.") from None
 
 
-def _remedy(fault: str) -> str:
+def _remedy(fault: str, text: str) -> str:
+    found = re.search(r"at line (\d+), column \d+\)$", fault)
+    line = text.split("\n")[int(found[1]) - 1] if found else ""
+    if line.startswith("```"):
+        return "Remove the lines that begin with ```."
+    if re.search("[\u201c\u201d\u201e]|[=\\[,] ?\u2018", line):
+        return 'Its quotes are curly. Type them as ", with smart quotes turned off in your editor.'
     if fault.startswith(("Unescaped '\\'", "Invalid hex")):
         return "Write a path with /, not \\."
     if fault.startswith(("Cannot overwrite", "Cannot declare")):

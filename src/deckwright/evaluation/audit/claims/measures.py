@@ -168,7 +168,9 @@ class _Reader:
         players = self._player(name), self._player(other)
         return self._one("%", _bound(_score, *players), _needs(*players))
 
-    @_phrase("NAME gets of the way(?: from .*)?")
+    @_phrase(
+        r"NAME gets of the way(?: from `?random\S*(?: \w+)? to (?:the )?(?:best|strongest|optimal)\S*(?: play\S*)?)?"
+    )
     def way(self, name: str) -> Measure:
         player = self._player(name)
 
