@@ -128,7 +128,7 @@ def bot_file(random):
     if random.random() < 0.02:  # Many formulas, each as long as it may be.
         term = random.choice(["+0", "*1", f"+{names[-1]}", " and 1", "<1"])
         long = json.dumps([names[-1] + term * (size_up_to(random, 470) // len(term))] * 8)
-        text = f"[[rule]]\nwhen = {long}\n" * random.choice([8, 25, 64, 65])
+        text = f"[[rule]]\nwhen = {long}\n" * random.choice([8, 12, 64, 65])
     if random.random() < 0.4:
         text = mutated(random, text, LARGEST_FILE)
     return game, encoded(random, text)
@@ -264,7 +264,7 @@ def costly_cases(parser):
     if parser == "bot files":
         when = json.dumps(["my_life" + "+0" * 246] * 8)
         texts = [
-            f"[[rule]]\nwhen = {when}\n" * 25,
+            f"[[rule]]\nwhen = {when}\n" * 12,
             f"[{'a.' * 22}a]\n" + "".join(f"k{n}=1\n" for n in range(24_000)),
             "rule = [" + "{a=1}," * 16_000 + "]",
             "".join(f"key_{n} = 1\n" for n in range(24_000)),
@@ -283,11 +283,11 @@ def costly_cases(parser):
         ]
         return [(largest, [text] * 100, True) for text in texts]
     if parser == "settings":
-        renames = [f"cards.Card {n}.name=Other {n}" for n in range(500)]
+        renames = [f"cards.card {n}.name=Other {n}" for n in range(500)]
         return [
             (largest, renames, False),
             (largest, [f"key_{n}=1" for n in range(5_000)], False),
-            (largest, [f"cards.Card {n}.cost=0..999:1" for n in range(100)], True),
+            (largest, [f"cards.card {n}.cost=0..999:1" for n in range(100)], True),
             (wuxia, ["cards.*.cost=0..999:1"] * 100, True),
             *((wuxia, [f"{name}={accents}"], True) for name in ("convert", "cards.Jab.name")),
             *(

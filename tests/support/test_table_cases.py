@@ -145,6 +145,7 @@ def deck(path):
         "Monk rush\n2xJab # Cheap, quick\n\N{BULLET} 1 Heavy Blow\n1 copy of 100 Fists\nTotal: 4",
         "Main deck (4)\nAttacks (3)\n2 Jab\n1 Heavy Blow\nBlocks (1)\n1 100 Fists\n4 cards",
         "Attacks:\n2 Jab\n1 Heavy Blow\n\nThe rest\n1 100 Fists\n\nSideboard\n",
+        "Attacks (3)\n2 Jab\n1 Heavy Blow\n\nBlocks:\n100 Fists x1",
         "My deck v2\nJab\nJab\nHeavy Blow\n100 Fists",
         "Jab,2,Cheap\nHeavy Blow,1\n100 Fists,1,A favourite",
         "| Qty | Card |\n|---|:--|\n| 2x | Jab |\n| 1x | Heavy Blow |\n| 1x | 100 Fists |",

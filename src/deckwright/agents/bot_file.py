@@ -21,7 +21,7 @@ from deckwright.support.names import folded
 from deckwright.support.toml_files import TomlTable, one_or_more_tables
 
 LONGEST_FORMULA = 500
-LONGEST_FORMULAS = 100_000  # Of a whole file.
+LONGEST_FORMULAS = 50_000  # Of a whole file.
 
 _COMPARISONS = {
     ast.Lt: "<",

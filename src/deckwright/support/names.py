@@ -1,5 +1,6 @@
 """The names of cards and moves, which people type a little differently each time."""
 
+import functools
 import re
 import unicodedata
 from collections.abc import Iterable
@@ -36,9 +37,13 @@ class Names:
     def __init__(self, names: Iterable[str]) -> None:
         self.all = list(dict.fromkeys(names))
         self._exact = set(self.all)
-        self._by_key: dict[str, list[str]] = {}
+
+    @functools.cached_property
+    def _by_key(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
         for name in self.all:
-            self._by_key.setdefault(_key(name), []).append(name)
+            found.setdefault(_known_key(name), []).append(name)
+        return found
 
     def find(self, typed: str) -> str | None:
         """The one name that is meant, as it is known."""
@@ -53,3 +58,7 @@ class Names:
 def _key(name: str) -> str:
     """A name that holds a delimiter may have been split there, and joined again with a comma."""
     return re.sub(" ?[,;|] ?", ",", folded(name).translate(_STRAIGHTENED))
+
+
+# A table's names are keyed again for each change to it.
+_known_key = functools.lru_cache(maxsize=1024)(_key)

@@ -36,6 +36,8 @@ Part = Callable[[Bench], Figure]
 
 WITH_ALL_SIDES = Needs(all_sides=True)
 OPENINGS, WORK_IN_AN_OPENING = 4_000, 50
+_RANDOM_PLAY = r"`?random\S*(?: \w+)?"
+_BEST_PLAY = r"(?:the )?`?(?:best|strongest|optimal)\S*(?: play\S*)?"
 
 
 @dataclass(frozen=True)
@@ -111,7 +113,7 @@ class _Reader:
         )
 
     def _card(self, name: str) -> str:
-        return self._known(name, list(card_costs(self._game)), "a card with a cost")
+        return self._known(name, list(_card_costs(self._game)), "a card with a cost")
 
     def _is_side(self, name: str) -> bool:
         return Names(self._sides).find(name) is not None
@@ -122,8 +124,9 @@ class _Reader:
 
     def _need_sides(self) -> None:
         self._need(len(self._sides) > 1, "heroes or other sides in play")
-        are_drawn = draws_sides(self._game) or game_with_all_sides(self._game)
-        self._need(are_drawn, f"a deck for every side, and {MOST_SIDES} sides at most")
+        self._need(
+            _can_draw_sides(self._game), f"a deck for every side, and {MOST_SIDES} sides at most"
+        )
 
     def _need_own_unit(self, unit: str | None) -> None:
         own = self._game.definition.turn_name
@@ -168,9 +171,7 @@ class _Reader:
         players = self._player(name), self._player(other)
         return self._one("%", _bound(_score, *players), _needs(*players))
 
-    @_phrase(
-        r"NAME gets of the way(?: from `?random\S*(?: \w+)? to (?:the )?(?:best|strongest|optimal)\S*(?: play\S*)?)?"
-    )
+    @_phrase(f"NAME gets of the way(?: from {_RANDOM_PLAY} to {_BEST_PLAY})?")
     def way(self, name: str) -> Measure:
         player = self._player(name)
 
@@ -245,9 +246,9 @@ class _Reader:
 
     @_phrase("(?:every|each) card is(?: points)? (?:over|above) the curve")
     def every_card(self) -> Measure:
-        self._need(card_costs(self._game), "cards with a cost")
+        self._need(_card_costs(self._game), "cards with a cost")
         bad = self._game.definition.meant_to_be_bad
-        cards = [each for each in costs_in_play(self._game) if each not in bad]
+        cards = [each for each in _costs_in_play(self._game) if each not in bad]
         parts = {card: _bound(card_excess, card) for card in cards}
         return Measure(self._phrase, "points", parts, WITH_ALL_SIDES)
 
@@ -287,6 +288,16 @@ class _Reader:
             return bench.arena.trial(condition, functools.partial(run, bench), lambda: size)
 
         return self._one("%", measure, Needs())
+
+
+# With hundreds of cards, these are too slow to work out again for each claim.
+_card_costs = functools.lru_cache(maxsize=1)(card_costs)
+_costs_in_play = functools.lru_cache(maxsize=1)(costs_in_play)
+
+
+@functools.lru_cache(maxsize=1)
+def _can_draw_sides(game: Game) -> bool:
+    return bool(draws_sides(game) or game_with_all_sides(game))
 
 
 def _needs(*players: str) -> Needs:
