@@ -106,9 +106,9 @@ def _write_agent(folder, game):
 def _write_checkpoint(folder, game, opponent):
     save = loop.save_checkpoint
 
-    def save_and_stop(path, learner, plan, history):
+    def save_and_stop(held, learner, plan, history):
         if history.steps >= 100_000:
-            save(path, learner, plan, history)
+            save(held, learner, plan, history)
             raise KeyboardInterrupt
 
     with (
@@ -116,7 +116,8 @@ def _write_checkpoint(folder, game, opponent):
         contextlib.suppress(KeyboardInterrupt),
     ):
         deckwright.train(game, folder, opponent=opponent, steps=400_000, config=NARROW)
-    shutil.rmtree(folder / "tensorboard", ignore_errors=True)
+    for inner in "tensorboard", ".deckwright":
+        shutil.rmtree(folder / inner, ignore_errors=True)
 
 
 def _write_audit(folder):

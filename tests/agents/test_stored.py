@@ -5,7 +5,6 @@ import shutil
 import pytest
 
 from deckwright import InputError, Table, load_game, load_player
-from deckwright.agents.stored import save_agent
 from deckwright.engine.contract import Numbers, Slice
 from deckwright.engine.game import Game
 
@@ -65,11 +64,3 @@ def test_an_agent_plays_the_same_after_its_game_gains_and_reorders_inputs(folder
     later = Game(dataclasses.replace(TAROT.definition, numbers=numbers, slices=lambda _: slices))
     expected = Table(TAROT).odds(load_player(TAROT, folder))
     assert Table(later).odds(load_player(later, folder)) == pytest.approx(expected, abs=1e-5)
-
-
-def test_saving_over_an_agent_leaves_one_set_of_weights(folder):
-    agent = load_player(TAROT, folder)
-    agent.weights["score"] = agent.weights["score"] * 2
-    save_agent(folder, agent, TAROT, seed=1)
-    assert len(list(folder.glob("*.safetensors"))) == 1
-    assert (load_player(TAROT, folder).weights["score"] == agent.weights["score"]).all()

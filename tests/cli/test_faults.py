@@ -50,7 +50,7 @@ def test_ctrl_c_stops_compiled_loops(line, sign, tmp_path):
 
 def test_a_full_disk_leaves_the_old_work_whole(tmp_path):
     deckwright.solve("leduc-poker", tmp_path, exploitability=0.01)
-    before = {path.name: path.read_bytes() for path in tmp_path.iterdir()}
+    before = {path: path.read_bytes() for path in tmp_path.rglob("*.*") if path.is_file()}
 
     def nearly_full():
         resource.setrlimit(resource.RLIMIT_FSIZE, (2_000, 2_000))
@@ -58,7 +58,7 @@ def test_a_full_disk_leaves_the_old_work_whole(tmp_path):
     line = "-m deckwright solve leduc-poker --exploitability 0.1 --overwrite --out"
     result = run_python(*line.split(), tmp_path, preexec_fn=nearly_full)
     assert (result.returncode, "Traceback" in result.stderr) == (1, False)
-    assert {path.name: path.read_bytes() for path in tmp_path.iterdir()} == before
+    assert {path: path.read_bytes() for path in tmp_path.rglob("*.*") if path.is_file()} == before
 
 
 def test_two_processes_can_compile_at_once(tmp_path):

@@ -238,15 +238,16 @@ def test_a_study_replaces_no_other_work(tmp_path):
     (tmp_path / "sweep.csv").write_text("mine")
     with pytest.raises(InputError, match=r"already holds sweep\.csv"):
         deckwright.sweep("blackjack", (), tmp_path, **TINY)
-    deckwright.sweep("blackjack", (), tmp_path, overwrite=True, **TINY)
+    (tmp_path / "sweep.csv").unlink()
+    deckwright.sweep("blackjack", (), tmp_path, **TINY)
     deckwright.sweep("blackjack", (), tmp_path, resume=True, **TINY)
-    kept = {path: path.read_bytes() for path in tmp_path.rglob("*.*")}
+    kept = {path: path.read_bytes() for path in tmp_path.rglob("[!.]*.*")}
 
     with pytest.raises(InputError, match="holds another study"):
         deckwright.sweep("mage-tarot", (), tmp_path, resume=True, **TINY)
     with pytest.raises(InputError, match=r"other work \(sweep\.json"):
         deckwright.compare("mage-tarot", None, tmp_path, change={"boon": 1}, overwrite=True, **TINY)
-    assert {path: path.read_bytes() for path in tmp_path.rglob("*.*")} == kept
+    assert {path: path.read_bytes() for path in tmp_path.rglob("[!.]*.*")} == kept
 
 
 def test_tune_attacks_a_trial_that_held_before_a_smaller_one_that_missed():

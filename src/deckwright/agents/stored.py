@@ -17,7 +17,7 @@ from deckwright.engine.game import Game
 from deckwright.engine.player import Player, Policy
 from deckwright.engine.provenance import Origin, origin
 from deckwright.support.errors import InputError, explain
-from deckwright.support.files import read_bytes, read_text, write_atomically
+from deckwright.support.files import read_bytes, read_text
 from deckwright.support.notices import NOTICES
 
 AGENT_FILE, SOLUTION_FILE = "agent.json", "solution.json"
@@ -64,18 +64,18 @@ class _StoredSolution(Solution):
 File = TypeVar("File", bound=_PlayerFile)
 
 
-def save_agent(folder: Path, agent: NeuralAgent, game: Game, seed: int) -> None:
+def agent_files(agent: NeuralAgent, game: Game, seed: int) -> dict[str, str | bytes]:
     fields = origin(game, seed) | {"description": agent.description, "network": agent.network}
-    _save(folder / AGENT_FILE, _AgentFile, fields, agent.weights)
+    return _files(AGENT_FILE, _AgentFile, fields, agent.weights)
 
 
-def save_solution(folder: Path, solution: Solution, game: Game) -> None:
+def solution_files(solution: Solution, game: Game) -> dict[str, str | bytes]:
     fields = origin(game, seed=0) | {
         "description": solution.description,
         "needs_recall": solution.needs_recall,
         "keyed_on": _keyed_on(game, solution.needs_recall),
     }
-    _save(folder / SOLUTION_FILE, _SolutionFile, fields, solution.table)
+    return _files(SOLUTION_FILE, _SolutionFile, fields, solution.table)
 
 
 def load_stored(folder: Path, game: Game) -> Player:
@@ -145,23 +145,15 @@ def _keyed_on(game: Game, needs_recall: bool) -> dict[str, int]:
 
 
 def _weights_name(content: bytes) -> str:
-    # Named by content, so new weights never touch the old ones until the JSON points at them.
     return f"weights-{hashlib.sha256(content).hexdigest()[:16]}.safetensors"
 
 
-def _save(
-    path: Path, kind: type[File], fields: dict[str, Any], arrays: dict[str, np.ndarray]
-) -> None:
+def _files(
+    name: str, kind: type[File], fields: dict[str, Any], arrays: dict[str, np.ndarray]
+) -> dict[str, str | bytes]:
     content = safetensors.numpy.save(arrays)
     file = kind(**fields, weights=_weights_name(content))
-    try:
-        replaced = _read(path, kind).weights
-    except InputError:
-        replaced = file.weights
-    write_atomically(path.with_name(file.weights), content)
-    write_atomically(path, file.model_dump_json(indent=1))
-    if replaced != file.weights:
-        path.with_name(replaced).unlink(missing_ok=True)
+    return {file.weights: content, name: file.model_dump_json(indent=1)}
 
 
 def _read(path: Path, kind: type[File]) -> File:

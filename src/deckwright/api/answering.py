@@ -23,8 +23,10 @@ from deckwright.evaluation.studies.variation import read_variations
 from deckwright.games.loading import beside, load_game
 from deckwright.report import sections
 from deckwright.support.errors import InputError
+from deckwright.support.inputs import noting_inputs
 
 
+@noting_inputs()
 def study(
     name: PathLike, out: PathLike | None = None, **options: Unpack[StudyOptions]
 ) -> StudyResult:
@@ -44,14 +46,14 @@ def study(
             Answer(asks=each.asks, figures=[next(shown) for _ in each.figure])
             for each in file.question
         ]
-    done = StudyResult(
-        title=run.game.definition.title,
-        effort=run.conditions.effort.name,
-        seed=run.conditions.seed,
-        answers=answers,
-    )
-    command = shlex.join(["deckwright", "study", os.fspath(name), *run.options])
-    run.save(done, sections.study_sections(done), command)
+        done = StudyResult(
+            title=run.game.definition.title,
+            effort=run.conditions.effort.name,
+            seed=run.conditions.seed,
+            answers=answers,
+        )
+        command = shlex.join(["deckwright", "study", os.fspath(name), *run.options])
+        run.save(done, sections.study_sections(done), command)
     return done
 
 

@@ -1,10 +1,8 @@
 """The `audit` command."""
 
 import os
-import re
 from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
 
 import tomlkit
 
@@ -12,10 +10,10 @@ from deckwright.agents.bot_file import bot_content
 from deckwright.agents.exact.solution import Solution
 from deckwright.agents.list_bot import ListBot, in_words
 from deckwright.agents.loading import PlayerLike, listed_players
-from deckwright.agents.stored import AGENT_FILE, SOLUTION_FILE, save_solution
+from deckwright.agents.stored import SOLUTION_FILE, solution_files
 from deckwright.api.beliefs import read_beliefs
 from deckwright.api.common import Changes, PathLike, command_line, ready
-from deckwright.api.training import save_training
+from deckwright.api.training import TRAINING_FILES, training_files
 from deckwright.evaluation.audit.brief import Brief
 from deckwright.evaluation.audit.effort import effort_named
 from deckwright.evaluation.audit.findings.evidence import KINDS
@@ -25,18 +23,27 @@ from deckwright.evaluation.audit.players.saving import training_to_save
 from deckwright.evaluation.audit.readings import other_readings
 from deckwright.evaluation.audit.report import AuditReport
 from deckwright.evaluation.audit.reporting import write_report
-from deckwright.evaluation.audit.store import open_store
+from deckwright.evaluation.audit.store import UNFINISHED, check_unfinished, open_store
 from deckwright.games.loading import GameLike, load_game
 from deckwright.report.starter import comment
 from deckwright.support.errors import InputError
-from deckwright.support.files import claim_folder, one_or_more, write_atomically
+from deckwright.support.files import one_or_more
+from deckwright.support.folders.result_folder import Files, open_folder
+from deckwright.support.inputs import noting_inputs
 from deckwright.support.progress import progress
 
 PAGE, DATA, STRATEGY, STRATEGIES = "report.html", "report.json", "strategy.toml", "strategies"
-# The strategies that any release writes.
-_WRITTEN = re.compile(r"[0-8]-line|[1-3]-rule|(short-)?blind")
+_STEMS = *(f"{lines}-line" for lines in range(9)), "blind", "short-blind"
+_NAMES = (
+    PAGE,
+    DATA,
+    STRATEGY,
+    *(f"{STRATEGIES}/{stem}.toml" for stem in _STEMS),
+    *(f"{AGENT}/{name}" for name in (*TRAINING_FILES, SOLUTION_FILE)),
+)
 
 
+@noting_inputs()
 def audit(
     game: GameLike,
     out: PathLike,
@@ -59,7 +66,7 @@ def audit(
     deep audit. With `resume`, the searches and trainings that a stopped audit finished are reused.
     With `needs_claims`, it is an error to have none.
     """
-    loaded, folder, work = load_game(game, settings), Path(out).expanduser(), effort_named(effort)
+    loaded, work = load_game(game, settings), effort_named(effort)
     players = listed_players(players)
     beliefs = read_beliefs(game, loaded, claims, players)
     if needs_claims and not beliefs.claims:
@@ -67,17 +74,7 @@ def audit(
             "There are no claims to fail on. Give --claim, or a rules file that has some."
         )
     conditions, threads = beliefs.conditions(work, seed), ready(loaded, threads)
-    claim_folder(folder, [PAGE, DATA, STRATEGY, STRATEGIES, AGENT], overwrite or resume)
-    store = open_store(folder, conditions.identity(loaded), resume, overwrite)
-    brief = replace(conditions.brief(loaded, threads), store=store)
-    with progress(f"Auditing {loaded.definition.title}", show_progress) as bar:
-        examined = examine(brief, KINDS, beliefs.claims, bar=bar)
-        report = write_report(examined, bar.stage("Playing the tournament", 0.05))
     tried = work.tries_readings if readings is None else readings
-    report = report.model_copy(
-        update={"readings": other_readings(brief, report.findings, tried, show_progress)}
-    )
-
     options = f"--effort {effort} --seed {seed} --threads {threads} --out DIR".split()
     if tried != work.tries_readings:
         options.append("--readings" if tried else "--no-readings")
@@ -88,18 +85,26 @@ def audit(
             "--player",
             os.fspath(player) if isinstance(player, str | os.PathLike) else "PLAYER",
         ]
-    _save(
-        folder,
-        brief,
-        examined.rosters.usual,
-        report,
-        command_line("audit", game, settings, *options),
-    )
-    store.clear()
+    command = command_line("audit", game, settings, *options)
+
+    with open_folder(out, "audit") as folder:
+        identity = conditions.identity(loaded)
+        check_unfinished(folder, identity, resume, overwrite)
+        folder.claim(_NAMES, overwrite, resume)
+        store = open_store(folder, identity, resume)
+        brief = replace(conditions.brief(loaded, threads), store=store)
+        with progress(f"Auditing {loaded.definition.title}", show_progress) as bar:
+            examined = examine(brief, KINDS, beliefs.claims, bar=bar)
+            report = write_report(examined, bar.stage("Playing the tournament", 0.05))
+        report = report.model_copy(
+            update={"readings": other_readings(brief, report.findings, tried, show_progress)}
+        )
+        files = _files(brief, examined.rosters.usual, report, command)
+        folder.save(files, spent=folder.working_files(UNFINISHED))
     return report
 
 
-def _save(folder: Path, brief: Brief, roster: Roster, report: AuditReport, command: str) -> None:
+def _files(brief: Brief, roster: Roster, report: AuditReport, command: str) -> Files:
     from deckwright.report.page import render_audit  # It imports matplotlib, which is slow.
 
     game, found, player = roster.game, roster.strategies, roster.yardstick.first
@@ -111,18 +116,12 @@ def _save(folder: Path, brief: Brief, roster: Roster, report: AuditReport, comma
         found.best if found else ListBot("", "Picks at random.", (), game.numbers)
     )
     if isinstance(player, Solution):
-        save_solution(folder / AGENT, player, game)
+        stored = solution_files(player, game)
     else:
         saved = training_to_save(brief, roster)
         agent = saved.end.agent(AGENT, saved.description)
-        save_training(folder / AGENT, agent, game, report.seed, saved.history.curve)
-    # What an audit that is being replaced left, and this one does not write, would mislead.
-    (folder / AGENT / (AGENT_FILE if roster.solver else SOLUTION_FILE)).unlink(missing_ok=True)
-    for name, content in reversed(files.items()):
-        write_atomically(folder / name, content)
-    for path in (folder / STRATEGIES).glob("*.toml"):
-        if _WRITTEN.fullmatch(path.stem) and f"{STRATEGIES}/{path.name}" not in files:
-            path.unlink()
+        stored = training_files(agent, game, report.seed, saved.history.curve)
+    return {**{f"{AGENT}/{name}": content for name, content in stored.items()}, **files}
 
 
 def _bot_file(bot: ListBot) -> str:

@@ -15,18 +15,21 @@ from deckwright.games import builtin_ids
 from deckwright.games.loading import GameLike, RulesFile, brief_of, load_game, player_from
 from deckwright.report import starter
 from deckwright.support.errors import InputError
-from deckwright.support.files import claim_folder, write_atomically
+from deckwright.support.folders.result_folder import check_file, open_folder, save_file
+from deckwright.support.inputs import noting_inputs
+from deckwright.support.paths import home_expanded, is_file
 
 
 class Written(Result):
     files: list[Path]
 
 
+@noting_inputs()
 def init(
     game: GameLike, folder: PathLike, *, settings: Changes = None, overwrite: bool = False
 ) -> Written:
     """Write a commented rules file, the game's tables and an example bot, ready to edit."""
-    loaded, home = load_game(game, settings), Path(folder).expanduser()
+    loaded, home = load_game(game, settings), home_expanded(folder)
     heading = f"Edit this, then try: deckwright audit {starter.RULES_FILE} --out report"
     brief = brief_of(game) or RulesFile(game="")
     files = starter.rules_files(
@@ -42,24 +45,23 @@ def init(
     example = [bot for bot in bots if isinstance(bot, RuleBot)][:2][-1]
     content = bot_content(example.description, example.rules)
     files[starter.BOT_FILE] = starter.example_bot(loaded, content)
-    claim_folder(home, files, overwrite)
-    for name, text in files.items():
-        write_atomically(home / name, text)
+    with open_folder(home, "init") as held:
+        held.claim(files, overwrite)
+        held.save(files)
     return Written(files=[home / name for name in files])
 
 
 def new(name: PathLike, *, overwrite: bool = False) -> Written:
     """Write NAME.py, a small working game to rewrite as your own."""
-    path = Path(os.fspath(name).removesuffix(".py") + ".py").expanduser()
+    path = home_expanded(os.fspath(name).removesuffix(".py") + ".py")
     if not re.fullmatch(r"\w[\w -]*", path.stem):
         raise InputError(f"{path.stem!r} cannot name a game. Use letters, digits, - and _.")
     if path.stem.replace("_", "-") in (*builtin_ids(), "deckwright"):
         raise InputError(f"The name {path.stem!r} is taken. For a variant of a game, use init.")
-    if path.exists() and not overwrite:
-        raise InputError(f"{path} exists. Choose another name, or add --overwrite.")
-    claim_folder(path.parent, [], overwrite)
+    check_file(path, overwrite)
     template = importlib.resources.files("deckwright.kit") / "template.py.txt"
-    write_atomically(path, template.read_text("utf-8").replace("FILE", path.name))
+    text = template.read_text("utf-8").replace("FILE", path.name)
+    save_file(path, text, replaces_ours=is_file(path) and path.read_bytes() == text.encode())
     return Written(files=[path])
 
 

@@ -17,7 +17,7 @@ from deckwright.evaluation.pictures import chart_policy
 from deckwright.games.loading import GameLike
 from deckwright.report.wording import as_typed
 from deckwright.support.errors import check_range
-from deckwright.support.files import write_atomically
+from deckwright.support.paths import path_from
 
 MOST_THREADS = 256
 POLICY_FILE = "policy.svg"
@@ -50,15 +50,16 @@ def reference_from(folder: Path, game: Game) -> str:
     """What a rules file in this folder calls the game."""
     if game.definition.source is None:
         return game.id
-    return Path(os.path.relpath(game.reference, folder.resolve())).as_posix()
+    return path_from(folder, Path(game.reference))
 
 
-def save_pictures(folder: Path, game: Game, player: Player) -> None:
+def picture_files(game: Game, player: Player) -> dict[str, str | bytes]:
     from deckwright.report import charts  # It imports matplotlib, which is slow.
 
-    if game.definition.pictures:
-        drawn = chart_policy(game, player, game.definition.pictures, seed=0)
-        write_atomically(folder / POLICY_FILE, charts.policy(drawn.charts))
+    if not game.definition.pictures:
+        return {}
+    drawn = chart_policy(game, player, game.definition.pictures, seed=0)
+    return {POLICY_FILE: charts.policy(drawn.charts)}
 
 
 def command_line(command: str, game: GameLike, settings: Changes, *options: str) -> str:

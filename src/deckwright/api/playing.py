@@ -2,7 +2,6 @@
 
 import secrets
 from collections.abc import Mapping
-from pathlib import Path
 
 from deckwright.agents.loading import (
     SEARCH,
@@ -23,7 +22,10 @@ from deckwright.games.loading import GameLike, load_game
 from deckwright.report.catalogue import Catalogue, catalogue
 from deckwright.report.seat import PlayResult, Seat
 from deckwright.support.errors import InputError, check_range
-from deckwright.support.files import claim_folder, write_atomically
+from deckwright.support.folders.result_folder import check_file, save_file
+from deckwright.support.folders.unrecorded import is_picture
+from deckwright.support.inputs import noting_inputs
+from deckwright.support.paths import home_expanded
 from deckwright.support.progress import progress
 
 MOST_GAMES = 10**12
@@ -111,6 +113,7 @@ def play(
     return Seat(Table(loaded, seed), seat, next(iter(opponents), None), coach).play(seed)
 
 
+@noting_inputs()
 def picture(
     game: GameLike,
     player: PlayerLike,
@@ -124,7 +127,7 @@ def picture(
     overwrite: bool = False,
 ) -> PolicyCharts:
     """Chart what a player does, in the SVG file `out`: the game's own charts, or one of yours."""
-    loaded, path = load_game(game, settings), None if out is None else Path(out).expanduser()
+    loaded, path = load_game(game, settings), None if out is None else home_expanded(out)
     pictures = loaded.definition.pictures
     if rows and columns:
         title = ", ".join(f"{name} {value}" for name, value in (when or {}).items())
@@ -133,11 +136,12 @@ def picture(
         raise InputError("A chart of your own needs a named number for both rows and columns.")
     if path and path.suffix.casefold() != ".svg":
         raise InputError(f"{path} should end in .svg.")
+    charted = load_player(loaded, player)
     if path:
-        claim_folder(path.parent, [path.name], overwrite)
-    drawn = chart_policy(loaded, load_player(loaded, player), pictures, seed)
+        check_file(path, overwrite)
+    drawn = chart_policy(loaded, charted, pictures, seed)
     if path:
         from deckwright.report import charts  # It imports matplotlib, which is slow.
 
-        write_atomically(path, charts.policy(drawn.charts))
+        save_file(path, charts.policy(drawn.charts), replaces_ours=is_picture(path))
     return drawn

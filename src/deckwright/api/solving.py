@@ -1,22 +1,24 @@
 """The `solve` command."""
 
+import contextlib
 import time
 from collections.abc import Sequence
-from pathlib import Path
 
 from deckwright.agents.exact.solver import DEFAULT_EXPLOITABILITY, Solver
 from deckwright.agents.loading import PlayerLike, load_players
-from deckwright.agents.stored import AGENT_FILE, SOLUTION_FILE, save_solution
-from deckwright.api.common import POLICY_FILE, Changes, PathLike, ready, save_pictures
+from deckwright.agents.stored import AGENT_FILE, SOLUTION_FILE, solution_files
+from deckwright.api.common import POLICY_FILE, Changes, PathLike, picture_files, ready
 from deckwright.engine.provenance import provenance
 from deckwright.evaluation.solving import SolveResult, odds_table
 from deckwright.games.loading import GameLike, load_game
 from deckwright.support.errors import InputError
-from deckwright.support.files import claim_folder
+from deckwright.support.folders.result_folder import open_folder
+from deckwright.support.inputs import noting_inputs
 from deckwright.support.progress import progress
 from deckwright.training.plan import CHECKPOINT_FILE
 
 
+@noting_inputs()
 def solve(
     game: GameLike,
     out: PathLike | None = None,
@@ -32,31 +34,30 @@ def solve(
 
     It also measures `players` exactly, and with `odds` makes the game's table of odds.
     """
-    loaded, folder = load_game(game, settings), None if out is None else Path(out).expanduser()
+    loaded = load_game(game, settings)
     if not exploitability > 0:
         raise InputError(f"exploitability is {exploitability}: it should be over 0.")
     measured = load_players(loaded, players)
     ready(loaded, threads=1)
-    if folder:
-        claim_folder(
-            folder, [SOLUTION_FILE, POLICY_FILE], overwrite, never=[AGENT_FILE, CHECKPOINT_FILE]
-        )
-    with progress("Working out the odds", show_progress and odds) as report:
-        table = odds_table(loaded, report) if odds else None
-    solver, began = Solver(loaded), time.perf_counter()
-    with progress("Solving", show_progress) as report:
-        solution, strength = solver.solve(exploitability, report)
-    seconds = time.perf_counter() - began
-    strengths = {each.name: solver.measure(each) for each in measured}
-    if folder:
-        save_solution(folder, solution, loaded)
-        save_pictures(folder, loaded, solution)
+    with contextlib.nullcontext() if out is None else open_folder(out, "solve") as folder:
+        if folder:
+            folder.refuse_beside([AGENT_FILE, CHECKPOINT_FILE])
+            folder.claim([SOLUTION_FILE, POLICY_FILE], overwrite)
+        with progress("Working out the odds", show_progress and odds) as report:
+            table = odds_table(loaded, report) if odds else None
+        solver, began = Solver(loaded), time.perf_counter()
+        with progress("Solving", show_progress) as report:
+            solution, strength = solver.solve(exploitability, report)
+        seconds = time.perf_counter() - began
+        strengths = {each.name: solver.measure(each) for each in measured}
+        if folder:
+            folder.save(solution_files(solution, loaded) | picture_files(loaded, solution))
     return SolveResult(
         **provenance(loaded, seed=0),
         **dict(strength),
         situations=solver.situations,
         seconds=seconds,
-        out=folder,
+        out=folder.path if folder else None,
         players=strengths,
         odds=table,
     )

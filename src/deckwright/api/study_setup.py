@@ -7,7 +7,6 @@ or on the Dask scheduler at the address `cluster`.
 import contextlib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, TypedDict
 
 from pydantic import BaseModel
@@ -20,7 +19,8 @@ from deckwright.evaluation.audit.effort import effort_named
 from deckwright.evaluation.studies.runner import TRIALS, Runner
 from deckwright.report import sections
 from deckwright.support.errors import InputError
-from deckwright.support.files import claim_folder, one_or_more, write_atomically
+from deckwright.support.files import one_or_more
+from deckwright.support.folders.result_folder import ResultFolder, open_folder
 from deckwright.support.progress import Bar, progress
 
 Varied = Sequence[str] | Mapping[str, Any]
@@ -42,10 +42,11 @@ class StudyOptions(TypedDict, total=False):
 class Study:
     kind: str
     game: Game
-    folder: Path | None
+    folder: ResultFolder | None
     conditions: Conditions
     runner: Runner
     bar: Bar
+    keeps_other_trials: bool  # Those that this run had no use for.
 
     @property
     def options(self) -> list[str]:
@@ -64,8 +65,8 @@ class Study:
             f"{self.kind}.md": sections.as_markdown(title, parts),
             f"{self.kind}.html": render_study(title, self.kind, parts, f"{command} --out DIR"),
         }
-        for name, content in (more | files).items():
-            write_atomically(self.folder / name, content)
+        unused = {*self.folder.working_files(TRIALS)} - self.runner.used
+        self.folder.save(more | files, spent=() if self.keeps_other_trials else unused)
 
 
 @contextlib.contextmanager
@@ -76,37 +77,49 @@ def begin_study(
     beliefs: Beliefs,
     options: StudyOptions,
     effort: str,
-    writes: Sequence[str] = (),
     more_results: Sequence[str] = (),
 ) -> Iterator[Study]:
+    """The folder is locked until the block ends, so save the study inside it."""
     if unknown := options.keys() - StudyOptions.__annotations__.keys():
         raise TypeError(f"{kind}() has no argument {min(unknown)!r}.")
     conditions = beliefs.conditions(
         effort_named(options.get("effort", effort)), options.get("seed", 0)
     )
-    folder, resume = None if out is None else Path(out).expanduser(), options.get("resume", False)
-    has_trials = folder is not None and (folder / TRIALS).is_dir()
-    if resume and not has_trials:
-        raise InputError(
-            "There are no finished trials to resume. Name the folder of a study that was stopped."
-        )
-    threads, overwrite = ready(game, options.get("threads")), options.get("overwrite", False)
-    results = [*(f"{kind}.{each}" for each in ("json", "md", "html")), *more_results]
-    is_finished = folder is not None and any((folder / each).exists() for each in results)
-    must_reuse = resume and is_finished and not overwrite
-    with Runner(folder, threads, options.get("cluster"), must_reuse) as runner:
+    resume, overwrite = options.get("resume", False), options.get("overwrite", False)
+    threads = ready(game, options.get("threads"))
+    with contextlib.nullcontext() if out is None else open_folder(out, kind) as folder:
+        if resume and not (folder and any(folder.path.glob(TRIALS))):
+            raise InputError(
+                "There are no finished trials to resume. Leave out --resume, or name the folder "
+                "of a study that was stopped."
+            )
         if folder:
-            # Starting afresh clears the trials, which would be another kind of study's too.
-            others = [] if resume else [f"{each}.json" for each in KINDS if each != kind]
-            claim_folder(folder, [], overwrite, never=others)
-            if has_trials and not resume and not overwrite:
-                raise InputError(f"{folder} holds a study. Add --resume, or --overwrite.")
-            claim_folder(folder, results, overwrite or resume)
-            claim_folder(folder, writes, overwrite)  # They are for editing: a resume spares them.
-            for trial in () if resume else (folder / TRIALS).glob("*.json"):
-                trial.unlink()
-        with progress(f"Running the {kind}", options.get("show_progress", False)) as bar:
-            yield Study(kind, game, folder, conditions, runner, bar)
+            _claim(folder, kind, more_results, resume, overwrite)
+        only_adds = resume and not overwrite
+        must_reuse = only_adds and folder is not None and folder.has_result
+        with (
+            Runner(folder, threads, options.get("cluster"), resume, must_reuse) as runner,
+            progress(f"Running the {kind}", options.get("show_progress", False)) as bar,
+        ):
+            is_shared = folder is not None and any(
+                (folder.path / each).exists() for each in _other_kinds(kind)
+            )
+            yield Study(kind, game, folder, conditions, runner, bar, only_adds or is_shared)
+
+
+def _other_kinds(kind: str) -> list[str]:
+    return [f"{each}.json" for each in KINDS if each != kind]
+
+
+def _claim(
+    folder: ResultFolder, kind: str, more_results: Sequence[str], resume: bool, overwrite: bool
+) -> None:
+    if not resume:  # Starting afresh replaces the trials, which would be the other study's too.
+        folder.refuse_beside(_other_kinds(kind))
+    results = [*(f"{kind}.{each}" for each in ("json", "md", "html")), *more_results]
+    if folder.working_files(TRIALS) and not resume and not overwrite:
+        raise InputError(f"{folder.path} holds a study. Add --resume, or --overwrite.")
+    folder.claim(results, overwrite, resume)
 
 
 def flags(flag: str, values: Varied) -> list[str]:

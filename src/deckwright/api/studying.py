@@ -24,11 +24,13 @@ from deckwright.games.loading import GameLike, load_game, player_from
 from deckwright.report import sections, spreadsheets, starter
 from deckwright.support.errors import InputError, check_range
 from deckwright.support.files import one_or_more
+from deckwright.support.inputs import noting_inputs
 
 TUNE_POINTS = 41
 SWEEP_TABLE = "sweep.csv"
 
 
+@noting_inputs()
 def compare(
     game: GameLike,
     other: GameLike | None = None,
@@ -53,17 +55,20 @@ def compare(
     both = dataclasses.replace(first, players=tuple(players.values()))
     with begin_study("compare", games[0], out, both, options, "standard") as study:
         result = run_comparison(games, texts, study.conditions, study.runner, study.bar)
-    named = (
-        [] if other is None else [other.reference if isinstance(other, Game) else os.fspath(other)]
-    )
-    changed = flags("--change", [f"{name}={value}" for name, value in (change or {}).items()])
-    command = command_line(
-        "compare", game, settings, *named, *changed, *flags("--claim", claims), *study.options
-    )
-    study.save(result, sections.comparison_sections(result), command)
+        named = (
+            []
+            if other is None
+            else [other.reference if isinstance(other, Game) else os.fspath(other)]
+        )
+        changed = flags("--change", [f"{name}={value}" for name, value in (change or {}).items()])
+        command = command_line(
+            "compare", game, settings, *named, *changed, *flags("--claim", claims), *study.options
+        )
+        study.save(result, sections.comparison_sections(result), command)
     return result
 
 
+@noting_inputs()
 def sweep(
     game: GameLike,
     vary: Varied = (),
@@ -93,23 +98,24 @@ def sweep(
         "sweep", loaded, out, beliefs, options, "quick", more_results=[SWEEP_TABLE]
     ) as study:
         [result] = run_sweeps([planned], study.conditions, study.runner, study.bar)
-    command = command_line(
-        "sweep",
-        game,
-        settings,
-        *flags("--vary", vary),
-        *flags("--measure", measures),
-        *study.options,
-    )
-    study.save(
-        result,
-        sections.sweep_sections(result),
-        command,
-        **{SWEEP_TABLE: spreadsheets.sweep_csv(result)},
-    )
+        command = command_line(
+            "sweep",
+            game,
+            settings,
+            *flags("--vary", vary),
+            *flags("--measure", measures),
+            *study.options,
+        )
+        study.save(
+            result,
+            sections.sweep_sections(result),
+            command,
+            **{SWEEP_TABLE: spreadsheets.sweep_csv(result)},
+        )
     return result
 
 
+@noting_inputs()
 def tune(
     game: GameLike,
     vary: Varied,
@@ -140,29 +146,32 @@ def tune(
         result = Tuner(loaded, variations, believed, study.conditions, study.runner).run(
             rounds, trials, study.bar
         )
-    more = (
-        *flags("--vary", vary),
-        *flags("--claim", claims),
-        "--rounds",
-        str(rounds),
-        "--trials",
-        str(trials),
-    )
-    command, files = command_line("tune", game, settings, *more, *study.options), {}
-    if result.found and study.folder:
-        files = starter.rules_files(
-            loaded.with_settings(result.changes),
-            reference_from(study.folder, loaded),
-            f"Tuned: {sections.assignments(result.changes) or 'no change was needed'}.",
-            claims=[each.text for each in believed],
-            margins=beliefs.margins.model_dump(exclude_defaults=True),
-            players=[player_from(study.folder, each) for each in beliefs.player_references],
-            meant_to_be_bad=beliefs.meant_to_be_bad,
+        more = (
+            *flags("--vary", vary),
+            *flags("--claim", claims),
+            "--rounds",
+            str(rounds),
+            "--trials",
+            str(trials),
         )
-    study.save(result, sections.tune_sections(result), command, **files)
+        command, files = command_line("tune", game, settings, *more, *study.options), {}
+        if result.found and study.folder:
+            files = starter.rules_files(
+                load_game(loaded, result.changes),
+                reference_from(study.folder.path, loaded),
+                f"Tuned: {sections.assignments(result.changes) or 'no change was needed'}.",
+                claims=[each.text for each in believed],
+                margins=beliefs.margins.model_dump(exclude_defaults=True),
+                players=[
+                    player_from(study.folder.path, each) for each in beliefs.player_references
+                ],
+                meant_to_be_bad=beliefs.meant_to_be_bad,
+            )
+        study.save(result, sections.tune_sections(result), command, **files)
     return result
 
 
+@noting_inputs()
 def prices(
     game: GameLike,
     out: PathLike | None = None,
@@ -177,9 +186,9 @@ def prices(
         "prices", loaded, out, read_beliefs(game, loaded), options, "standard"
     ) as study:
         result = study.runner.run_here(Pricing(loaded, study.conditions), study.bar)
-    study.save(
-        result,
-        sections.price_sections(result),
-        command_line("prices", game, settings, *study.options),
-    )
+        study.save(
+            result,
+            sections.price_sections(result),
+            command_line("prices", game, settings, *study.options),
+        )
     return result

@@ -6,15 +6,17 @@ from pathlib import Path
 
 from deckwright.agents.loading import Opponents, bot_names, load_opponents
 from deckwright.agents.neural import NeuralAgent
-from deckwright.agents.stored import AGENT_FILE, SOLUTION_FILE, save_agent
-from deckwright.api.common import POLICY_FILE, Changes, PathLike, ready, save_pictures
+from deckwright.agents.stored import AGENT_FILE, SOLUTION_FILE, agent_files
+from deckwright.api.common import POLICY_FILE, Changes, PathLike, picture_files, ready
 from deckwright.engine.game import Game
 from deckwright.engine.player import Player
 from deckwright.engine.provenance import Provenance, provenance
 from deckwright.games.loading import GameLike, load_game
 from deckwright.support.errors import InputError, suggest
-from deckwright.support.files import claim_folder, write_atomically
+from deckwright.support.folders.result_folder import ResultFolder, open_folder
+from deckwright.support.inputs import noting_inputs
 from deckwright.support.progress import progress
+from deckwright.training.logs import LOGS
 from deckwright.training.loop import train_agent
 from deckwright.training.plan import (
     CHECKPOINT_FILE,
@@ -30,6 +32,7 @@ from deckwright.training.plan import (
 from deckwright.training.recipe import BEST_RESPONSE, SELF_PLAY, configured_settings, load_recipe
 
 CURVE_FILES = "curve.csv", "curve.svg"
+TRAINING_FILES = AGENT_FILE, POLICY_FILE, *CURVE_FILES
 
 
 class TrainResult(History, Provenance):
@@ -37,6 +40,7 @@ class TrainResult(History, Provenance):
     opponents: list[str]
 
 
+@noting_inputs()
 def train(
     game: GameLike,
     out: PathLike,
@@ -55,7 +59,7 @@ def train(
     show_progress: bool = False,
 ) -> TrainResult:
     """Train an agent and save it in `out`. The opponent is "self", any players, or every bot."""
-    loaded, folder = load_game(game, settings), Path(out).expanduser()
+    loaded = load_game(game, settings)
     opponents, self_play = _opponents(loaded, opponent)
     _check_learner(learner, self_play, device)
     section = SELF_PLAY if self_play else BEST_RESPONSE
@@ -65,46 +69,48 @@ def train(
     else:
         budget = Budget.checked(steps, seconds)
     threads = ready(loaded, 1 if threads is None else threads)
-    _claim(folder, resume, overwrite)
 
     if self_play:
         plan = Plan(loaded, [], True, budget, recipe, seed, yardsticks=opponents)
     else:
         start = _agent_to_exploit(opponents, recipe.width)
         plan = Plan(loaded, opponents, False, budget, recipe, seed, start, learner=learner)
-    name = folder.resolve().name
-    with progress(f"Training {name}", show_progress) as report:
-        training = train_agent(
-            plan,
-            name,
-            threads=threads,
-            device=device,
-            folder=folder,
-            resume=resume,
-            configured=configured_settings(section, config),
-            report=report,
+    with open_folder(out, "train") as folder:
+        _claim(folder, resume, overwrite)
+        name = folder.path.resolve().name
+        with progress(f"Training {name}", show_progress) as report:
+            training = train_agent(
+                plan,
+                name,
+                threads=threads,
+                device=device,
+                folder=folder,
+                resume=resume,
+                configured=configured_settings(section, config),
+                report=report,
+            )
+        logs = {each: (folder.path / each).read_bytes() for each in folder.working_files(LOGS)}
+        folder.save(
+            {**training_files(training.agent, loaded, seed, training.history.curve), **logs},
+            spent=[*logs, *folder.working_files(CHECKPOINT_FILE)],
         )
-    save_training(folder, training.agent, loaded, seed, training.history.curve)
-    (folder / CHECKPOINT_FILE).unlink(missing_ok=True)
     return TrainResult(
         **provenance(loaded, seed),
         **dict(training.history),
-        out=folder,
+        out=folder.path,
         opponents=training.plan.trained_against,
     )
 
 
-def save_training(
-    folder: Path, agent: NeuralAgent, game: Game, seed: int, curve: Sequence[CurvePoint]
-) -> None:
+def training_files(
+    agent: NeuralAgent, game: Game, seed: int, curve: Sequence[CurvePoint]
+) -> dict[str, str | bytes]:
     from deckwright.report.charts import learning_curve  # It imports matplotlib, which is slow.
 
-    save_agent(folder, agent, game, seed)
     rows = [f"{point.steps},{point.games},{point.reward:.6g}\n" for point in curve]
     contents = "".join(["steps,games,reward\n", *rows]), learning_curve(curve)
-    for name, content in zip(CURVE_FILES, contents, strict=True):
-        write_atomically(folder / name, content)
-    save_pictures(folder, game, agent)
+    curves = dict(zip(CURVE_FILES, contents, strict=True))
+    return {**agent_files(agent, game, seed), **curves, **picture_files(game, agent)}
 
 
 def _opponents(game: Game, opponent: Opponents) -> tuple[list[Player], bool]:
@@ -145,12 +151,15 @@ def _check_learner(learner: str, self_play: bool, device: str) -> None:
         warnings.warn(message, stacklevel=3)
 
 
-def _claim(folder: Path, resume: bool, overwrite: bool) -> None:
-    unfinished = (folder / CHECKPOINT_FILE).is_file()
-    if resume and not unfinished:
-        reason = "its run finished" if (folder / AGENT_FILE).is_file() else "no run got that far"
-        raise InputError(f"{folder} has no checkpoint to resume, because {reason}.")
-    if unfinished and not resume and not overwrite:
-        raise InputError(f"{folder} holds an unfinished run. Add --resume, or --overwrite.")
-    names = [AGENT_FILE, POLICY_FILE, *CURVE_FILES]
-    claim_folder(folder, names, overwrite or resume, never=[SOLUTION_FILE])
+def _claim(folder: ResultFolder, resume: bool, overwrite: bool) -> None:
+    if resume and not (folder.path / CHECKPOINT_FILE).is_file():
+        reason = "its run finished" if folder.has_result else "no run got that far"
+        raise InputError(
+            f"{folder.path} has no checkpoint to resume, because {reason}. Leave out --resume."
+        )
+    if folder.working_files(CHECKPOINT_FILE) and not resume and not overwrite:
+        raise InputError(f"{folder.path} holds an unfinished run. Add --resume, or --overwrite.")
+    folder.refuse_beside([SOLUTION_FILE])
+    # To resume, the checkpoint is read, and that names any fault in it.
+    names = TRAINING_FILES if resume else [*TRAINING_FILES, CHECKPOINT_FILE]
+    folder.claim(names, overwrite, resume)

@@ -13,7 +13,7 @@ INTERRUPTED = 130
 
 @functools.cache
 def stop_promptly_on_interrupt() -> None:
-    """Every file is replaced in one step, so stopping dead damages nothing."""
+    """A result is replaced in one step, so stopping dead damages nothing."""
     heard, told = socket.socketpair()
     told.setblocking(False)
     signal.set_wakeup_fd(told.detach())

@@ -15,7 +15,7 @@ Game = Annotated[
     typer.Argument(metavar="GAME", help="A built-in game, a variant, a rules file or a .py file."),
 ]
 Out = Annotated[Path, typer.Option(metavar="DIR", help="The folder to write to.")]
-Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace earlier results in DIR.")]
+Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace the earlier result.")]
 Set = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="NAME=VALUE", help="Change a setting. Repeat it for more."),

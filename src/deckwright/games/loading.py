@@ -14,9 +14,11 @@ from deckwright.engine.game import Game
 from deckwright.engine.table_settings import TableFile
 from deckwright.games import builtin_ids, environment_id
 from deckwright.games.own import own_game
+from deckwright.games.sources import Sources, remember_sources, sources_of
 from deckwright.support.errors import InputError, explain, suggest
 from deckwright.support.files import one_or_more, read_toml
-from deckwright.support.paths import home_expanded, is_file
+from deckwright.support.inputs import note_inputs, noting_inputs
+from deckwright.support.paths import home_expanded, is_file, path_from
 from deckwright.support.toml_files import TomlTable, key_named
 
 GameLike = Game | str | os.PathLike[str]
@@ -60,14 +62,35 @@ def load_game(
 
     Tables that the settings name lie in the working folder, or beside the file `relative_to`.
     """
-    if isinstance(game, Game):
-        return game.with_settings(settings) if settings else game
-    if not isinstance(game, str | os.PathLike):
+    if not isinstance(game, Game | str | os.PathLike):
         raise InputError(f"A game is a name or a path, not a {type(game).__name__}.")
-    definition, values, path = _resolve(os.fspath(game), depth=0)
-    changes = _with_paths(definition, settings or {}, relative_to)
+    with noting_inputs() as read:
+        if isinstance(game, Game):
+            note_inputs(*sources_of(game).files)
+            if not settings:
+                return game
+            loaded, values = game.with_settings(settings), dict(game.settings.spelt(settings))
+            others = sources_of(game).other_columns
+        else:
+            loaded, values = _load_named(os.fspath(game), settings or {}, relative_to)
+            others = {}
+    others = {name: each for name, each in others.items() if name not in values}
+    for name, field in loaded.definition.settings.model_fields.items():
+        if (table := TableFile.of(field)) and isinstance(values.get(name), str | os.PathLike):
+            others[name] = read.other_columns[home_expanded(values[name]), table.row]
+    remember_sources(loaded, Sources(frozenset(read.files), others))
+    return loaded
+
+
+def _load_named(
+    name: str, settings: Mapping[str, Any], relative_to: Path | None
+) -> tuple[Game, dict[str, Any]]:
+    """The game, and its settings as they were given."""
+    definition, inherited, path = _resolve(name, depth=0)
+    changes = _with_paths(definition, settings, relative_to)
+    values = _overlaid(inherited, changes)
     try:
-        return Game(definition, definition.settings.parse(_overlaid(values, changes)))
+        return Game(definition, definition.settings.parse(values)), values
     except InputError as error:
         changed = f" (with {', '.join(changes)} changed)" if changes else ""
         raise InputError(f"{path}{changed}: {error}" if path else str(error)) from None
@@ -167,9 +190,7 @@ def _player_beside(rules_file: Path, player: str) -> str:
 def player_from(folder: Path, player: str) -> str:
     """What a rules file in this folder calls a player that another rules file named."""
     path, function = _path_and_function(player)
-    if not Path(path).is_absolute():
-        return player
-    return Path(os.path.relpath(path, folder.absolute())).as_posix() + function
+    return path_from(folder, Path(path)) + function if Path(path).is_absolute() else player
 
 
 def _path_and_function(player: str) -> tuple[str, str]:

@@ -9,6 +9,7 @@ import tomlkit
 from deckwright.engine.game import Game
 from deckwright.engine.settings import allowed_values
 from deckwright.engine.table_settings import TableFile
+from deckwright.games.sources import sources_of
 from deckwright.report.spreadsheets import table_csv
 
 RULES_FILE, BOT_FILE = "rules.toml", "my-bot.toml"
@@ -29,6 +30,7 @@ def rules_files(
 ) -> dict[str, str | bytes]:
     """A commented rules file for the game as it is set, and its tables."""
     files: dict[str, str | bytes] = {}
+    other_columns = sources_of(game).other_columns
     text = comment(heading) + tomlkit.dumps({"game": reference}) + "\n"
     example = "seat 0 scores 48 to 52%" if game.seats == 2 else "there is no degenerate strategy"
     text += comment(f'What you believe, for an audit to test, such as "{example}".')
@@ -44,7 +46,7 @@ def rules_files(
             text += comment(f"Its columns are {' and '.join(table.row.model_fields)}.")
             text += f'# {name} = "{name}.csv"\n'
         elif table:
-            files[f"{name}.csv"] = table_csv(getattr(game.settings, name))
+            files[f"{name}.csv"] = table_csv(getattr(game.settings, name), other_columns.get(name))
             text += tomlkit.dumps({name: f"{name}.csv"})
         else:
             text += tomlkit.dumps({name: value})

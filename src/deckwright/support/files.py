@@ -10,6 +10,7 @@ from typing import Any
 from bs4 import UnicodeDammit
 
 from deckwright.support.errors import InputError
+from deckwright.support.inputs import note_inputs
 from deckwright.support.notices import NOTICES
 from deckwright.support.toml_files import parse_toml
 
@@ -22,6 +23,7 @@ def read_bytes(path: Path, limit: int) -> bytes:
             data = file.read(limit + 1)
     except OSError as error:
         raise InputError(f"{path} cannot be read: {error.strerror}.") from None
+    note_inputs(path)
     if len(data) > limit:
         raise InputError(f"{path} is larger than the limit of {limit // 1_000_000} MB.")
     return data
@@ -60,40 +62,32 @@ def read_toml(path: Path) -> dict[str, Any]:
     return parse_toml(read_text(path), path)
 
 
+def write_to_disk(path: Path, content: bytes | str) -> None:
+    """A full disk shows here, and not later."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.open("wb") as file:
+        file.write(content.encode() if isinstance(content, str) else content)
+        file.flush()
+        os.fsync(file.fileno())
+
+
 def write_atomically(path: Path, content: bytes | str) -> None:
     """Replace the file in one step, so that a kill or a full disk leaves the old one whole."""
-    path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}.tmp")
     try:
-        with draft.open("wb") as file:
-            file.write(content.encode() if isinstance(content, str) else content)
-            file.flush()
-            os.fsync(file.fileno())
+        write_to_disk(draft, content)
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
 
 
-def claim_folder(
-    folder: Path, names: Iterable[str], overwrite: bool, never: Iterable[str] = ()
-) -> None:
-    """Find out before the work, not after it, whether these files can be written.
-
-    They are `never` written beside those files, which would change what the folder means.
-    """
-    if other := [name for name in never if (folder / name).exists()]:
-        raise InputError(f"{folder} holds other work ({other[0]}). Choose another folder.")
-    taken = [name for name in names if (folder / name).exists()]
-    if taken and not overwrite:
-        raise InputError(
-            f"{folder} already holds {taken[0]}. Choose another folder, or add --overwrite."
-        )
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(f"{folder} cannot be made a folder: {error.strerror}.") from None
-    if not os.access(folder, os.W_OK):
-        raise InputError(f"{folder} is read-only. Choose another folder.")
+def remove_drafts(paths: Iterable[Path]) -> None:
+    """What `write_atomically` left beside these files when it was killed."""
+    paths = set(paths)
+    for folder in {path.parent for path in paths}:
+        for draft in folder.glob(f".*.{'[0-9a-f]' * 8}.tmp"):
+            if folder / draft.name[1:].rsplit(".", 2)[0] in paths:
+                draft.unlink()
 
 
 def one_or_more(value: Any) -> Any:

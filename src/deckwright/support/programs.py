@@ -18,6 +18,7 @@ from deckwright.support.errors import InputError
 from deckwright.support.file_watch import is_installed, watching
 from deckwright.support.files import LARGEST_TEXT_FILE, read_bytes
 from deckwright.support.helper_modules import Helpers
+from deckwright.support.inputs import note_inputs
 from deckwright.support.user_code import explained
 
 Digests = dict[str, str]  # Of files, by their names from the program's folder.
@@ -93,6 +94,7 @@ class Program:
             if reads.uses_working_folder:
                 self._working_folder = self._working_folder or Path.cwd()
         self._folders |= reads.folders
+        note_inputs(*self._files, *reads.files)
         for path, content in reads.files.items():
             self._files.setdefault(path, content)
             name, digest = self._name(path), _digest(content)
@@ -140,6 +142,7 @@ def load_program(path: Path, module: str = "") -> Program:
         earlier = _latest.get(entry)
         if earlier and not earlier._is_unedited():
             earlier = None
+        note_inputs(*earlier._files if earlier else ())
         if earlier and all(_listing(each) == names for each, names in earlier._listings.items()):
             return earlier
         program = Program(entry)

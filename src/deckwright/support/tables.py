@@ -12,6 +12,7 @@ from deckwright.support.counted_lists import COMMENT_MARKS, LONGEST_LINE, TIMES,
 from deckwright.support.errors import InputError, explain, nearest, suggest
 from deckwright.support.files import warn_of_encoding
 from deckwright.support.headers import Header, find_columns, find_header
+from deckwright.support.inputs import OtherColumns, note_other_columns
 from deckwright.support.names import Names, tidy
 from deckwright.support.notices import NOTICES
 from deckwright.support.sheets import DELIMITERS, NO_RESULT, sheets
@@ -38,6 +39,10 @@ def _from_cell(cell: str) -> str:
     text = tidy(cell)
     if kept := _KEPT_AS_TEXT.fullmatch(text):
         return kept[1] or kept[2] or ""
+    return _without_apostrophe(text)
+
+
+def _without_apostrophe(text: str) -> str:
     return text[1:] if text.startswith("'") and _LIKE_A_FORMULA.match(text) else text
 
 
@@ -69,12 +74,13 @@ def read_table(
     example = readings[0].not_unicode if readings else None
     try:
         header = find_header(path, readings, model, known)
-        rows = _read_rows(header, model, most_rows, known)
+        rows, others = _read_rows(header, model, most_rows, known)
         names = [str(getattr(row, _name_field(model))) for row in rows]
         example = example and next((name for name in names if not name.isascii()), example)
     finally:  # A wrong encoding may be why the file is refused.
         if example:
             warn_of_encoding(path, example)
+    note_other_columns(path, model, _other_columns(header, model, names, others))
     if announced:
         count = sum(getattr(row, COPIES) for row in rows) if _is_counted(model) else len(rows)
         plural = "" if count == 1 else "s"
@@ -102,27 +108,46 @@ def _is_counted(model: type[BaseModel]) -> bool:
     return list(model.model_fields)[1:] == [COPIES]
 
 
-def _read_rows(header: Header, model: type[Row], most: int, known: Names | None) -> list[Row]:
+def _other_columns(
+    header: Header, model: type[BaseModel], names: list[str], rows: list[list[str]]
+) -> OtherColumns:
+    if not rows:
+        return OtherColumns([], [])
+    filled = {at for row in (header.cells, *rows) for at, cell in enumerate(row) if cell.strip()}
+    places = sorted(filled - {*find_columns(header, model).values()})
+
+    def picked(row: list[str]) -> list[str]:
+        cells = [row[at] if at < len(row) else "" for at in places]
+        return [_without_apostrophe(cell) for cell in cells]
+
+    return OtherColumns(picked(header.cells), list(zip(names, map(picked, rows), strict=True)))
+
+
+def _read_rows(
+    header: Header, model: type[Row], most: int, known: Names | None
+) -> tuple[list[Row], list[list[str]]]:
+    """The rows, and all the cells of each, unless it is a plain list."""
     if known and (not header.fields or header.headings == 1):
         rows = read_list(list(_lines(header, most)), model, most, known)
         if not rows:
             raise InputError(f"{header.sheet.place} lists no {_noun(model)}s.")
-        return rows
-    rows, left_out = [], []
-    for position, (place, cells) in enumerate(_tabulated(header, model, known)):
+        return rows, []
+    rows, whole_rows, left_out = [], [], []
+    for position, (place, cells, untidy) in enumerate(_tabulated(header, model, known)):
         if len(rows) == most or position == 2 * most:
             raise InputError(f"{header.sheet.place} has more than the limit of {most} rows.")
         if _is_heading_or_total(cells, model, known):
             left_out.append(f"{place.rpartition(', ')[2]} ({next(iter(cells.values()))!r})")
         else:
             rows.append(_validate(place, _with_known_name(place, cells, model, known), model))
+            whole_rows.append(untidy)
     if not rows:
         raise InputError(f"{header.sheet.place} has no rows under its header.")
     if left_out:
         NOTICES.warning(
             f"{header.sheet.place}: left out, as headings, notes or totals: {', '.join(left_out)}."
         )
-    return rows
+    return rows, whole_rows
 
 
 def _lines(header: Header, most_rows: int) -> Iterator[Line]:
@@ -145,7 +170,7 @@ def _lines(header: Header, most_rows: int) -> Iterator[Line]:
 
 def _tabulated(
     header: Header, model: type[BaseModel], known: Names | None
-) -> Iterator[tuple[str, Cells]]:
+) -> Iterator[tuple[str, Cells, list[str]]]:
     columns = find_columns(header, model)
     headings = _by_column(header.cells, columns)
     rows = list(header.sheet.rows)
@@ -164,7 +189,7 @@ def _tabulated(
             _check_quotes(place, untidy, header, columns, model)
             if not _is_heading_or_total(cells, model, known):
                 widths.check(place, untidy)
-        yield place, cells
+        yield place, cells, untidy
 
 
 def _by_column(cells: list[str], columns: dict[str, int]) -> Cells:

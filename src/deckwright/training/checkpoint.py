@@ -14,9 +14,9 @@ from pydantic import ValidationError
 from deckwright.agents.identity import player_digest
 from deckwright.engine.provenance import Origin, origin
 from deckwright.support.errors import InputError
-from deckwright.support.files import write_atomically
+from deckwright.support.folders.result_folder import ResultFolder
 from deckwright.training.learner import Learner
-from deckwright.training.plan import OWN_LEARNER, Budget, History, Plan
+from deckwright.training.plan import CHECKPOINT_FILE, OWN_LEARNER, Budget, History, Plan
 from deckwright.training.recipe import Recipe
 from deckwright.training.tensors import Tensors
 
@@ -49,11 +49,11 @@ def damaged(path: Path) -> InputError:
     return InputError(f"{path} is damaged. Start again with --overwrite.")
 
 
-def save_checkpoint(path: Path, learner: Learner, plan: Plan, history: History) -> None:
+def save_checkpoint(folder: ResultFolder, learner: Learner, plan: Plan, history: History) -> None:
     tensors = {name: np.array(each, order="C") for name, each in learner.state().items()}
     notes = _notes(plan, history).model_dump_json()
     metadata = {"deckwright": notes, "sha256": _checksum(notes, tensors)}
-    write_atomically(path, safetensors.numpy.save(tensors, metadata))
+    folder.keep(CHECKPOINT_FILE, safetensors.numpy.save(tensors, metadata))
 
 
 def _checksum(notes: str, tensors: Tensors) -> str:

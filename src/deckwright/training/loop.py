@@ -1,9 +1,8 @@
 """A training run: its budget, learning curve, checkpoints and logs."""
 
 import dataclasses
-import importlib.util
 import time
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection, Iterator
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
@@ -16,9 +15,11 @@ from deckwright.engine.chance import derive_seed
 from deckwright.engine.player import Lineup
 from deckwright.engine.playouts import play_deals
 from deckwright.support.errors import InputError
+from deckwright.support.folders.result_folder import ResultFolder
 from deckwright.support.progress import Report, ignore
 from deckwright.training.checkpoint import damaged, resumed, save_checkpoint
 from deckwright.training.learner import Learner
+from deckwright.training.logs import open_log
 from deckwright.training.plan import (
     CHECKPOINT_FILE,
     SB3_LEARNER,
@@ -52,7 +53,7 @@ def train_agent(
     *,
     threads: int = 1,
     device: str = "cpu",
-    folder: Path | None = None,
+    folder: ResultFolder | None = None,
     resume: bool = False,
     configured: Collection[str] = (),
     report: Report = ignore,
@@ -61,7 +62,7 @@ def train_agent(
 
     `configured` names the training settings that the user gave, which a resumed run must match.
     """
-    checkpoint, history, state = folder and folder / CHECKPOINT_FILE, History(), None
+    checkpoint, history, state = folder and folder.path / CHECKPOINT_FILE, History(), None
     if checkpoint and resume:
         plan, history, state = resumed(checkpoint, plan, configured)
     # A lone player loses nothing by always taking its best option; a duellist is predictable.
@@ -79,8 +80,8 @@ def train_agent(
         if checkpoint and state:
             with _reading(checkpoint):
                 learner.restore(state)
-        with _logs(folder, history.steps) as log:
-            run = _Run(plan, name, network, learner, fitted.recipe.rollout, checkpoint, history)
+        with open_log(folder, history.steps) as log:
+            run = _Run(plan, name, network, learner, fitted.recipe.rollout, folder, history)
             halfway = None
             while run.share_used < 1:
                 log(run.update(), run.history.steps)
@@ -98,11 +99,11 @@ class _Run:
         network: Network,
         learner: Learner,
         steps_in_an_update: int,
-        checkpoint: Path | None,
+        folder: ResultFolder | None,
         history: History,
     ) -> None:
         self._plan, self._name, self._network, self._learner = plan, name, network, learner
-        self._steps_in_an_update, self._checkpoint = steps_in_an_update, checkpoint
+        self._steps_in_an_update, self._folder = steps_in_an_update, folder
         self.history = history
         self._games, self._reward = 0, 0.0
         self._began = time.perf_counter() - self.history.seconds
@@ -141,11 +142,8 @@ class _Run:
                 point = CurvePoint(steps=steps, games=self._games, reward=figures["reward"])
                 self.history = self.history.model_copy(update={"curve": (*curve, point)})
                 self._games, self._reward = 0, 0.0
-        if (
-            self._checkpoint
-            and self.history.seconds >= self._saved_at + SECONDS_BETWEEN_CHECKPOINTS
-        ):
-            save_checkpoint(self._checkpoint, self._learner, self._plan, self.history)
+        if self._folder and self.history.seconds >= self._saved_at + SECONDS_BETWEEN_CHECKPOINTS:
+            save_checkpoint(self._folder, self._learner, self._plan, self.history)
             self._saved_at = self.history.seconds
         return figures
 
@@ -218,25 +216,3 @@ def _reading(checkpoint: Path) -> Iterator[None]:
         yield
     except (KeyError, ValueError):
         raise damaged(checkpoint) from None
-
-
-@contextmanager
-def _logs(
-    folder: Path | None, first_step: int
-) -> Iterator[Callable[[dict[str, float], int], None]]:
-    if folder is None or importlib.util.find_spec("tensorboard") is None:
-        yield lambda figures, steps: None
-        return
-    from torch.utils.tensorboard.writer import SummaryWriter
-
-    logs = folder / "tensorboard"
-    if first_step == 0:  # The events of a run that this one replaces would join its curves.
-        for events in logs.glob("events.out.tfevents.*"):
-            events.unlink()
-    with SummaryWriter(str(logs), purge_step=first_step + 1, flush_secs=5) as writer:
-
-        def log(figures: dict[str, float], steps: int) -> None:
-            for name, value in figures.items():
-                writer.add_scalar(name, value, steps)
-
-        yield log

@@ -10,9 +10,10 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, ValidationError
 
 from deckwright.support.errors import InputError
-from deckwright.support.files import read_bytes, write_atomically
+from deckwright.support.files import read_bytes
+from deckwright.support.folders.result_folder import ResultFolder
 
-UNFINISHED, IDENTITY = "unfinished", "audit.json"
+UNFINISHED, IDENTITY, PARTS = "unfinished/*", "unfinished/audit.json", "unfinished/part-*.json"
 LARGEST_PART = 200_000_000
 _WORDS = {"source": "game's file", "files": "game's helpers or data files"}
 
@@ -23,7 +24,7 @@ Part = TypeVar("Part", bound=BaseModel)
 class Store:
     """With no folder, it keeps nothing."""
 
-    folder: Path | None = None
+    folder: ResultFolder | None = None
     prefix: str = ""
 
     def within(self, name: str) -> "Store":
@@ -35,10 +36,11 @@ class Store:
         if self.folder is None:
             return make()
         digest = hashlib.sha256(f"{self.prefix}{name}".encode()).hexdigest()
-        path = self.folder / f"part-{digest[:20]}.json"
+        file = PARTS.replace("*", digest[:20])
+        path = self.folder.path / file
         if not path.exists():
             part = make()
-            write_atomically(path, part.model_dump_json())
+            self.folder.keep(file, part.model_dump_json())
             return part
         try:
             return kind.model_validate_json(read_bytes(path, LARGEST_PART))
@@ -47,31 +49,26 @@ class Store:
                 f"{path} is damaged. Remove it, and that part will be made again."
             ) from None
 
-    def clear(self) -> None:
-        """Remove what a store writes, and its folder if that leaves it empty."""
-        if self.folder is None or not self.folder.is_dir():
-            return
-        for path in (*self.folder.glob(f"part-{'[0-9a-f]' * 20}.json"), self.folder / IDENTITY):
-            path.unlink(missing_ok=True)
-        if not any(self.folder.iterdir()):
-            self.folder.rmdir()
 
-
-def open_store(out: Path, identity: dict[str, Any], resume: bool, overwrite: bool) -> Store:
+def check_unfinished(
+    folder: ResultFolder, identity: dict[str, Any], resume: bool, overwrite: bool
+) -> None:
     """`identity` is all that decides which players are found, as JSON would have it."""
-    store, path = Store(out / UNFINISHED), out / UNFINISHED / IDENTITY
     if resume:
-        _check_identity(path, json.loads(json.dumps(identity)))
-        return store
-    if any(path.parent.glob("part-*.json")) and not overwrite:
-        raise InputError(f"{out} holds an unfinished audit. Add --resume, or --overwrite.")
-    store.clear()
-    write_atomically(path, json.dumps(identity))
-    return store
+        _check_identity(folder.path, json.loads(json.dumps(identity)))
+    elif folder.working_files(PARTS) and not overwrite:
+        raise InputError(f"{folder.path} holds an unfinished audit. Add --resume, or --overwrite.")
 
 
-def _check_identity(path: Path, wanted: dict[str, Any]) -> None:
-    out = path.parent.parent
+def open_store(folder: ResultFolder, identity: dict[str, Any], resume: bool) -> Store:
+    if not resume:
+        folder.discard(folder.working_files(PARTS))
+        folder.keep(IDENTITY, json.dumps(identity))
+    return Store(folder)
+
+
+def _check_identity(out: Path, wanted: dict[str, Any]) -> None:
+    path = out / IDENTITY
     if not path.is_file():
         raise InputError(f"{out} holds no unfinished audit to resume. Leave out --resume.")
     try:

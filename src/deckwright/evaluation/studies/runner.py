@@ -8,17 +8,17 @@ import signal
 import threading
 from collections.abc import Iterator, Sequence
 from concurrent.futures import as_completed
-from pathlib import Path
 from typing import Any, Protocol, Self, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
 from deckwright.engine.game import Game
 from deckwright.support.errors import InputError
-from deckwright.support.files import read_bytes, write_atomically
+from deckwright.support.files import read_bytes
+from deckwright.support.folders.result_folder import ResultFolder
 from deckwright.support.progress import Report, ignore
 
-TRIALS = "trials"
+TRIALS = "trials/*.json"
 FORMAT = 1
 LARGEST_TRIAL = 100_000_000
 
@@ -55,16 +55,19 @@ class Runner:
     """Trials have one core each, unless there is only one. Their numbers are the same either way.
 
     With `must_reuse` the folder holds a finished study, which only more of the same may replace.
+    Unless it `resumes`, it runs again any trial that an earlier run kept.
     """
 
     def __init__(
         self,
-        folder: Path | None,
+        folder: ResultFolder | None,
         threads: int,
         cluster: str | None = None,
+        resumes: bool = False,
         must_reuse: bool = False,
     ) -> None:
-        self._must_reuse = must_reuse
+        self._resumes, self._must_reuse = resumes, must_reuse
+        self.used: set[str] = set()  # The files of this run's trials.
         self._folder, self._threads, self._cluster = folder, threads, cluster
         self._stack = contextlib.ExitStack()
         self._workers: Any = None
@@ -103,10 +106,10 @@ class Runner:
         return (following, self._load(following)) if following else (job, kept)
 
     def _check_reuse(self, reused: bool) -> None:
-        if self._must_reuse and not reused:
+        if self._folder and self._must_reuse and not reused:
             raise InputError(
-                f"{self._folder} holds another study, which is finished. Choose another folder, "
-                "or add --overwrite."
+                f"{self._folder.path} holds another study, which is finished. Choose another "
+                "folder, or add --overwrite."
             )
         self._must_reuse = False
 
@@ -124,23 +127,25 @@ class Runner:
         for future in as_completed(futures):
             yield futures[future], future.result()
 
-    def _path(self, job: Job[Any]) -> Path | None:
-        return self._folder and self._folder / TRIALS / f"{_name(job)}.json"
-
     def _keep(self, job: Job[Outcome], outcome: Outcome) -> Outcome:
-        if path := self._path(job):
+        if self._folder:
             kept = _Kept(
                 format=FORMAT, identity=job.identity(), outcome=outcome.model_dump(mode="json")
             )
-            write_atomically(path, kept.model_dump_json())
+            self._folder.keep(_file(_name(job)), kept.model_dump_json())
+            self.used.add(_file(_name(job)))
         return outcome
 
     def _load(self, job: Job[Outcome]) -> Outcome | None:
         if self._folder is None:
             return None
-        paths = (self._folder / TRIALS / f"{name}.json" for name in _names(job))
-        if not (path := next((each for each in paths if each.exists()), None)):
+        files = [each for each in map(_file, _names(job)) if self._resumes or each in self.used]
+        if not (
+            file := next((each for each in files if (self._folder.path / each).exists()), None)
+        ):
             return None
+        path = self._folder.path / file
+        self.used.add(file)
         try:
             kept = _Kept.model_validate_json(read_bytes(path, LARGEST_TRIAL))
             if kept.format > FORMAT:
@@ -152,6 +157,10 @@ class Runner:
             raise InputError(
                 f"{path} is damaged. Remove it, and that trial will be run again."
             ) from None
+
+
+def _file(name: str) -> str:
+    return TRIALS.replace("*", name)
 
 
 def _name(job: Job[Any]) -> str:
