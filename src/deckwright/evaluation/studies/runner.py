@@ -2,17 +2,15 @@
 
 import contextlib
 import hashlib
-import importlib.util
 import json
-import signal
 import threading
 from collections.abc import Iterator, Sequence
-from concurrent.futures import as_completed
 from typing import Any, Protocol, Self, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
 from deckwright.engine.game import Game
+from deckwright.evaluation.studies.workers import Workers, WorkersLost, cluster_at, local_workers
 from deckwright.support.errors import InputError
 from deckwright.support.files import read_bytes
 from deckwright.support.folders.result_folder import ResultFolder
@@ -70,15 +68,27 @@ class Runner:
         self.used: set[str] = set()  # The files of this run's trials.
         self._folder, self._threads, self._cluster = folder, threads, cluster
         self._stack = contextlib.ExitStack()
-        self._workers: Any = None
+        self._workers: Workers | None = None
         if cluster is not None:
-            self._workers = self._stack.enter_context(_connect(cluster)).get_executor(pure=False)
+            self._workers = self._stack.enter_context(cluster_at(cluster))
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *fault: Any) -> None:
-        self._stack.__exit__(*fault)
+        self._stack.close()
+        if isinstance(lost := fault[1], WorkersLost):
+            raise WorkersLost(f"{lost}\n{self._what_is_kept()}") from None
+
+    def _what_is_kept(self) -> str:
+        if self._folder is None:
+            return "With --out, finished trials would be kept for --resume."
+        if not self.used:
+            return "No trial had finished."
+        return (
+            f"The finished trials ({len(self.used):,}) are kept in {self._folder.path}. "
+            "To go on, repeat the command with --resume."
+        )
 
     def run_all(self, jobs: Sequence[Job[Outcome]], report: Report = ignore) -> list[Outcome]:
         kept = [self._load(job) for job in jobs]
@@ -122,10 +132,8 @@ class Runner:
         if self._cluster is None and (self._threads == 1 or not jobs):
             yield from ((job, _work(job)) for job in jobs)
             return
-        self._workers = self._workers or self._stack.enter_context(_local_workers(self._threads))
-        futures = {self._workers.submit(_work, job): job for job in jobs}
-        for future in as_completed(futures):
-            yield futures[future], future.result()
+        self._workers = self._workers or self._stack.enter_context(local_workers(self._threads))
+        yield from self._workers.finishing(_work, jobs)
 
     def _keep(self, job: Job[Outcome], outcome: Outcome) -> Outcome:
         if self._folder:
@@ -179,35 +187,3 @@ def _names(job: Job[Any]) -> list[str]:
 def _work(job: Job[Outcome]) -> Outcome:
     with _one_at_a_time:
         return job.run(1, ignore)
-
-
-@contextlib.contextmanager
-def _local_workers(count: int) -> Iterator[Any]:
-    import loky  # Unlike multiprocessing, it needs no guard in the caller's script.
-
-    workers = loky.ProcessPoolExecutor(
-        count, timeout=120, initializer=_leave_interrupts_to_the_parent
-    )
-    try:
-        yield workers
-    except loky.BrokenProcessPool:
-        raise OSError("A worker process died. Repeat the command with --resume.") from None
-    finally:
-        workers.shutdown(kill_workers=True)
-
-
-def _leave_interrupts_to_the_parent() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-
-
-def _connect(address: str) -> Any:
-    if importlib.util.find_spec("distributed") is None:
-        raise InputError('A cluster needs the extra: pip install "deckwright[dask]"')
-    try:
-        return importlib.import_module("distributed").Client(
-            address, timeout=10, set_as_default=False
-        )
-    except (OSError, ValueError):
-        raise InputError(
-            f"No Dask scheduler answers at {address!r}. Start one with: dask scheduler"
-        ) from None
