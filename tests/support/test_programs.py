@@ -4,7 +4,9 @@ import pickle
 import shutil
 import sys
 
+import numpy as np
 import pytest
+import safetensors.numpy
 from helpers import run_python
 from small_games import edit, write_files
 
@@ -61,6 +63,29 @@ def test_an_edited_data_file_is_noticed(tmp_path, monkeypatch, text):
     assert (before.module.N, after.module.N) == (1, 2)
     assert sorted(after.digests) == ["data/n.txt", "main.py"]
     assert before.digests["data/n.txt"] != after.digests["data/n.txt"]
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        "HERE / 'models' / 'net_2.safetensors'",
+        "'models/net_2.safetensors'",
+        "f'{HERE}/models/net_2.safetensors'",
+        "HERE / f'models/net_{1 + 1}.safetensors'.lower()",
+        "max(HERE.glob('models/*.safetensors'))",
+    ],
+)
+def test_a_file_that_a_library_opens_outside_python_is_noticed(tmp_path, monkeypatch, path):
+    monkeypatch.chdir(tmp_path)
+    text = f"import safetensors.numpy\ndef n(): return safetensors.numpy.load_file({path})['n']"
+    write_files(tmp_path, {"main.py": HERE + text, "models/notes.txt": ""})
+    digests = []
+    for number in (1, 2):
+        safetensors.numpy.save_file({"n": np.array([number])}, "models/net_2.safetensors")
+        program = load_program(tmp_path / "main.py")
+        assert (program.module.n(), len(program.digests)) == (number, 2)
+        digests.append(program.digests["models/net_2.safetensors"])
+    assert digests[0] != digests[1]
 
 
 def test_a_new_file_counts_only_if_it_is_read(tmp_path):

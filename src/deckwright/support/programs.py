@@ -19,6 +19,7 @@ from deckwright.support.file_watch import is_installed, watching
 from deckwright.support.files import LARGEST_TEXT_FILE, read_bytes
 from deckwright.support.helper_modules import Helpers
 from deckwright.support.inputs import note_inputs
+from deckwright.support.named_files import named_files
 from deckwright.support.user_code import explained
 
 Digests = dict[str, str]  # Of files, by their names from the program's folder.
@@ -69,6 +70,8 @@ class Program:
                 self.module = self._helpers.run_module(entry.module)
             else:
                 self.module = self._helpers.run_file(self.path)
+            for path in named_files(self.modules):
+                path.open("rb").close()  # The watch takes note of it.
         self.digests = digests
         self._files_at_first, self._listings = dict(self._files), self._list_folders()
 
