@@ -2,7 +2,6 @@
 
 import functools
 import os
-import shlex
 from pathlib import Path
 from typing import Unpack
 
@@ -24,6 +23,7 @@ from deckwright.games.loading import beside, load_game
 from deckwright.report import sections
 from deckwright.support.errors import InputError
 from deckwright.support.inputs import noting_inputs
+from deckwright.support.shell import pasteable
 
 
 @noting_inputs()
@@ -52,7 +52,7 @@ def study(
             seed=run.conditions.seed,
             answers=answers,
         )
-        command = shlex.join(["deckwright", "study", os.fspath(name), *run.options])
+        command = pasteable("deckwright", "study", os.fspath(name), *run.options)
         run.save(done, sections.study_sections(done), command)
     return done
 

@@ -2,7 +2,6 @@
 
 import json
 import os
-import shlex
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -18,6 +17,7 @@ from deckwright.games.loading import GameLike
 from deckwright.report.wording import as_typed
 from deckwright.support.errors import check_range
 from deckwright.support.paths import path_from
+from deckwright.support.shell import pasteable
 
 MOST_THREADS = 256
 POLICY_FILE = "policy.svg"
@@ -73,4 +73,4 @@ def command_line(command: str, game: GameLike, settings: Changes, *options: str)
             isinstance(v, str) for v in value
         )
         words += ["--set", f"{setting}={'TABLE.csv' if is_table else as_typed(value)}"]
-    return shlex.join([*words, *options])
+    return pasteable(*words, *options)

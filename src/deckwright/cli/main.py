@@ -3,7 +3,6 @@
 import atexit
 import gc
 import io
-import shlex
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -16,6 +15,7 @@ from deckwright.cli.interrupts import stop_promptly_on_interrupt
 from deckwright.cli.output import show
 from deckwright.support.errors import InputError
 from deckwright.support.notices import print_notices
+from deckwright.support.shell import pasteable
 
 app = typer.Typer(
     help="A playtester for card games. Start with: deckwright games",
@@ -275,7 +275,7 @@ def init(
     """Write a game's rules file, tables and a bot, ready to edit."""
     result = deckwright.init(game, folder, settings=options.pairs(set_), overwrite=overwrite)
     lines = [f"Wrote {path}" for path in result.files]
-    lines += [f"Edit them, then try: deckwright tournament {shlex.quote(str(result.files[0]))}"]
+    lines += [f"Edit them, then try: deckwright tournament {pasteable(str(result.files[0]))}"]
     show(result, json, lambda terminal: terminal.say(*lines))
 
 
@@ -287,7 +287,7 @@ def new(
 ) -> None:
     """Start a game of your own, as one working Python file."""
     result = deckwright.new(name, overwrite=overwrite)
-    path = shlex.quote(str(result.files[0]))
+    path = pasteable(str(result.files[0]))
     line = f"Wrote {path}. Edit it, then try: deckwright check {path}"
     show(result, json, lambda terminal: terminal.say(line))
 
