@@ -86,3 +86,9 @@ def test_a_public_observer_and_a_sampling_player_are_refused():
         game.make_py_observer(public)
     with pytest.raises(InputError, match="no fixed odds"):
         make_openspiel_policy(game, "search")
+
+
+def test_a_learner_is_never_given_an_empty_tensor():
+    state = make_openspiel_game("kuhn-poker").new_initial_state()
+    with pytest.raises(InputError, match="no information-state tensor"):
+        state.information_state_tensor(0)

@@ -104,6 +104,13 @@ class OpenSpielState(pyspiel.State):  # type: ignore[misc]
             self.table.rewards if self.table and self.is_terminal() else [0.0] * self.num_players()
         )
 
+    def information_state_tensor(self, player: int | None = None) -> list[float]:
+        """OpenSpiel would give an empty one, from which Deep CFR learns nothing without a word."""
+        raise InputError(
+            "There is no information-state tensor. Use information_state_string, or "
+            "observation_tensor, which does not recall the whole game."
+        )
+
     def _legal_actions(self, player: int) -> list[int]:
         return self.table.legal() if self.table else []
 
