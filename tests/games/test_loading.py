@@ -43,7 +43,7 @@ def test_paths_are_relative_to_the_rules_file(tmp_path):
         ("game = tarot-academy", "rules.toml is not valid TOML.*line 1"),
         ('game = "tarot-acadmy"', "rules.toml.*Did you mean 'tarot-academy'"),
         ("game = \u201ctarot-academy\u201d", "line 1.*quotes are curly"),
-        ("```toml\n" + RULES + "```", "line 1.*Remove the lines that begin with ```"),
+        ("```toml\n" + RULES, "line 1.*Remove the lines that begin with ```"),
         (RULES + "health = 8", "line 4.*Give each name once"),
         (RULES + "Health = 8", "health is set twice"),
         (f'game = "{"long" * 99}.toml"', "is not a game"),

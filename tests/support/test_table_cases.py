@@ -390,3 +390,18 @@ def test_a_refused_list_that_is_not_unicode_says_how_it_was_read(tmp_path, comma
     code, _, error = command("games wuxia-pian --set cards.Block.name=重击 --set deck_0=deck.txt")
     assert code == 2
     assert "read as Windows-1252, which gives '2 ÖØ»÷'" in error and "UTF-8" in error
+
+
+def test_a_card_whose_copies_are_empty_is_named(tmp_path, caplog):
+    text = line(HEADER) + line([*JAB[:3], "", *JAB[4:]]) + line([*KICK[:2], "", *KICK[3:]])
+    assert [row[2] for row in cards(written(tmp_path / "cards.csv", text))] == [4, 0]
+    assert "copies is empty, and so is 0, in row 3 ('Kick')." in caplog.text
+    assert deck(written(tmp_path / "deck.csv", "Card,Qty\nJab,\nFlurry,2")) == {"Flurry": 2}
+    assert "in row 2 ('Jab')." in caplog.text
+
+
+def test_a_code_fence_round_a_file_is_ignored_and_lines_keep_their_numbers(tmp_path):
+    text = '\n```toml\ngame = "magicians"\n[rules]\nlevel = 4\n```'
+    assert load_game(written(tmp_path / "rules.toml", text)).settings.level == 4
+    with pytest.raises(InputError, match="at line 5,"):
+        load_game(written(tmp_path / "rules.toml", text.replace("= 4", "4")))

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, ValidationError
 
 from deckwright.support.counted_lists import COMMENT_MARKS, LONGEST_LINE, TIMES, Line, read_entries
-from deckwright.support.errors import InputError, explain, nearest, suggest
+from deckwright.support.errors import MOST_NAMES_LISTED, InputError, explain, nearest, suggest
 from deckwright.support.files import warn_of_encoding
 from deckwright.support.headers import Header, find_columns, find_header
 from deckwright.support.inputs import OtherColumns, note_other_columns
@@ -132,20 +132,29 @@ def _read_rows(
         if not rows:
             raise InputError(f"{header.sheet.place} lists no {_noun(model)}s.")
         return rows, []
-    rows, whole_rows, left_out = [], [], []
+    rows, whole_rows, left_out, uncounted = [], [], [], []
     for position, (place, cells, untidy) in enumerate(_tabulated(header, model, known)):
         if len(rows) == most or position == 2 * most:
             raise InputError(f"{header.sheet.place} has more than the limit of {most} rows.")
+        row = place.rpartition(", ")[2]
         if _is_heading_or_total(cells, model, known):
-            left_out.append(f"{place.rpartition(', ')[2]} ({next(iter(cells.values()))!r})")
+            left_out.append(f"{row} ({next(iter(cells.values()))!r})")
         else:
             rows.append(_validate(place, _with_known_name(place, cells, model, known), model))
             whole_rows.append(untidy)
+            if COPIES in model.model_fields and COPIES not in cells:
+                uncounted.append(f"{row} ({cells[_name_field(model)]!r})")
     if not rows:
         raise InputError(f"{header.sheet.place} has no rows under its header.")
     if left_out:
         NOTICES.warning(
             f"{header.sheet.place}: left out, as headings, notes or totals: {', '.join(left_out)}."
+        )
+    if uncounted:
+        more = ", ..." if len(uncounted) > MOST_NAMES_LISTED else "."
+        NOTICES.warning(
+            f"{header.sheet.place}: the number of copies is empty, and so is 0, in "
+            f"{', '.join(uncounted[:MOST_NAMES_LISTED])}{more}"
         )
     return rows, whole_rows
 

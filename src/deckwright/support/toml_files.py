@@ -16,10 +16,14 @@ MOST_PUNCTUATION = 50_000  # The parser's time grows with this, far more than wi
 _DEEP_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){24}""")
 # Python refuses to read or to print a number of thousands of digits.
 _LONG_NUMBER = re.compile(r"(?<!\w)(?:0x[\da-fA-F_]{1000}|(?:0[ob])?[\d_]{1000})")
+# A file that was copied from a page or a chat, with its code fence.
+_FENCED = re.compile(r"(\s*+```\w*+[ \t]*+\n)(.*\n)```\s*+", re.DOTALL)
 
 
 def parse_toml(text: str, path: Path) -> dict[str, Any]:
     text = text.replace("\N{NO-BREAK SPACE}", " ") + "\n"  # So that the last line has a number.
+    if fenced := _FENCED.fullmatch(text):
+        text = "\n" * fenced[1].count("\n") + fenced[2]
     if sum(map(text.count, "\n,.=[{\\")) > MOST_PUNCTUATION:
         raise InputError(
             f"{path} has more than the limit of {MOST_PUNCTUATION:,} lines, keys and values."
