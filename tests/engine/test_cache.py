@@ -94,6 +94,16 @@ def test_a_moved_game_with_other_comments_and_tables_compiles_nothing(tmp_path):
     assert ("7.0" in result.stdout, "Compiling" in result.stderr) == (True, False)
 
 
+def test_two_variants_of_a_game_that_are_run_in_turn_both_stay_cached(tmp_path):
+    variants = prize_game(tmp_path / "a"), prize_game(tmp_path / "b")
+    edit(tmp_path / "b/scoring.py", "FACTOR = 1", "FACTOR = 2")
+    for path in variants:
+        _ = load_game(path).linked
+    for path, mean in zip(variants, ("5.0", "10.0"), strict=True):
+        result = run_python("-m", "deckwright", "match", path, "greedy", check=True)
+        assert (mean in result.stdout, "Compiling" in result.stderr) == (True, False)
+
+
 @pytest.mark.parametrize(
     ("text", "values"),
     [

@@ -163,6 +163,12 @@ def test_the_settings_that_an_agent_was_not_trained_under_are_named(trained, com
     assert (code, "health was 20 and is now 30" in notices) == (0, True)
 
 
+def test_a_table_that_an_agent_was_not_trained_under_is_named(command):
+    command("train wuxia-pian --steps 500 --out agent --set cards.Jab.cost=0")
+    code, _, notices = command("match wuxia-pian agent random --games 10")
+    assert (code, "cards was another table" in notices) == (0, True)
+
+
 @pytest.mark.parametrize(
     ("opponent", "name", "old", "new"),
     [
