@@ -1,0 +1,1 @@
+"""Compiling rules: Numba's internals, and the pass that turns sequential rules into steps."""
