@@ -1,4 +1,5 @@
 import sys
+import textwrap
 
 import pytest
 from helpers import TINY
@@ -6,6 +7,7 @@ from hypothesis import HealthCheck, Phase, settings
 
 import deckwright
 from deckwright.cli.main import run
+from deckwright.compiler import jit
 from deckwright.evaluation.audit.effort import EFFORTS
 
 # Seeded, and with no deadline because a first example may compile.
@@ -24,6 +26,24 @@ settings.load_profile("quick")
 @pytest.fixture(autouse=True)
 def tiny_effort(monkeypatch):
     monkeypatch.setitem(EFFORTS, "tiny", TINY)
+
+
+@pytest.fixture
+def uncompiled(monkeypatch):
+    """Games run as plain Python, which for a few moves is far quicker than compiling them."""
+    monkeypatch.setattr(jit, "COMPILING", False)
+
+
+@pytest.fixture
+def game_file(tmp_path):
+    """Writes a game's text, after an import of the whole kit, and gives its path."""
+
+    def write(text, name="my-game"):
+        path = tmp_path / f"{name}.py"
+        path.write_text("from deckwright.kit import *\n" + textwrap.dedent(text))
+        return path
+
+    return write
 
 
 @pytest.fixture

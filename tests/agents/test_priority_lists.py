@@ -3,7 +3,7 @@
 import pytest
 from helpers import DECK_BUILDER
 
-from deckwright import InputError, Table, load_game, load_player
+from deckwright import InputError, Table, kit, load_game, load_player
 from deckwright.agents import priority_list
 from deckwright.agents.list_bot import HOW_TO_FOLLOW, ListBot, in_words
 from deckwright.agents.priority_list import Line, Ranking, grouped, is_so, length
@@ -65,7 +65,9 @@ def test_a_bot_file_can_name_an_option_and_means_every_copy(tmp_path):
     (path := tmp_path / "bot.toml").write_text('[[rule]]\noption = "Copper"\nties = "random"')
     table = Table(load_game(DECK_BUILDER))
     table.state.phase, table.state.trashes = 1, 4  # As if a Chapel had been played.
-    table.state.hand[0][0] = 0b111 | 1 << 61  # Three Coppers and a Silver.
+    kit.move_all(table.state.hand[0], table.state.discards[0])
+    for card in (0, 1, 2, table.game.action("Silver")):  # The first three are Coppers.
+        kit.put(card, table.state.hand[0])
     assert {*table.odds(load_player(table.game, path))} >= {0, 1, 2}
     assert {
         table.game.option_names[each] for each in table.odds(load_player(table.game, path))

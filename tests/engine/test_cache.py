@@ -8,9 +8,9 @@ from helpers import run_python
 from small_games import edit, prize_game
 
 from deckwright import load_game
-from deckwright.engine import cache
-from deckwright.engine.ingredients import ingredients
-from deckwright.engine.jit import Callback
+from deckwright.compiler import cache
+from deckwright.compiler.ingredients import ingredients
+from deckwright.compiler.jit import Callback
 from deckwright.support.programs import load_program
 
 FILES = {
@@ -25,8 +25,8 @@ def double(x):
 """,
     "main.py": """
 from helper import double
-from deckwright.engine.jit import Callback, Kernel
-from deckwright.engine.native import call
+from deckwright.compiler.jit import Callback, Kernel
+from deckwright.compiler.intrinsics import call
 
 def entry(x):
     return double(x) + 1

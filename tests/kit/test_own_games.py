@@ -1,4 +1,4 @@
-"""A user's own file, from `new` to every command and adapter."""
+"""A user's own file of `start`, `legal` and `play`, in every command and adapter."""
 
 import pickle
 import shutil
@@ -16,14 +16,14 @@ from deckwright import InputError, Table, load_game
 from deckwright.envs.openspiel import make_openspiel_game, make_openspiel_policy
 from deckwright.evaluation.coaching import is_seen
 
-EXAMPLES = Path(__file__).parents[2] / "examples"
+EXAMPLES = Path(__file__).parents[1] / "data" / "stored" / "games"
 GOOFSPIEL = EXAMPLES / "goofspiel.py"
 
 
 @pytest.fixture
 def written(tmp_path):
-    """Writes the file from `new` with these replacements, and gives its path."""
-    [path] = deckwright.new(tmp_path / "my-game").files
+    """Writes a game of three functions with these replacements, and gives its path."""
+    path = Path(shutil.copy(EXAMPLES / "high_cards.py", tmp_path / "my-game.py"))
 
     def write(*replacements):
         text = path.read_text()
@@ -37,19 +37,17 @@ def written(tmp_path):
 
 
 @pytest.mark.parametrize("path", sorted(EXAMPLES.glob("*.py")), ids=lambda path: path.stem)
-def test_the_examples_pass_check(path):
+def test_the_released_examples_pass_check(path):
     result = deckwright.check(path)
     assert (result.fault, result.redeals_that_changed_cards > 100) == (None, True)
 
 
-def test_the_new_game_works_and_an_edit_takes_effect(written):
+def test_a_game_works_and_an_edit_takes_effect(written):
     path = written()
     assert deckwright.check(path).passed
     assert deckwright.match(path, "highest", "random").low > 0
     written(("s.points[s.mover] += 1", "s.points[s.mover] -= 1"))  # The same size and second.
     assert deckwright.match(path, "highest", "random").high < 0
-    with pytest.raises(InputError, match="exists"):
-        deckwright.new(path)
 
 
 OFFER = "offer_cards(options, s.hand[s.mover])"
@@ -125,7 +123,8 @@ def test_check_explains_a_fault_by_the_users_line(written, fault):
         (("action == YIELD", "action == 'yield'"), "numbers, not text"),
         (("s.points[s.mover] += 1", "s.points[s.mover] += 0.5"), "whole numbers"),
         (("fill(s.deck, r.cards)", "import random"), "cannot import"),
-        (('drawn_from="deck"', "drawn_from=None"), "dealt into hand, so its `drawn_from`"),
+        (("deck, r.cards)", "deck, len(r.rank))"), r"Use r.cards.*\n.*line \d+"),
+        (("Count(each=True)", "Count(size=3)"), r"Count has no 'size'.*CardCount.*\n.*line \d+"),
         (('drawn_from="deck"', 'drawn_from="dekc"'), "Did you mean 'deck'"),
         (('action("yield")', 'action("yeild")'), r"Did you mean 'yield'.*\n.*line \d+"),
     ],
@@ -178,3 +177,13 @@ def test_a_copy_of_a_compiled_game_runs_in_another_process(tmp_path):
     copy = shutil.copy(GOOFSPIEL, tmp_path)
     code = f"import deckwright; print(deckwright.match({copy!r}, 'mirror', 'mirror').mean)"
     assert float(run_python("-c", code).stdout) == 0
+
+
+def test_a_huge_count_does_not_stop_self_play(written, tmp_path):
+    path = written(
+        ("    fill(s.deck, r.cards)", "    fill(s.deck, r.cards)\n    s.points[1] = 1 << 56")
+    )
+    deckwright.train(path, tmp_path / "agent", opponent="self", steps=20_000, threads=1)
+    assert (
+        deckwright.match(path, tmp_path / "agent", "random", fixed_seats=True, games=20).mean == -1
+    )

@@ -5,10 +5,10 @@ from collections.abc import Callable
 
 import numpy as np
 
+from deckwright.compiler.intrinsics import array_at, call
 from deckwright.engine import moves
 from deckwright.engine.contract import OPTIONS
 from deckwright.engine.game import Game
-from deckwright.engine.native import array_at, call
 from deckwright.engine.player import Player, Policy, settle_on
 from deckwright.engine.records import Record
 

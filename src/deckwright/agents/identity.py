@@ -15,8 +15,8 @@ from deckwright.agents.exact.solution import Solution
 from deckwright.agents.neural import NeuralAgent
 from deckwright.agents.outside_bot import OutsideBot
 from deckwright.agents.rule_bot import RuleBot
+from deckwright.compiler.ingredients import LIBRARIES, instructions
 from deckwright.engine.game import Game
-from deckwright.engine.ingredients import LIBRARIES, instructions
 from deckwright.engine.player import Player
 from deckwright.engine.table import Table
 

@@ -13,6 +13,7 @@ from typing import Self
 import numpy as np
 from pydantic import Field, NonNegativeInt
 
+from deckwright.compiler.intrinsics import array_at, call, keep_alive
 from deckwright.engine import moves
 from deckwright.engine.all_numbers import counter_address
 from deckwright.engine.game import Game
@@ -28,7 +29,6 @@ from deckwright.engine.matrices import (
     relu,
     set_row,
 )
-from deckwright.engine.native import array_at, call, keep_alive
 from deckwright.engine.player import Player, Policy, settle_on
 from deckwright.engine.provenance import Result
 from deckwright.engine.records import Record

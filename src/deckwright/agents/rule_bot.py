@@ -7,11 +7,11 @@ import numpy as np
 
 from deckwright.agents import strategy
 from deckwright.agents.strategy import Rule, Sum
+from deckwright.compiler.intrinsics import array_at
 from deckwright.engine.contract import MOST_ACTIONS
 from deckwright.engine.game import Game
 from deckwright.engine.jit import rule
 from deckwright.engine.moves import named_number
-from deckwright.engine.native import array_at
 from deckwright.engine.player import Player, Policy, at_random
 from deckwright.engine.records import Record, record
 from deckwright.engine.table import Table
@@ -59,6 +59,9 @@ class RuleBot(Player):
     def numbers_used(self, game: Game) -> list[str]:
         sums = [each for live in self.rules_in(game) for _, each, _ in _plan(live)]
         return list(dict.fromkeys(name for each in sums for name in each.weights))
+
+    def reads_knowledge(self, game: Game) -> bool:
+        return not game.numbers.from_knowledge.isdisjoint(self.numbers_used(game))
 
     def deciding_rule(self, table: Table) -> int | None:
         """Its place among `rules_in`, if any applies."""

@@ -1,20 +1,24 @@
 """Information-set Monte Carlo tree search (Cowling, Powley and Whitehouse, 2012), for any game.
 
 Every simulation starts from a redeal of what the searcher cannot see, with chance of its own. A
-node is the moves since the root together with what its mover sees, so the imagined opponent cannot
-peek either.
+node is what its mover has seen and done since the root, so an imagined opponent learns of a move
+only by its effects.
+
+The searcher's own secrets are the same in all of those redeals, and an opponent who learnt from
+them would come to know the secrets. So the opponent's nodes learn only from other simulations,
+which begin at one of its decisions with a redeal of what it cannot see.
 """
 
 import math
 
 import numpy as np
 
+from deckwright.compiler.intrinsics import array_at, keep_alive, record_at
 from deckwright.engine import keys, moves
 from deckwright.engine.chance import CHANCE, SEAT_STREAM, begin_deal, mix, roll
 from deckwright.engine.contract import NOBODY, OPTIONS
 from deckwright.engine.game import Game
 from deckwright.engine.jit import rule
-from deckwright.engine.native import array_at, keep_alive, record_at
 from deckwright.engine.player import Player, Policy, settle_on
 from deckwright.engine.records import Record, record
 
@@ -25,11 +29,11 @@ DEEPEST = 64
 
 NODE = record(key=int, first_arm=int, arms=int, visits=int)
 ARM = record(visits=float, total=float)
-STEP = record(arm=int, mover=int)
+STEP = record(node=int, arm=int, mover=int)
 
 
 class Search(Player):
-    samples = True
+    samples = redeals = True
 
     def __init__(self, name: str, simulations: int) -> None:
         super().__init__(name, f"Tries {simulations:,} random continuations before each decision.")
@@ -39,6 +43,7 @@ class Search(Player):
         return self.simulations * (8 + decisions_in_a_game / 3)
 
     def prepare(self, game: Game) -> tuple[Policy, np.ndarray]:
+        game.compile_redeal()
         return _search, np.array([self.simulations, game.most_options], np.int64)
 
 
@@ -54,13 +59,13 @@ def _find(nodes: np.ndarray, key: int) -> int:
 @rule
 def _select(node: Record, arms: np.ndarray, spread: float, chance: Record) -> int:
     """An untried option if there is one, or else the one with the highest upper bound."""
-    node.visits += 1
-    if node.visits <= node.arms:
+    if node.visits < node.arms:
         place = roll(chance, SEAT_STREAM, node.arms)
         while arms[node.first_arm + place].visits:
             place = (place + 1) % node.arms
         return place
-    reach, best, highest = EXPLORATION * spread * math.sqrt(math.log(node.visits)), 0, -math.inf
+    reach = EXPLORATION * spread * math.sqrt(math.log(node.visits + 1))
+    best, highest = 0, -math.inf
     for place in range(node.arms):
         arm = arms[node.first_arm + place]
         bound = (arm.total + reach * math.sqrt(arm.visits)) / arm.visits
@@ -71,7 +76,7 @@ def _select(node: Record, arms: np.ndarray, spread: float, chance: Record) -> in
 
 @rule
 def _roll_out(game: Record, state: Record, chance: Record, options: Record) -> None:
-    decisions = 0
+    decisions, state.tracks_knowledge_ = 0, False
     while state.mover != NOBODY:
         moves.list_options(game, state, options)
         moves.simulate(
@@ -87,41 +92,56 @@ def _search(memory: int, game: Record, real: Record, stream: Record, choices: Re
     while slots < 2 * simulations:
         slots *= 2
     nodes, arms = np.zeros(slots, NODE), np.empty(simulations * most_options, ARM)
-    words, sight = np.empty(game.state_words, np.int64), np.empty(game.observation_size, np.float32)
+    words = np.empty((2, game.state_words), np.int64)
+    sight, trails = np.empty(game.observation_size, np.float32), np.zeros((2, game.seats), np.int64)
     chances, scratch, path = np.zeros(1, CHANCE), np.empty(1, OPTIONS), np.empty(DEEPEST, STEP)
-    state, chance, options = record_at(words.ctypes.data, real), chances[0], scratch[0]
+    state, chance, options = record_at(words[0].ctypes.data, real), chances[0], scratch[0]
+    # The opponent's decision at which the next simulation begins, if `has_fork`.
+    fork, has_fork = record_at(words[1].ctypes.data, real), False
     seed = mix(roll(stream, SEAT_STREAM + real.mover, 1 << 30), real.turn)
     used, lowest, highest = 0, math.inf, -math.inf
 
     for simulation in range(simulations):
         begin_deal(chance, seed, simulation)
-        moves.copy_state(game, real, state)
-        moves.redeal(game, state, chance, real.mover)
-        trail, depth, grown = 0, 0, False
+        is_fork, has_fork = has_fork, False
+        moves.copy_state(game, fork if is_fork else real, state)
+        for seat in range(game.seats):
+            trails[0, seat] = trails[1, seat] if is_fork else seat
+        moves.redeal(game, state, chance, state.mover)
+        is_root, depth, grown = not is_fork, 0, False
         while state.mover != NOBODY and not grown and depth < DEEPEST:
             moves.list_options(game, state, options)
-            place = 0
+            mover, place = state.mover, 0
+            key = mix(trails[0, mover], options.count)
             if options.count > 1:
-                key = mix(trail, options.count)
-                if depth > 0:  # The root looks the same in every redeal.
-                    key = mix(key, keys.sight_key(game, state, state.mover, sight))
-                node = nodes[_find(nodes, key)]
+                if not is_root:  # The root looks the same in every redeal.
+                    key = mix(key, keys.sight_key(game, state, mover, sight))
+                slot = _find(nodes, key)
+                node, learns = nodes[slot], is_fork or mover == real.mover or not game.hides
                 if not node.arms:
                     moves.check_room(options, most_options)
                     node.key, node.first_arm, node.arms, grown = key, used, options.count, True
                     for arm in range(used, used + options.count):
                         arms[arm].visits = arms[arm].total = 0.0
                     used += options.count
+                elif not learns and not has_fork:
+                    moves.copy_state(game, state, fork)
+                    for seat in range(game.seats):
+                        trails[1, seat] = trails[0, seat]
+                    has_fork = True
                 place = _select(node, arms, max(highest - lowest, 1e-9), chance)
-                path[depth].arm, path[depth].mover = node.first_arm + place, state.mover
-                depth += 1
-            trail = mix(trail, options.actions[place])
+                if learns:
+                    step = path[depth]
+                    step.node, step.arm, step.mover = slot, node.first_arm + place, mover
+                    depth += 1
+            trails[0, mover], is_root = mix(key, options.actions[place]), False
             moves.simulate(game, state, chance, options.actions[place])
         _roll_out(game, state, chance, options)
         lowest, highest = min(lowest, state.reward[0]), max(highest, state.reward[0])
-        for step in range(depth):
-            arms[path[step].arm].visits += 1
-            arms[path[step].arm].total += state.reward[path[step].mover]
+        for step in path[:depth]:
+            nodes[step.node].visits += 1
+            arms[step.arm].visits += 1
+            arms[step.arm].total += state.reward[step.mover]
 
     best = 0  # The root was the first node, so its arms are the first.
     for place in range(choices.count):

@@ -11,6 +11,7 @@ import safetensors.numpy
 from pydantic import BaseModel, Field, ValidationError
 
 from deckwright.agents.exact.solution import Solution
+from deckwright.agents.exact.solver import Solver
 from deckwright.agents.neural import Network, NeuralAgent
 from deckwright.engine.contract import STATE_HEADER
 from deckwright.engine.game import Game
@@ -131,6 +132,9 @@ def _load_solution(folder: Path, game: Game) -> Solution:
     solution.prepare(game)
     if list(file.keyed_on.items()) != list(_keyed_on(game, file.needs_recall).items()):
         raise InputError(f"{folder} solves an older form of {game.id}. Solve the game again.")
+    has_secrets = game.knowledge is not None and game.definition.redeal is not None
+    if has_secrets and not file.needs_recall and file.files is None and Solver(game).needs_recall:
+        raise InputError(f"{folder} plays by cards that are face down. Solve the game again.")
     return solution
 
 
@@ -139,6 +143,11 @@ def _keyed_on(game: Game, needs_recall: bool) -> dict[str, int]:
         return {part.name: part.size for part in game.slices if part.size}
     if game.merging:
         return {}
+    if game.definition.keyed_words:
+        return {
+            name: 8 * len(words)
+            for name, words in game.definition.keyed_words(game.settings).items()
+        }
     state = game.definition.state
     own = (state.names or ())[len(STATE_HEADER.names or ()) :]
     return {name: state[name].itemsize for name in own}

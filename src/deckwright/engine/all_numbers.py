@@ -5,13 +5,14 @@ as quick as calling each by its address. Only a game that meets a network pays t
 """
 
 import functools
+import itertools
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
 from deckwright.engine.chance import derive_seed
-from deckwright.engine.contract import OPTIONS
+from deckwright.engine.contract import OPTIONS, Member
 from deckwright.engine.game import Game
 from deckwright.engine.jit import rule
 from deckwright.engine.records import Record
@@ -31,7 +32,7 @@ def counter_address(game: Game) -> int:
 
 @functools.cache
 def _counter(of_situation: Functions, of_option: Functions) -> Callable[..., None]:
-    write_situation, write_option = _writer(of_situation), _writer(of_option)
+    write_situation, write_option = _writer(_runs(of_situation)), _writer(_runs(of_option))
     per_option = len(of_option)
 
     def count(
@@ -46,23 +47,43 @@ def _counter(of_situation: Functions, of_option: Functions) -> Callable[..., Non
     return count
 
 
-def _writer(numbers: Functions) -> Callable[..., None]:
+def _runs(numbers: Functions) -> list[Functions]:
+    """The members of a family that stand side by side are written by one loop."""
+    runs = itertools.groupby(numbers, lambda each: getattr(each, "family", None) or object())
+    return [tuple(run) for _, run in runs]
+
+
+def _run_writer(run: Functions) -> Callable[..., None]:
+    number = run[0]
+
+    def write_one(arguments: tuple[Any, ...], values: np.ndarray, at: int) -> None:
+        values[np.uint64(at)] = number(*arguments)
+
+    if not isinstance(number, Member):
+        return rule(write_one)
+    family = number.family
+    parameters = np.array([each.parameter for each in run if isinstance(each, Member)], np.int64)
+
+    def write_family(arguments: tuple[Any, ...], values: np.ndarray, at: int) -> None:
+        s, r, action = (*arguments, 0)[:3]  # A situation's number is given no action.
+        for place in range(len(parameters)):
+            values[np.uint64(at + place)] = family(s, r, action, parameters[place])
+
+    return rule(write_family)
+
+
+def _writer(runs: list[Functions]) -> Callable[..., None]:
     """Numba cannot loop over functions, so each writer calls one for each half of its numbers.
 
     A chain would need fewer, but Numba compiles by recursion, and would run out of stack.
     """
-    if not numbers:
+    if not runs:
         return _write_nothing
-    if len(numbers) == 1:
-        [number] = numbers
+    if len(runs) == 1:
+        return _run_writer(runs[0])
 
-        def write_one(arguments: tuple[Any, ...], values: np.ndarray, at: int) -> None:
-            values[np.uint64(at)] = number(*arguments)
-
-        return rule(write_one)
-
-    half = len(numbers) // 2
-    write_first, write_second = _writer(numbers[:half]), _writer(numbers[half:])
+    first, second = runs[: len(runs) // 2], runs[len(runs) // 2 :]
+    write_first, write_second, half = _writer(first), _writer(second), sum(map(len, first))
 
     def write_halves(arguments: tuple[Any, ...], values: np.ndarray, at: int) -> None:
         write_first(arguments, values, at)

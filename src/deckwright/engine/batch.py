@@ -5,12 +5,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from deckwright.compiler.intrinsics import array_at
+from deckwright.compiler.jit import Kernel, headers
 from deckwright.engine import moves
 from deckwright.engine.chance import CHANCE, TABLE_STREAM, begin_deal, choose, derive_seed, roll
 from deckwright.engine.contract import NOBODY, OPTIONS, STATE_HEADER
 from deckwright.engine.game import Game
-from deckwright.engine.jit import Kernel, headers, rule
-from deckwright.engine.native import array_at
+from deckwright.engine.jit import rule
 from deckwright.engine.outside import NO_PLAYER, play_on
 from deckwright.engine.player import Lineup, Player, decide
 from deckwright.engine.records import Record, record
@@ -47,10 +48,17 @@ class Batch:
     which ends before the learner's first move: its first step then pays the result.
     """
 
-    def __init__(self, game: Game, size: int, opponents: Sequence[Player], seat: int) -> None:
+    def __init__(
+        self,
+        game: Game,
+        size: int,
+        opponents: Sequence[Player],
+        seat: int,
+        for_redeals: bool = False,
+    ) -> None:
         assert opponents or game.seats == 1 or seat == EVERY_SEAT
         self.game, self.size, self._seat = game, size, seat
-        self._opponents = Lineup(game, opponents)
+        self._opponents = Lineup(game, opponents, for_redeals)
         self.states = np.zeros(size, game.state_type)
         self._chances = np.zeros(size, CHANCE)
         self.episodes = np.zeros(size, EPISODE)

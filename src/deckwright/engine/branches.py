@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from deckwright.compiler.jit import Kernel, headers
 from deckwright.engine import moves
 from deckwright.engine.chance import CHANCE, begin_deal
 from deckwright.engine.contract import NOBODY, STATE_HEADER
 from deckwright.engine.game import Game
-from deckwright.engine.jit import Kernel, headers
 from deckwright.engine.outside import play_on
 from deckwright.engine.player import Lineup
 
@@ -27,6 +27,8 @@ def play_out(
     With `redeal`, each trial first deals afresh what the mover cannot see. Every state's trials
     meet the same chance, so that their differences are sharp.
     """
+    if redeal:
+        game.compile_redeal()
     copies, chances = np.repeat(states, trials), np.zeros(len(states) * trials, CHANCE)
     _branch(
         lineup.linked_game, headers(copies, STATE_HEADER), chances, actions, trials, seed, redeal

@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
+from deckwright.compiler.intrinsics import array_at, count_bits, lowest_bit, nth_bit
 from deckwright.engine.chance import check_answer, leave_question, roll, scripted_answer
 from deckwright.engine.jit import rare_rule, rule
-from deckwright.engine.native import array_at, count_bits, lowest_bit, nth_bit
 from deckwright.engine.records import Record
 
 Cards = np.ndarray
@@ -19,6 +19,7 @@ Cards = np.ndarray
 # An unsigned index, here and in the games, spares Numba its check for a negative one.
 
 WORD = 63  # The sign bit stays clear, so compiled and Python integers agree.
+MOST_WORDS = 8  # In a set of the most cards that a game may have.
 
 
 def card_set(capacity: int, *shape: int) -> tuple[Any, ...]:

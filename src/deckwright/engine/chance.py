@@ -8,8 +8,8 @@ import hashlib
 
 import numpy as np
 
+from deckwright.compiler.intrinsics import array_at
 from deckwright.engine.jit import rule
-from deckwright.engine.native import array_at
 from deckwright.engine.records import Record, record
 
 # Streams 0 to 8 are the game's, one for each deck, so that two strategies meet the same deals.

@@ -3,6 +3,7 @@
 By convention `s` is a game's state and `r` is its packed settings.
 """
 
+import contextlib
 import inspect
 import pickle
 import pkgutil
@@ -19,20 +20,23 @@ from deckwright.engine.jit import Function, rule
 from deckwright.engine.levers import Costs, Lead, Reading, Sides
 from deckwright.engine.records import Record, extend, record
 from deckwright.engine.settings import Settings
+from deckwright.support.errors import InputError
 from deckwright.support.files import read_toml
 from deckwright.support.programs import Program
 
 NOBODY = -1  # The mover once the game is over.
 
 MOST_ACTIONS = 1024
-MOST_NUMBERS = 128
-MOST_SLICES = 64
+MOST_NUMBERS = 256
+MOST_SLICES = 192
+MOST_SEATS = 2
 
 STATE_HEADER = record(
     mover=int,
     turn=int,  # The game's length so far, in its own unit.
     reward=(float, 2),  # Each seat's total so far.
     stalemate=bool,
+    tracks_knowledge_=bool,  # The engine's: see `Knowledge`.
     recall=(int, 2),  # The engine's: see keys.py.
 )
 
@@ -85,6 +89,20 @@ def flag_for(option: str) -> str:
     return "is_" + re.sub(r"\W+", "_", option.casefold())
 
 
+class Member:
+    """One of several named numbers that share a function `(s, r, action, parameter)`.
+
+    That function is compiled once for all of them.
+    """
+
+    def __init__(self, family: Callable[..., Any], parameter: int, name: str, meaning: str) -> None:
+        self.family, self.parameter = rule(family), parameter
+        self.__name__, self.__doc__ = name, meaning
+
+    def __call__(self, s: Record, r: Record, action: int = 0) -> Any:
+        return self.family(s, r, action, self.parameter)
+
+
 class Numbers:
     """A game's named numbers: whole numbers that the mover could count at the table.
 
@@ -98,6 +116,7 @@ class Numbers:
         self.hard_to_track: frozenset[str] = frozenset()  # A found strategy does without if it can.
         # Situation's numbers that no author chose, and so that matter less to a player.
         self.derived: frozenset[str] = frozenset()
+        self.from_knowledge: frozenset[str] = frozenset()  # They need the game's `Knowledge` kept.
         self._needs: dict[str, Callable[[Any], object]] = {}
 
     def situation(self, function: Function) -> Function:
@@ -127,6 +146,7 @@ class Numbers:
     def under(self, settings: Settings) -> "Numbers":
         live = Numbers()
         live.hard_to_track, live.derived = self.hard_to_track, self.derived
+        live.from_knowledge = self.from_knowledge
         live.dormant = frozenset(name for name, need in self._needs.items() if not need(settings))
         live.of_situation = {n: f for n, f in self.of_situation.items() if n not in live.dormant}
         live.of_option = {n: f for n, f in self.of_option.items() if n not in live.dormant}
@@ -172,6 +192,20 @@ class OddsTable:
     meaning: str
     fixed: Mapping[str, Any]
     axes: Mapping[str, Sequence[int]]
+
+
+@dataclass(frozen=True)
+class Knowledge:
+    """A game's record of what each seat has seen, which lies at the end of its state.
+
+    It is kept while `s.tracks_knowledge_` is set, and a redeal needs it. It begins with a word for
+    each seat that sums up what the seat saw in the latest step.
+    """
+
+    words: Callable[[Any], int]  # (settings): its length, beyond `last_field_length`.
+    is_observed: bool  # Whether observations and recall show it, so that it is usually kept.
+    # (s, redealt, settings, seat): a place whose known cards the redeal has changed, or "".
+    contradicted: Callable[[Record, Record, Any, int], str]
 
 
 def bots_in(folder: Path) -> dict[str, dict[str, Any]]:
@@ -224,6 +258,20 @@ class Definition:
     odds_table: OddsTable | None = None
     # How much of the state's last field, an array, the settings use. Only that much is stored.
     last_field_length: Callable[[Any], int] | None = None
+    knowledge: Knowledge | None = None
+    # (settings): by name, the words of the state that tell positions apart. By default, all.
+    keyed_words: Callable[[Any], Mapping[str, Sequence[int]]] | None = None
+    # Whether it was written as `rules`. Then `play` starts the game if its action is -1, and the
+    # narration tells the choices too.
+    is_sequential: bool = False
+    conserves_cards: bool = True  # Whether the same cards are in the game from start to end.
+    rules_text: str = ""  # The rules, for people.
+    # (s, r, settings, chance, action, seat): play a step uncompiled, and tell what the seat saw.
+    narrate: Callable[[Record, Record, Any, Record, int, int], list[str]] | None = None
+    # (s, r, settings, action): a legal option's name in this position, where that can say more.
+    label_option: Callable[[Record, Record, Any, int], str] | None = None
+    # (settings): the card that each action concerns, or "". By default, the card of its name.
+    action_cards: Callable[[Any], Sequence[str]] | None = None
     # (settings): each card's name, as the text has it, and its suit or other family.
     card_faces: Callable[[Any], Mapping[str, str]] = lambda settings: {}
     # (settings): what is printed on each card, where its name does not say it.
@@ -253,13 +301,14 @@ class Definition:
     source: Program | None = None  # A user's file, with its helpers and data.
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """It is pickled as a reference to its module, as a function would be, or as its file."""
+        """It is pickled as its file, as a reference to its module, or as a built-in game's id."""
         if self.source:
             return pkgutil.resolve_name("deckwright.games.own:from_program"), (self.source,)
-        return pkgutil.resolve_name, (f"{self._home()}:DEFINITION",)
-
-    def _home(self) -> str:
         for name, module in list(sys.modules.items()):
             if getattr(module, "__dict__", {}).get("DEFINITION") is self:
-                return name
+                return pkgutil.resolve_name, (f"{name}:DEFINITION",)
+        builtin = pkgutil.resolve_name("deckwright.games.loading:builtin")
+        with contextlib.suppress(InputError):
+            if builtin(self.id) is self:
+                return builtin, (self.id,)
         raise pickle.PicklingError(f"No module has {self.id} as its DEFINITION.")

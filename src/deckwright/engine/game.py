@@ -2,17 +2,17 @@
 
 import functools
 import itertools
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
+from deckwright.compiler.jit import Callback, callback, headers
 from deckwright.engine import contract
 from deckwright.engine.chance import CHANCE
-from deckwright.engine.contract import OPTIONS, STATE_HEADER, Definition
-from deckwright.engine.jit import Callback, callback, headers
+from deckwright.engine.contract import OPTIONS, STATE_HEADER, Definition, Member
 from deckwright.engine.keys import remember
 from deckwright.engine.moves import ROWS_AT_ONCE
 from deckwright.engine.records import Record, extend, record, shortened, without_gaps
@@ -23,19 +23,26 @@ from deckwright.support.progress import progress
 USUAL_OBSERVATION = 300
 
 _LINKS = record(
-    start=int,
+    start=int,  # 0 if `play` opens the game.
     legal=int,
     play=int,
     observe=int,
-    redeal=int,
+    redeal=int,  # The address of its address, which is 0 until `compile_redeal`.
     remember=int,  # 0 unless each seat's recall is kept.
+    tracks_knowledge=int,
+    witnessed=int,  # 0, or the word of the state where recall finds what each seat just saw.
+    hides=int,  # Whether the game has a redeal.
     position=int,  # With `option`, 0 unless the game merges positions.
     option=int,
     numbers=(int, contract.MOST_NUMBERS),
+    is_member=(np.int8, contract.MOST_NUMBERS),  # If so, that function takes a parameter.
+    parameters=(int, contract.MOST_NUMBERS),
     situation_numbers=int,
     option_numbers=int,
     seats=int,
     state_words=int,
+    keyed_words=int,  # With `keyed_count`, the address of the words that a state's key reads.
+    keyed_count=int,
     observation_size=int,
     scaling=int,  # The address of a float32 factor for each place of several observations.
     worst_reward=float,
@@ -58,6 +65,7 @@ class Experiment:
     prices: tuple[
         tuple[int, int], ...
     ] = ()  # Cards' actions, each with a cost in place of its own.
+    has_knowledge: bool = True  # Without it states are smaller, but cannot be redealt.
 
 
 class Game:
@@ -71,7 +79,7 @@ class Game:
         self.settings = settings = settings or definition.settings()
         self.id, self.numbers = definition.id, definition.numbers.under(settings)
         self.seats = definition.seats(settings) if callable(definition.seats) else definition.seats
-        check_range(f"The number of seats of {self.id}", self.seats, 1, 2)
+        check_range(f"The number of seats of {self.id}", self.seats, 1, contract.MOST_SEATS)
         source = definition.source
         self.reference = source.entry.path if source else definition.id  # To load it.
         merging = definition.merging
@@ -91,9 +99,11 @@ class Game:
         self.observation_size = ends[-1]
         # How much longer than usual a decision takes, as far as that can be told without a clock.
         self.slowness = max(self.observation_size / USUAL_OBSERVATION, 1.0)
-        state = definition.state
+        state, knowledge = definition.state, definition.knowledge
+        self.knowledge = knowledge if self.experiment.has_knowledge else None
+        self._knowledge_words = self.knowledge.words(settings) if self.knowledge else 0
         if definition.last_field_length:
-            state = shortened(state, definition.last_field_length(settings))
+            state = shortened(state, definition.last_field_length(settings) + self._knowledge_words)
         self.state_type = without_gaps(state)
         # Digests of a user's game's files, with any that these settings make it read.
         with source.running() if source else nullcontext(dict[str, str]()) as self.files:
@@ -136,6 +146,12 @@ class Game:
 
     def for_stalling(self, way: int) -> "Game":
         return self._with_experiment(stalling=way)
+
+    def without_redeals(self) -> "Game":
+        """The same game, in states that have no room for what only a redeal needs."""
+        if self.knowledge is None or self.knowledge.is_observed:
+            return self
+        return self._with_experiment(has_knowledge=False)
 
     def _with_experiment(self, **changes: Any) -> "Game":
         return Game(self.definition, self.settings, replace(self.experiment, **changes))
@@ -186,6 +202,25 @@ class Game:
         return self.definition.card_notes(self.settings)
 
     @functools.cached_property
+    def action_cards(self) -> Sequence[str]:
+        """The card that each action concerns, or "" if there is none."""
+        if self.definition.action_cards:
+            return self.definition.action_cards(self.settings)
+        return [name if name in self.card_faces else "" for name in self.option_names]
+
+    @property
+    def knowledge_start(self) -> int:
+        """The word of a state at which its `Knowledge` begins."""
+        return self.state_type.itemsize // 8 - self._knowledge_words
+
+    @functools.cached_property
+    def _keyed_words(self) -> np.ndarray:
+        if self.definition.keyed_words is None:
+            return np.arange(STATE_HEADER.itemsize // 8, self.state_type.itemsize // 8)
+        named = self.definition.keyed_words(self.settings)
+        return np.array([word for words in named.values() for word in words], np.int64)
+
+    @functools.cached_property
     def slice_starts(self) -> Record:
         """What `observe` takes as `at`. Unsigned, so that Numba need not check for negatives."""
         spare = (np.uint32, contract.MOST_SLICES - len(self.layout))
@@ -201,44 +236,75 @@ class Game:
 
     @functools.cached_property
     def linked_with_recall(self) -> np.ndarray:
-        """The same, but slower: every move updates the state's `recall`."""
-        return headers(self._copied_links(recall=True), GAME_HEADER)
-
-    def linked_to_bans(self, flags: np.ndarray, recall: bool) -> np.ndarray:
-        """A copy that reads its bans from these flags, by seat and action, as they change."""
-        linked = self._copied_links(recall)
-        linked["banned"] = flags.ctypes.data
+        """The same, but slower: every move updates the state's `recall` and its knowledge."""
+        linked = self._links.copy()
+        kinds = GAME_HEADER, STATE_HEADER, int, int
+        linked["remember"] = callback(remember, *kinds, allocates=True).address
+        linked["tracks_knowledge"] = self.knowledge is not None
         return headers(linked, GAME_HEADER)
 
-    def _copied_links(self, recall: bool) -> np.ndarray:
+    @functools.cached_property
+    def linked_without_knowledge(self) -> np.ndarray:
+        """The same, but quicker, for games that are never observed or redealt."""
         linked = self._links.copy()
-        if recall:
-            kinds = GAME_HEADER, STATE_HEADER, int, int
-            linked["remember"] = callback(remember, *kinds, allocates=True).address
-        return linked
+        linked["tracks_knowledge"] = False
+        return headers(linked, GAME_HEADER)
+
+    def linked_to_bans(self, flags: np.ndarray, like: np.ndarray) -> np.ndarray:
+        """A copy that reads its bans from these flags, by seat and action, as they change.
+
+        It keeps recall and knowledge if the other linked game does.
+        """
+        linked = self._links.copy()
+        linked["banned"] = flags.ctypes.data
+        linked["remember"], linked["tracks_knowledge"] = like["remember"], like["tracks_knowledge"]
+        return headers(linked, GAME_HEADER)
+
+    @property
+    def _redeal(self) -> Callback:
+        return self.callback(self.definition.redeal or _nothing_hidden, CHANCE, int)
+
+    def compile_redeal(self) -> None:
+        """Call it before any redeal. Most commands make none, and it is slow to compile."""
+        self._compile([self._redeal])
+
+    def _counter(self, number: Any, *arguments: Any) -> Callback:
+        if isinstance(number, Member):
+            return self.callback(number.family, int, int, returns=int)
+        return self.callback(number, *arguments, returns=int)
 
     @functools.cached_property
     def _links(self) -> np.ndarray:
         definition, numbers = self.definition, self.numbers
         starts = self.slice_starts.dtype
         hooks = {
-            "start": self.callback(definition.start, CHANCE),
             "legal": self.callback(definition.legal, OPTIONS),
             "play": self.callback(definition.play, CHANCE, int),
             "observe": self.callback(definition.observe, int, np.ndarray, starts),
-            "redeal": self.callback(definition.redeal or _nothing_hidden, CHANCE, int),
         }
+        if not definition.is_sequential:
+            hooks["start"] = self.callback(definition.start, CHANCE)
         if merging := self.merging:
             hooks["position"] = self.callback(merging.position, returns=int)
             hooks["option"] = self.callback(merging.option, int, returns=int)
-        counters = [self.callback(each, returns=int) for each in numbers.of_situation.values()]
-        counters += [self.callback(each, int, returns=int) for each in numbers.of_option.values()]
+        counters = [self._counter(each) for each in numbers.of_situation.values()]
+        counters += [self._counter(each, int) for each in numbers.of_option.values()]
         addresses = self._compile([*hooks.values(), *counters])
 
         linked = np.zeros(1, extend(_LINKS, at=starts, rules=self._rules.dtype))
         for name, address in zip(hooks, addresses, strict=False):
             linked[name] = address
         linked["numbers"][0, : len(counters)] = addresses[len(hooks) :]
+        for place, number in enumerate((numbers.of_situation | numbers.of_option).values()):
+            if isinstance(number, Member):
+                linked["is_member"][0, place] = True
+                linked["parameters"][0, place] = number.parameter
+        if self.knowledge and self.knowledge.is_observed:
+            linked["tracks_knowledge"], linked["witnessed"] = True, self.knowledge_start
+        linked["redeal"] = self._redeal.slot.ctypes.data
+        linked["hides"] = definition.redeal is not None
+        linked["keyed_words"] = self._keyed_words.ctypes.data
+        linked["keyed_count"] = len(self._keyed_words)
         linked["situation_numbers"] = len(numbers.of_situation)
         linked["option_numbers"] = len(numbers.of_option)
         linked["seats"] = self.seats
@@ -254,12 +320,9 @@ class Game:
 
     def _compile(self, callbacks: list[Callback]) -> list[int]:
         label = f"Compiling {self.definition.title} (first run only)"
-        with progress(label, shown=any(each.needs_compiling for each in callbacks)) as report:
-            addresses = []
-            for each in callbacks:
-                addresses.append(each.address)
-                report(len(addresses) / len(callbacks))
-        return addresses
+        # One function takes most of the time, so no estimate of the rest would be honest.
+        with progress(label, shown=any(each.needs_compiling for each in callbacks)):
+            return [each.address for each in callbacks]
 
 
 def _rebuilt(definition: Definition, values: Mapping[str, Any], experiment: Experiment) -> Game:

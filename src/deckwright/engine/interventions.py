@@ -9,11 +9,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from deckwright.compiler.jit import Kernel
 from deckwright.engine import moves
 from deckwright.engine.chance import SEAT_STREAM, begin_deal
 from deckwright.engine.contract import MOST_ACTIONS, NOBODY
 from deckwright.engine.game import Game
-from deckwright.engine.jit import Kernel, rule
+from deckwright.engine.jit import rule
 from deckwright.engine.player import Lineup, sample, weigh
 from deckwright.engine.playouts import scratch_game
 from deckwright.engine.records import Record
@@ -69,13 +70,12 @@ def play_watched(
     rewards, displaced = np.zeros(len(deals)), np.full(len(deals), NO_ACTION)
     uses, obliged = np.zeros((len(deals), size), np.int8), np.array(intervention.obliged, np.int64)
     banned = np.zeros((1, size)) if intervention.banned is None else intervention.banned
-    banned = np.broadcast_to(banned, uses.shape)
+    banned, linked = np.broadcast_to(banned, uses.shape), lineup.linked_for_results
 
     def play(first: int) -> np.ndarray:
         part, flags = slice(first, first + CHUNK), np.zeros((2, MOST_ACTIONS), np.int8)
         usual, priced = (
-            each.linked_to_bans(flags, lineup.needs_recall)
-            for each in (game, intervention.priced or game)
+            each.linked_to_bans(flags, linked) for each in (game, intervention.priced or game)
         )
         orders = _Orders(
             np.array(banned[part], np.int8, order="C"), flags, obliged, intervention.first_turn

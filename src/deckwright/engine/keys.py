@@ -2,14 +2,11 @@
 
 import numpy as np
 
+from deckwright.compiler.intrinsics import array_at, call
 from deckwright.engine import moves
 from deckwright.engine.chance import mix
-from deckwright.engine.contract import STATE_HEADER
 from deckwright.engine.jit import rule
-from deckwright.engine.native import call
 from deckwright.engine.records import Record
-
-_HEADER_WORDS = STATE_HEADER.itemsize // 8
 
 
 @rule
@@ -28,6 +25,8 @@ def remember(game: Record, state: Record, mover: int, action: int) -> None:
     scratch = np.empty(game.observation_size, np.float32)
     for seat in range(game.seats):
         past = mix(state.recall[seat], action if seat == mover else -1)
+        if game.witnessed:
+            past = mix(past, moves.state_words(game, state)[game.witnessed + seat])
         state.recall[seat] = mix(past, sight_key(game, state, seat, scratch))
 
 
@@ -35,8 +34,9 @@ def remember(game: Record, state: Record, mover: int, action: int) -> None:
 def state_key(game: Record, state: Record) -> int:
     """The whole state, hidden cards too, but for the rewards so far and the recall."""
     key, words = mix(state.turn, state.mover), moves.state_words(game, state)
-    for index in range(_HEADER_WORDS, len(words)):
-        key = mix(key, words[index])
+    keyed = array_at(game.keyed_words, game.keyed_count, np.int64)
+    for index in range(len(keyed)):
+        key = mix(key, words[keyed[index]])
     return key
 
 

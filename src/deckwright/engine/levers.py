@@ -48,6 +48,8 @@ class Costs:
     reprice: Callable[[Record, int, int], None] | None = None
     # (settings): the copies in a deck, of each card whose action stands for several.
     copies: Callable[[Any], Mapping[str, int]] = lambda settings: {}
+    # (settings): the actions that play each card, where those do not bear the card's own name.
+    actions: Callable[[Any], Mapping[str, Sequence[int]]] | None = None
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,8 @@ row: see `padded`.
 
 import numpy as np
 
-from deckwright.engine.jit import rare_rule, rule
-from deckwright.engine.lanes import (
+from deckwright.compiler.intrinsics import count_bits, lowest_bit
+from deckwright.compiler.lanes import (
     LANES,
     add,
     add_times,
@@ -18,7 +18,7 @@ from deckwright.engine.lanes import (
     store,
     where_positive,
 )
-from deckwright.engine.native import count_bits, lowest_bit
+from deckwright.engine.jit import rare_rule, rule
 
 CACHE_LINE = 64  # Bytes.
 

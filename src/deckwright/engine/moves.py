@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from deckwright.compiler.faults import RulesError
+from deckwright.compiler.intrinsics import address_of, array_at, call
 from deckwright.engine.contract import MOST_ACTIONS, NOBODY
-from deckwright.engine.faults import RulesError
 from deckwright.engine.jit import rule
-from deckwright.engine.native import address_of, array_at, call
 from deckwright.engine.records import Record
 
 MOST_DECISIONS = 10_000_000
@@ -27,7 +27,11 @@ def state_words(game: Record, state: Record) -> np.ndarray:
 @rule
 def start(game: Record, state: Record, chance: Record) -> None:
     clear(state_words(game, state))
-    call(game.start, (state, game.rules, chance))
+    state.tracks_knowledge_ = game.tracks_knowledge != 0
+    if game.start:
+        call(game.start, (state, game.rules, chance))
+    else:
+        call(game.play, (state, game.rules, chance, OPENING))
     if game.remember:
         call(game.remember, (game, state, NOBODY, 0))
 
@@ -99,7 +103,10 @@ def advance(game: Record, state: Record, chance: Record, action: int) -> None:
 
 @rule
 def redeal(game: Record, state: Record, chance: Record, seat: int) -> None:
-    call(game.redeal, (state, game.rules, chance, seat))
+    address = array_at(game.redeal, 1, np.int64)[0]
+    if address == 0:
+        raise AssertionError("A redeal needs `Game.compile_redeal` first.")
+    call(address, (state, game.rules, chance, seat))
 
 
 @rule
@@ -134,6 +141,8 @@ def scale(game: Record, rows: np.ndarray) -> None:
 @rule
 def named_number(game: Record, state: Record, index: int, action: int) -> int:
     """The number at this place in `Numbers.names`. A situation's number ignores the action."""
+    if game.is_member[index]:
+        return call(game.numbers[index], (state, game.rules, action, game.parameters[index]))
     if index < game.situation_numbers:
         return call(game.numbers[index], (state, game.rules))
     return call(game.numbers[index], (state, game.rules, action))

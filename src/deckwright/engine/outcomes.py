@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from deckwright.compiler.intrinsics import address_of
 from deckwright.engine import moves
 from deckwright.engine.chance import CHANCE, LONGEST_SCRIPT, MOST_OUTCOMES, SCRIPT
 from deckwright.engine.jit import rule
-from deckwright.engine.native import address_of
 from deckwright.engine.records import Record, record
 
 # For each answer in the script: its question, and the odds of the script up to it.

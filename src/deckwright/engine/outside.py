@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from deckwright.compiler.jit import Kernel, headers
 from deckwright.engine import moves
 from deckwright.engine.chance import SEAT_STREAM
 from deckwright.engine.contract import NOBODY, OPTIONS, STATE_HEADER
 from deckwright.engine.game import Game
-from deckwright.engine.jit import Kernel, headers
 from deckwright.engine.player import Lineup, OutsidePlayer, decide, sample
 
 NO_PLAYER = -1  # A seat that the caller plays.

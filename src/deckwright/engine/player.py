@@ -6,12 +6,13 @@ from typing import Any
 
 import numpy as np
 
+from deckwright.compiler.intrinsics import call
+from deckwright.compiler.jit import callback
 from deckwright.engine import moves
 from deckwright.engine.chance import CHANCE, SEAT_STREAM, peek, roll
 from deckwright.engine.contract import OPTIONS, STATE_HEADER
 from deckwright.engine.game import GAME_HEADER, Game
-from deckwright.engine.jit import callback, rule
-from deckwright.engine.native import call
+from deckwright.engine.jit import rule
 from deckwright.engine.records import Record, record
 from deckwright.support.errors import InputError
 
@@ -33,6 +34,7 @@ class Player(ABC):
 
     readable = False  # Whether a person could follow it at the table.
     needs_recall = False  # Whether it reads the state's `recall`.
+    redeals = False  # Whether it redeals what it cannot see.
     samples = False  # Whether its policy shows one random choice, and not its odds.
 
     def __init__(self, name: str, description: str) -> None:
@@ -41,6 +43,10 @@ class Player(ABC):
     def work(self, decisions_in_a_game: float) -> float:
         """About how long one of its decisions takes, where a bot file's takes 1."""
         return 1
+
+    def reads_knowledge(self, game: Game) -> bool:
+        """Whether it can be affected by the game's record of what its seat has seen."""
+        return True
 
     @abstractmethod
     def prepare(self, game: Game) -> tuple[Policy, np.ndarray]:
@@ -68,12 +74,15 @@ def check_fixed_odds(player: Player) -> None:
 
 
 class Lineup:
-    """Players made ready for a game. `records` is valid while this object lives."""
+    """Players made ready for a game. `records` is valid while this object lives.
 
-    def __init__(self, game: Game, players: Sequence[Player]) -> None:
+    With `for_redeals`, the states that its games pass through can be redealt.
+    """
+
+    def __init__(self, game: Game, players: Sequence[Player], for_redeals: bool = False) -> None:
         self._game, self.players = game, list(players)
-        self.needs_recall = any(player.needs_recall for player in players)
-        self.linked_game = game.linked_with_recall if self.needs_recall else game.linked
+        self._recalls = for_redeals or any(each.needs_recall or each.redeals for each in players)
+        self.linked_game = game.linked_with_recall if self._recalls else game.linked
         self.outside = np.array([isinstance(player, OutsidePlayer) for player in players], np.bool_)
         self._prepared = [player.prepare(game) for player in players]
         self.records = np.zeros(len(players), PLAYER)
@@ -84,8 +93,16 @@ class Lineup:
             )
             self.records[index] = address, memory.ctypes.data, 1
 
+    @property
+    def linked_for_results(self) -> np.ndarray:
+        """For whole games, whose states nobody but these players reads."""
+        if self._recalls or any(each.reads_knowledge(self._game) for each in self.players):
+            return self.linked_game
+        return self._game.linked_without_knowledge
+
     def __reduce__(self) -> tuple[Any, ...]:
-        return Lineup, (self._game, self.players)  # Addresses mean nothing in another process.
+        # Addresses mean nothing in another process.
+        return Lineup, (self._game, self.players, self._recalls)
 
     def __deepcopy__(self, memo: dict[int, Any]) -> "Lineup":
         return self

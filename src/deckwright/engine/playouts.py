@@ -5,11 +5,11 @@ from typing import TypeVar
 
 import numpy as np
 
+from deckwright.compiler.jit import Kernel, headers
 from deckwright.engine import moves
 from deckwright.engine.chance import CHANCE, begin_deal
 from deckwright.engine.contract import NOBODY, OPTIONS, STATE_HEADER
 from deckwright.engine.game import Game
-from deckwright.engine.jit import Kernel, headers
 from deckwright.engine.outside import play_on
 from deckwright.engine.player import Lineup, decide
 from deckwright.engine.records import record
@@ -49,7 +49,7 @@ def play_deals(
         spans = (range(first, min(first + starts.step, deals)) for first in starts)
         return (summarise(_play_together(game, lineup, seed, span, swap_seats)) for span in spans)
     chunk = min(max(deals // 16, 16), LARGEST_CHUNK)
-    linked, stop = lineup.linked_game, stop_flag()
+    linked, stop = lineup.linked_for_results, stop_flag()
 
     def play(first: int, count: int) -> np.ndarray:
         results = np.zeros((count, 1 + swap_seats), RESULT)

@@ -38,13 +38,18 @@ def game_length(game: Game, players: list[Player], games: int) -> float:
 
 
 def wander(
-    game: Game, player: Player, decisions: int, straying: float, seed: int
+    game: Game,
+    player: Player,
+    decisions: int,
+    straying: float,
+    seed: int,
+    for_redeals: bool = False,
 ) -> Iterator[Moment]:
     """The player takes every seat. `straying` of its moves are random, to show what it avoids."""
     # Few enough games at once that each can be played to its end, twice over.
     steps = min(max(FEWEST_STEPS, int(2 * game_length(game, [player] * game.seats, 4))), decisions)
     size = decisions // steps
-    batch = Batch(game, size, [player], EVERY_SEAT)
+    batch = Batch(game, size, [player], EVERY_SEAT, for_redeals)
     batch.begin(derive_seed("pictures", seed))
     generator = np.random.default_rng(derive_seed("straying", seed))
     for step in range(steps):

@@ -147,7 +147,7 @@ class Settings(BaseModel):
         """A setting or a cell, and its description."""
         if "." in address:
             row, column = Cells(getattr(self, self._table_of(address))).locate(address)
-            return getattr(row, column), type(row).model_fields[column]
+            return row.cell(column)
         name = self.address_of(address)
         return getattr(self, name), type(self).model_fields[name]
 

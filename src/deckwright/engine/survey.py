@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from deckwright.compiler.intrinsics import call
+from deckwright.compiler.jit import Kernel, headers
 from deckwright.engine import moves
 from deckwright.engine.chance import CHANCE, begin_deal
 from deckwright.engine.contract import NOBODY, OPTIONS, STATE_HEADER
 from deckwright.engine.game import Game
-from deckwright.engine.jit import Kernel, headers
-from deckwright.engine.native import call
 from deckwright.engine.outside import ask
 from deckwright.engine.player import Lineup, OutsidePlayer, weigh
 

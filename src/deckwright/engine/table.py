@@ -6,6 +6,7 @@ from typing import Self
 
 import numpy as np
 
+from deckwright.compiler.jit import Kernel, headers
 from deckwright.engine import moves
 from deckwright.engine.chance import (
     CHANCE,
@@ -18,7 +19,6 @@ from deckwright.engine.chance import (
 )
 from deckwright.engine.contract import NOBODY, OPTIONS, STATE_HEADER
 from deckwright.engine.game import Game
-from deckwright.engine.jit import Kernel, headers
 from deckwright.engine.outside import ask
 from deckwright.engine.player import Lineup, OutsidePlayer, Player, decide, sample
 from deckwright.engine.records import Record
@@ -61,6 +61,11 @@ class Table:
         return self.mover == NOBODY
 
     @property
+    def is_formality(self) -> bool:
+        """Whether sequential rules ask only so that others cannot tell that there is one option."""
+        return self.game.definition.is_sequential and len(self.legal()) == 1
+
+    @property
     def rewards(self) -> list[float]:
         """Each seat's total so far."""
         return [float(total) for total in self.state.reward[: self.game.seats]]
@@ -75,6 +80,23 @@ class Table:
     def recall(self, seat: int) -> int:
         """A key for everything that the seat has seen and done, in order."""
         return int(self.state.recall[self._seat(seat)])
+
+    def label(self, option: int | str) -> str:
+        """A legal option's name, with the card that it means here if its name does not say."""
+        game, action = self.game, self._legal_action(option)
+        if game.definition.label_option is None:
+            return game.action_names[action]
+        return game.definition.label_option(self.state, game.rules, game.settings, action)
+
+    def narration(self, seat: int) -> list[str]:
+        """What the seat saw happen in the latest step. It is empty if the game cannot tell."""
+        game, (states, chances, action, script) = self.game, self._latest_step
+        if game.definition.narrate is None:
+            return []
+        states, chances, scripts = states.copy(), chances.copy(), _scripted(script)
+        chances["script"] = scripts.ctypes.data
+        telling = game.rules, game.settings, chances[0], action, self._seat(seat)
+        return game.definition.narrate(states[0], *telling)
 
     def copy(self) -> Self:
         return copy.deepcopy(self)
@@ -131,6 +153,7 @@ class Table:
 
     def redealt(self, seat: int, seed: int) -> Self:
         """A copy in which whatever the seat cannot see, future draws too, is dealt afresh."""
+        self.game.compile_redeal()
         table = self.copy()
         _seed(table._chances, derive_seed("redeal", seed))
         _redeal(self.game.linked, table._headers, table._chances, self._seat(seat))
@@ -161,7 +184,10 @@ class Table:
 
     def _legal_action(self, option: int | str) -> int:
         action = self.game.action(option) if isinstance(option, str) else int(option)
-        if action not in self.legal():
+        legal = self.legal()
+        if action not in legal and isinstance(option, str):  # Several actions may share a name.
+            action = next((n for n in legal if self.game.option_names[n] == option), action)
+        if action not in legal:
             offered = ", ".join(self.legal_names()) or "none, because the game is over"
             raise InputError(f"{option!r} is not legal now. The options are: {offered}.")
         return action
@@ -171,14 +197,20 @@ class Table:
             raise InputError(f"A script is up to {LONGEST_SCRIPT} numbers under {MOST_OUTCOMES}.")
         # A step works on copies, so that a bad script leaves the table as it was.
         states, chances = self._states.copy(), self._chances.copy()
-        scripts = np.zeros(1, SCRIPT)
-        scripts["length"], scripts["answers"][0, : len(script)] = len(script), script
+        scripts = _scripted(script)
         chances["script"] = scripts.ctypes.data
         _advance(self.game.linked_with_recall, headers(states, STATE_HEADER), chances, action)
         chances["script"] = 0
         if (asked := scripts[0].asked) < len(script):
             raise InputError(f"The script has {len(script)} answers; {asked} were needed.")
+        self._latest_step = self._states, self._chances.copy(), action, tuple(script)
         self._states, self._chances, self._scripts = states, chances, scripts
+
+
+def _scripted(script: Sequence[int]) -> np.ndarray:
+    scripts = np.zeros(1, SCRIPT)
+    scripts["length"], scripts["answers"][0, : len(script)] = len(script), script
+    return scripts
 
 
 def _enumerate(

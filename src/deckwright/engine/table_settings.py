@@ -4,10 +4,11 @@ import os
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
 from pydantic import (
     AfterValidator,
+    AliasChoices,
     BaseModel,
     BeforeValidator,
     ConfigDict,
@@ -25,6 +26,8 @@ from deckwright.support.paths import home_expanded
 from deckwright.support.tables import COPIES, read_list, read_table, whole_number
 
 MOST_ROWS = 500
+CARD_NAME = AliasChoices("name", "card", "card name", "title", "card title")
+COPIES_HEADINGS = AliasChoices("copies", "count", "quantity", "qty", "amount")
 
 Name = Annotated[str, AfterValidator(tidy), Field(min_length=1, max_length=100)]
 Stat = Annotated[int, Field(ge=0, le=1000), BeforeValidator(whole_number)]
@@ -34,6 +37,31 @@ class Row(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
     name: Name
+
+    def figures(self) -> dict[str, int]:
+        """The numbers inside its texts, which can be set as if each had a column."""
+        return {}
+
+    def with_figure(self, name: str, value: int) -> dict[str, Any]:
+        """The cells that change when that figure does."""
+        raise KeyError(name)
+
+    def cell(self, column: str) -> tuple[Any, FieldInfo]:
+        """The value in a column or of a figure, and its description."""
+        if column in type(self).model_fields:
+            return getattr(self, column), type(self).model_fields[column]
+        return self.figures()[column], _Figure.model_fields["value"]
+
+    def with_cell(self, column: str, value: Any) -> Self:
+        if column in type(self).model_fields:
+            return self.model_validate(dict(self) | {column: value})
+        return self.model_validate(
+            dict(self) | self.with_figure(column, _Figure(value=value).value)
+        )
+
+
+class _Figure(BaseModel):
+    value: Stat
 
 
 @dataclass(frozen=True)
@@ -115,7 +143,7 @@ class Cells:
     def change(self, address: str, value: Any) -> None:
         name, column = self._key_and_column(address)
         try:
-            row = type(self._rows[name]).model_validate(dict(self._rows[name]) | {column: value})
+            row = self._rows[name].with_cell(column, value)
         except ValidationError as error:
             raise InputError(explain(error, place=lambda location: address)) from None
         if column != "name" or row.name == name:
@@ -139,7 +167,8 @@ class Cells:
             hint = suggest(typed, self._rows)
             raise InputError(f"{address}: the table has no row {typed!r}. {hint}")
         model = type(self._rows[name])
-        if (column := field_named(model, heading)) is None:
-            hint = suggest(heading, model.model_fields)
+        figures = self._rows[name].figures()
+        if (column := field_named(model, heading) or Names(figures).find(heading)) is None:
+            hint = suggest(heading, [*model.model_fields, *figures])
             raise InputError(f"{address}: there is no column {heading!r}. {hint}")
         return name, column

@@ -9,10 +9,10 @@ from dataclasses import dataclass, field, fields, replace
 
 import numpy as np
 
+from deckwright.compiler.faults import RulesError
+from deckwright.compiler.jit import Kernel
 from deckwright.engine.chance import derive_seed
-from deckwright.engine.faults import RulesError
 from deckwright.engine.game import Game
-from deckwright.engine.jit import Kernel
 from deckwright.engine.player import Lineup, Player
 from deckwright.engine.playouts import play_deals
 from deckwright.engine.provenance import Provenance, Result, provenance

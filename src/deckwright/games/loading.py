@@ -1,5 +1,6 @@
 """From what a user calls a game, to a `Game`."""
 
+import functools
 import importlib
 import os
 import re
@@ -12,9 +13,10 @@ from pydantic import BeforeValidator, Field, ValidationError
 from deckwright.engine.contract import Definition
 from deckwright.engine.game import Game
 from deckwright.engine.table_settings import TableFile
-from deckwright.games import builtin_ids, environment_id
+from deckwright.games import builtin_ids, environment_id, gallery_ids
 from deckwright.games.own import own_game
 from deckwright.games.sources import Sources, remember_sources, sources_of
+from deckwright.kit.definition import define
 from deckwright.support.errors import InputError, explain, suggest
 from deckwright.support.files import one_or_more, read_toml
 from deckwright.support.inputs import note_inputs, noting_inputs
@@ -47,11 +49,16 @@ def configs() -> dict[str, Path]:
     return {path.stem: path for path in sorted(CONFIGS.glob("*.toml"))}
 
 
+@functools.cache
 def builtin(game_id: str) -> Definition:
     if game_id not in builtin_ids():
         raise InputError(f"There is no game {game_id!r}. {suggest(game_id, builtin_ids())}")
-    module = importlib.import_module(f"deckwright.games.{game_id.replace('-', '_')}.definition")
-    definition: Definition = module.DEFINITION
+    name = game_id.replace("-", "_")
+    if game_id in gallery_ids():
+        return define(importlib.import_module(f"deckwright.games.gallery.{name}"), game_id)
+    definition: Definition = importlib.import_module(
+        f"deckwright.games.{name}.definition"
+    ).DEFINITION
     return definition
 
 

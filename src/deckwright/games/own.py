@@ -7,10 +7,10 @@ from pathlib import Path
 
 from deckwright.engine.contract import Definition
 from deckwright.engine.jit import rule
-from deckwright.kit import CardGame
+from deckwright.kit.definition import define
 from deckwright.support.errors import InputError
 from deckwright.support.programs import Program, load_program
-from deckwright.support.user_code import is_users, quote_line
+from deckwright.support.user_code import is_users
 
 
 def own_game(path: Path) -> Definition:
@@ -31,17 +31,12 @@ def from_program(program: Program) -> Definition:
 
 
 def _definition(program: Program) -> Definition:
-    """The file holds a `CardGame` with its three functions, or a whole `DEFINITION`."""
-    names, path = vars(program.module), program.path
-    if isinstance(definition := names.get("DEFINITION"), Definition):
+    """The file holds a `CardGame` with its rules, or a whole `DEFINITION`."""
+    path = program.path
+    if isinstance(definition := vars(program.module).get("DEFINITION"), Definition):
         return definition
-    games = [each for each in names.values() if isinstance(each, CardGame)]
-    if len(games) != 1:
-        raise InputError(f"{path} should make one CardGame. Start from: deckwright new NAME")
-    if slip := games[0].first_slip(program.source):
-        raise InputError(f"{slip[1]}\n{quote_line(str(path), slip[0])}")
-    summary = (inspect.getdoc(program.module) or "").partition("\n")[0]
     try:
-        return games[0].define(path.stem.replace("_", "-"), summary, names)
+        return define(program.module, path.stem.replace("_", "-"))
     except InputError as error:
-        raise InputError(f"{path}: {error}") from None
+        is_located = ", line " in str(error)
+        raise InputError(str(error) if is_located else f"{path}: {error}") from None

@@ -1,57 +1,140 @@
 """What an audit may change in a declared game: who leads, which card is in hand, and its cost."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Sequence
 from typing import Any
 
-from deckwright.engine import cards
-from deckwright.engine.levers import Costs, Lead
+from deckwright.engine import knowledge, places
+from deckwright.engine.levers import Costs, Lead, Sides, by_rank
 from deckwright.engine.records import Record
-from deckwright.kit.parts import Deck, Hand, Part, Pile
-from deckwright.kit.view import content
+from deckwright.kit import actions
+from deckwright.kit.actions import VALUE
+from deckwright.kit.addresses import count_at, place_of, words_at
+from deckwright.kit.blueprint import Blueprint
+from deckwright.kit.parts import Deck, Hand, Pile
+from deckwright.kit.setup import Setup
+from deckwright.kit.tabled_cards import CARDS, HEROES, TabledCards
+from deckwright.kit.verbs import holds
+
+COST = "cost"
+SetupOf = Callable[[Any], Setup]
 
 
-def lead_in(parts: Mapping[str, Part], name: str) -> Lead:
-    part = list(parts).index(name)
+def lead_in(blueprint: Blueprint, name: str) -> Lead:
+    part = blueprint.reference(name)
 
     def size(s: Record, r: Record) -> int:
-        return int(content(s, r, part, 0)[0] - content(s, r, part, 1)[0])
+        return count_at(s, r, part, 0) - count_at(s, r, part, 1)
 
     def reverse(s: Record, r: Record) -> None:
-        first, second = content(s, r, part, 0), content(s, r, part, 1)
-        first[0], second[0] = second[0], first[0]
+        counts = words_at(s, r, part, 0, 2)
+        counts[0], counts[1] = counts[1], counts[0]
 
     return Lead(f"a lead in {name.replace('_', ' ')}", size, reverse)
 
 
-def costs_in(
-    parts: Mapping[str, Part], of_cards: Callable[[Any], Mapping[str, int]], stat: int
-) -> Costs:
-    """`stat` is the place of `cost` among the cards' stats."""
+def heroes_in() -> Sides:
+    def names(settings: Any) -> list[str]:
+        return [hero.name for hero in getattr(settings, HEROES)]
+
+    return Sides("hero", ("hero_0", "hero_1"), names, "hero_lots_", HEROES)
+
+
+def costs_in(blueprint: Blueprint, setup_of: SetupOf) -> Costs:
+    column = list(blueprint.cards.meanings).index(COST)
 
     def reprice(r: Record, action: int, cost: int) -> None:
-        r.cost[action] = r.stats_[stat, action] = cost
+        card = r.actions_[action, VALUE]
+        r.cost[card] = r.stats_[card, column] = cost
 
-    # Cards are swapped into the first hand that is drawn from a deck.
-    for hand, part in enumerate(parts.values()):
-        if isinstance(part, Hand) and isinstance(parts.get(part.drawn_from or ""), Deck):
-            deck = list(parts).index(str(part.drawn_from))
-            return Costs(of_cards, _exchange(hand, deck), reprice=reprice)
-    return Costs(of_cards, None, reprice=reprice)
+    def of_cards(settings: Any) -> dict[str, int]:
+        layout = setup_of(settings).layout
+        return {layout.names[card]: layout.kinds.stats[COST][card] for card in layout.kinds.priced}
+
+    def copies(settings: Any) -> dict[str, int]:
+        layout = setup_of(settings).layout
+        in_a_deck = layout.kinds.copies_in_a_deck or layout.kinds.copies
+        return dict(zip(layout.names, in_a_deck, strict=True)) if blueprint.has_copies else {}
+
+    return Costs(
+        of_cards,
+        _exchange(blueprint),
+        table=CARDS if isinstance(blueprint.cards, TabledCards) else "",
+        reprice=reprice,
+        copies=copies,
+        actions=(lambda settings: _plays(setup_of(settings))) if blueprint.program else None,
+    )
 
 
-def picks_in(parts: Mapping[str, Part]) -> Callable[[Record, Record, int], bool]:
+def _plays(setup: Setup) -> dict[str, list[int]]:
+    """By card, the actions of the choice that best stands for using it."""
+    program, found = setup.layout.blueprint.program, dict[str, list[int]]()
+    assert program is not None
+    playing = program.playing_choice(setup.layout.blueprint.parts)
+    for number, action in enumerate(setup.actions):
+        if action.type == actions.CARD and action.choice == playing:
+            found.setdefault(action.card, []).append(number)
+    return found
+
+
+def option_groups(setup: Setup, names: Sequence[str]) -> dict[str, list[str]]:
+    """The options of sequential rules that could have no use: named moves, and uses of cards.
+
+    Where cards have costs, all the ways to take one from a supply are one option, and to discard
+    it or give it up is none.
+    """
+    blueprint, program = setup.layout.blueprint, setup.layout.blueprint.program
+    assert program is not None
+    playing, picking = (
+        program.playing_choice(blueprint.parts),
+        program.picking_choices(blueprint.parts),
+    )
+    is_priced, single, picks = COST in blueprint.cards.stat_names, [], dict[str, list[str]]()
+    for action in setup.actions:
+        if action.type == actions.CARD and is_priced and action.choice in picking:
+            picks.setdefault(action.card, []).append(action.name)
+        elif (
+            action.type == actions.CARD and (action.choice == playing or not is_priced)
+        ) or action.type in (actions.WORD, actions.YES):
+            single.append(action.name)
+    return by_rank(dict.fromkeys(single)) | {
+        each[0]: list(dict.fromkeys(each)) for each in picks.values()
+    }
+
+
+def picks_in(blueprint: Blueprint) -> Callable[[Record, Record, int], bool]:
     """A card is picked if it lies in a face-up pile that belongs to no seat."""
-    shared = [name for name, part in parts.items() if isinstance(part, Pile) and not part.each]
-    return lambda s, r, action: any(action in cards.listed(s[name]) for name in shared)
+    shared = [name for name, pile in blueprint.of_kind(Pile).items() if not pile.each]
+    picking = blueprint.program.picking_choices(blueprint.parts) if blueprint.program else [0]
+
+    def is_pick(s: Record, r: Record, action: int) -> bool:
+        kind, choice, card, _ = r.actions_[action].tolist()
+        is_offered = kind == actions.CARD and choice in picking
+        return is_offered and any(holds(s[name], card) for name in shared)
+
+    return is_pick
 
 
-def _exchange(hand: int, deck: int) -> Callable[[Record, Record, int, int, int], int]:
+def _exchange(blueprint: Blueprint) -> Callable[[Record, Record, int, int, int], int] | None:
+    """Cards are swapped into the first hand that is drawn from a deck."""
+    hands, decks = blueprint.of_kind(Hand), blueprint.of_kind(Deck)
+    pairs = [(name, hand.drawn_from) for name, hand in hands.items() if hand.drawn_from in decks]
+    if not pairs and blueprint.program:
+        pairs = [(hand, deck) for hand in hands for deck in decks]
+    if not pairs:
+        return None
+    hand, deck = map(blueprint.reference, pairs[0])
+
     def exchange(s: Record, r: Record, seat: int, out: int, into: int) -> int:
-        held, left = content(s, r, hand, seat), content(s, r, deck, seat)
-        if not cards.holds(held, out) or not cards.holds(left, into) or cards.holds(held, into):
+        held, left = place_of(s, r, hand, seat), place_of(s, r, deck, seat)
+        out, into = r.actions_[out, VALUE], r.actions_[into, VALUE]
+        has_room = s.tabletop_.bag_words > 0 or not (holds(held, into) or holds(left, out))
+        if out == into or not has_room or not holds(held, out):
             return 0
-        cards.move(out, held, left)
-        cards.move(into, left, held)
+        if places.shuffled_copies(left, into) == 0:
+            return 0
+        s.tabletop_.tracks = s.tracks_knowledge_
+        knowledge.exchange_as_if_dealt(out, held, into, left)
+        s.tabletop_.tracks = False
         return 1
 
     return exchange

@@ -1,59 +1,246 @@
-"""The named numbers that follow from a game's parts, cards and moves."""
+"""The named numbers that follow from a game's parts, cards and choices."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable
 from typing import Any
 
-from deckwright.engine import cards
-from deckwright.engine.contract import Numbers, flag_for
+from deckwright.engine import places
+from deckwright.engine.contract import Member, Numbers, flag_for
+from deckwright.engine.knowledge import sees
 from deckwright.engine.records import Record
-from deckwright.kit.parts import Count, Hand, Part
-from deckwright.kit.view import content
+from deckwright.kit import actions
+from deckwright.kit.actions import TYPE, VALUE, option_card, option_kind
+from deckwright.kit.addresses import (
+    OF_SEAT,
+    count_at,
+    extra_of,
+    place_at,
+    place_of,
+    reference,
+    words_at,
+)
+from deckwright.kit.blueprint import Blueprint
+from deckwright.kit.parts import CardCount, Count, Deck, Hand, Place, Row
+from deckwright.kit.sequential.program import Program, slug
+from deckwright.kit.tabled_cards import TabledCards
+from deckwright.kit.text import spoken
+from deckwright.kit.verbs import chance_in
+
+Family = Callable[[Record, Record, int, int], Any]
 
 
-def add_derived(
-    numbers: Numbers,
-    parts: Mapping[str, Part],
-    stats: Iterable[str],
-    moves: Sequence[str],
-    seats: int,
-) -> None:
+class DerivedNumbers:
     """The author's own numbers keep their names."""
 
-    def add(register: Callable[..., Any], function: Any, name: str, meaning: str) -> None:
-        if name not in numbers.names:
-            function.__name__, function.__doc__ = name, meaning
-            register(function)
+    def __init__(self, numbers: Numbers, blueprint: Blueprint) -> None:
+        self._numbers, self._blueprint = numbers, blueprint
+        self._sides = {"my_": 0, "their_": 1} if blueprint.seat_counts[-1] > 1 else {"my_": 0}
 
-    authors = {*numbers.names}
-    for index, (name, part) in enumerate(parts.items()):
-        for side, whose in enumerate(("my_", "their_")[:seats] if part.each else ("",)):
-            spoken = (whose or "the ") + name
-            if isinstance(part, Count):
-                add(numbers.situation, _count(index, side), whose + name, spoken.replace("_", " "))
-            else:
-                meaning = f"cards in {spoken.replace('_', ' ')}"
-                size = _size(index, side)
-                add(numbers.situation, size, f"{whose}{name}_size", meaning)
-                if not isinstance(part, Hand):
-                    numbers.needs_counting(size)
-    numbers.derived = frozenset(numbers.of_situation) - authors
-    for index, name in enumerate(stats):
-        add(numbers.option, _stat(index), name, f"the card's {name}, or 0")
-    for index, name in enumerate(moves):
-        add(numbers.option, _is_move(index), flag_for(name), f"1 for {name}")
+    def add(self) -> None:
+        numbers, blueprint, program = self._numbers, self._blueprint, self._blueprint.program
+        if program:
+            self._add_choices(program)
+        authors = {*numbers.of_situation}
+        self._add_parts()
+        if program:
+            self._add_progress(program)
+        meant = {name for name in numbers.of_situation if self._is_described(name)}
+        numbers.derived = frozenset(numbers.of_situation) - authors - meant
+        for column, (name, meaning) in enumerate(blueprint.cards.meanings.items()):
+            self._option(name, meaning, _stat, column)
+        for at, move in enumerate(blueprint.moves):
+            self._option(flag_for(move), f"1 for {move}", _is_move, at)
+        if program:
+            self._add_option_types(program)
+        if blueprint.shows_knowledge:
+            self._add_whereabouts()
+
+    def _is_described(self, name: str) -> bool:
+        part = self._blueprint.parts.get(name.removeprefix("my_").removeprefix("their_"))
+        return isinstance(part, Count) and bool(part.meaning)
+
+    def _situation(self, name: str, meaning: str, family: Family, parameter: int) -> None:
+        if name not in self._numbers.names:
+            self._numbers.of_situation[name] = Member(family, parameter, name, meaning)
+
+    def _option(self, name: str, meaning: str, family: Family, parameter: int = 0) -> None:
+        if name not in self._numbers.names:
+            self._numbers.of_option[name] = Member(family, parameter, name, meaning)
+
+    def _sides_of(self, name: str) -> dict[str, int]:
+        return self._sides if self._blueprint.parts[name].each else {"": 0}
+
+    def _add_choices(self, program: Program) -> None:
+        for number, choice in enumerate(program.choices if len(program.choices) > 1 else ()):
+            asked = reference(self._blueprint.offset("choice_"), extra=number)
+            self._situation(choice.flag, f"1 when I choose {choice.question}", _equals, asked)
+
+    def _add_parts(self) -> None:
+        blueprint = self._blueprint
+        for name, part in blueprint.parts.items():
+            for whose, side in self._sides_of(name).items():
+                said, at = spoken((whose or "the ") + name), blueprint.reference(name, side)
+                if isinstance(part, Count) and part.one_of:
+                    for word in part.one_of:
+                        at = blueprint.reference(name, side, blueprint.words[word])
+                        self._situation(
+                            f"{whose}{name}_{flag_for(word)}", f"1 if {said} is {word}", _equals, at
+                        )
+                elif isinstance(part, Count):
+                    meaning = spoken(whose) + part.meaning if part.meaning else said
+                    self._situation(whose + name, meaning, _count, at)
+                elif isinstance(part, Place):
+                    size = f"{whose}{name}_size"
+                    if not isinstance(part, Hand | Row) and size not in self._numbers.names:
+                        self._numbers.hard_to_track |= {size}
+                    self._situation(size, f"cards in {said}", _size, at)
+
+    def _add_progress(self, program: Program) -> None:
+        blueprint, cards = self._blueprint, self._blueprint.cards
+        self._situation(
+            "turn", "the number of this turn", _count, reference(blueprint.offset("turn"))
+        )
+        for name in program.piles_chosen_from(blueprint.parts):
+            for card in cards.named:
+                at = blueprint.reference(name, extra=cards.number_of(card))
+                meaning = f"copies of {card} left in the {spoken(name)}"
+                self._situation(f"{slug(card)}_in_{name}", meaning, _copies_of_one, at)
+        for name, row in blueprint.of_kind(Row).items():
+            stats = enumerate(cards.plain_stats if row.seen_by == "everyone" else ())
+            for column, stat in ((n, each) for n, each in stats if each != "cost"):
+                for whose, side in self._sides_of(name).items():
+                    meaning = f"the total {spoken(stat)} in {spoken((whose or 'the ') + name)}"
+                    at = blueprint.reference(name, side, column)
+                    self._situation(f"{whose}{name}_{stat}", meaning, _total, at)
+        heroes = cards.heroes if isinstance(cards, TabledCards) else None
+        for column, stat in enumerate(heroes.columns_of(int, bool) if heroes else ()):
+            for whose, side in self._sides.items():
+                at = reference(blueprint.offset("hero_"), OF_SEAT, side, column)
+                meaning = f"the {spoken(stat)} printed on {spoken(whose)}hero"
+                self._situation(f"{whose}hero_{stat}", meaning, _hero_stat, at)
+
+    def _add_option_types(self, program: Program) -> None:
+        blueprint, choices = self._blueprint, program.choices
+        if any(each.is_optional for each in choices):
+            self._option("is_nothing", "1 if it is to decline", _has_type, actions.NOTHING)
+        for word in dict.fromkeys(word for each in choices for word in each.words):
+            self._option(flag_for(word), f"1 for {word}", _is_word, blueprint.words[word])
+        if any(each.ranges for each in choices):
+            self._option("number", "the number that is chosen, or 0", _number)
+        if any(each.has_seats or each.rows(blueprint.parts) for each in choices):
+            self._option("is_mine", "1 if it is my own seat, or lies in a row of mine", _is_mine)
+        for name, counter in blueprint.of_kind(CardCount).items():
+            meaning = counter.meaning or f"the card's {spoken(name)}, or 0"
+            self._option(name, meaning, _counter, reference(blueprint.offset(name)))
+
+    def _add_whereabouts(self) -> None:
+        blueprint, program = self._blueprint, self._blueprint.program
+        if any(deck.each is True for deck in blueprint.of_kind(Deck).values()):
+            self._option("owned", "copies of the card that I own", _owned)
+        for name in program.piles_chosen_from(blueprint.parts) if program else ():
+            meaning = f"copies of the card left in the {spoken(name)}"
+            self._option(f"left_in_{name}", meaning, _copies, blueprint.reference(name))
+        hands = [name for name, hand in blueprint.of_kind(Hand).items() if hand.seen_by == "owner"]
+        for name in hands[:1]:
+            meaning = f"copies of the card in my {spoken(name)}"
+            if blueprint.has_copies:
+                self._option(f"copies_in_{name}", meaning, _copies, blueprint.reference(name))
+            for column, stat in enumerate(blueprint.cards.family_stats):
+                meaning, at = (
+                    f"cards of its {stat} in my {spoken(name)}",
+                    blueprint.reference(name, 0, column),
+                )
+                self._option(f"same_{stat}_in_{name}", meaning, _alike, at)
+            if len(self._sides) > 1:
+                chance = f"chance_in_their_{name}"
+                meaning = f"the chance, out of 100, that a card in their {spoken(name)} is this one"
+                self._option(chance, meaning, _chance, blueprint.reference(name, 1))
+                self._numbers.from_knowledge |= {chance}
+                self._numbers.hard_to_track |= {chance}
 
 
-def _count(part: int, side: int) -> Callable[..., int]:
-    return lambda s, r: content(s, r, part, s.mover ^ side)[0]
+def _count(s: Record, r: Record, action: int, part: int) -> int:
+    return count_at(s, r, part, s.mover)
 
 
-def _size(part: int, side: int) -> Callable[..., int]:
-    return lambda s, r: cards.count(content(s, r, part, s.mover ^ side))
+def _equals(s: Record, r: Record, action: int, part: int) -> int:
+    return int(count_at(s, r, part, s.mover) == extra_of(part))
 
 
-def _stat(index: int) -> Callable[[Record, Record, int], int]:
-    return lambda s, r, action: r.stats_[index, action]
+def _size(s: Record, r: Record, action: int, part: int) -> int:
+    return int(place_of(s, r, part, s.mover).size)
 
 
-def _is_move(index: int) -> Callable[[Record, Record, int], int]:
-    return lambda s, r, action: int(action == r.cards + index)
+def _copies_of_one(s: Record, r: Record, action: int, part: int) -> int:
+    return places.copies_in(place_of(s, r, part, s.mover), extra_of(part))
+
+
+def _total(s: Record, r: Record, action: int, part: int) -> int:
+    row, total = place_of(s, r, part, s.mover), 0
+    for position in range(row.lined):
+        total += int(r.stats_[places.kind_of(places.card_at(row, position)), extra_of(part)])
+    return total
+
+
+def _hero_stat(s: Record, r: Record, action: int, part: int) -> int:
+    hero = count_at(s, r, part, s.mover)
+    return int(r.hero_stats_[extra_of(part), hero]) if hero >= 0 else 0
+
+
+def _stat(s: Record, r: Record, action: int, column: int) -> int:
+    return int(r.stats_[option_kind(s, r, action), column])
+
+
+def _is_move(s: Record, r: Record, action: int, move: int) -> int:
+    return int(action == r.cards + move)
+
+
+def _has_type(s: Record, r: Record, action: int, kind: int) -> int:
+    return int(r.actions_[action, TYPE] == kind)
+
+
+def _is_word(s: Record, r: Record, action: int, word: int) -> int:
+    return int(r.actions_[action, TYPE] == actions.WORD and r.actions_[action, VALUE] == word)
+
+
+def _number(s: Record, r: Record, action: int, unused: int) -> int:
+    return int(r.actions_[action, VALUE]) if r.actions_[action, TYPE] == actions.NUMBER else 0
+
+
+def _is_mine(s: Record, r: Record, action: int, unused: int) -> int:
+    if r.actions_[action, TYPE] == actions.POSITION:
+        row = place_of(s, r, r.actions_[action, actions.ROW], s.mover)
+        return int(r.place_owners_[row.index] >> s.mover & 1)
+    return int(r.actions_[action, TYPE] == actions.SEAT and r.actions_[action, VALUE] == 0)
+
+
+def _counter(s: Record, r: Record, action: int, part: int) -> int:
+    piece = max(option_card(s, r, action), 0) // places.PIECE
+    return int(words_at(s, r, part, 0, piece + 1)[piece])
+
+
+def _owned(s: Record, r: Record, action: int, unused: int) -> int:
+    """It leaves out any place of mine whose cards I have not all seen."""
+    kind, copies = option_kind(s, r, action), 0
+    for index in range(r.place_count_ if kind >= 0 else 0):
+        if r.place_owners_[index] >> s.mover & 1:
+            place = place_at(s, r.place_offsets_[index])
+            copies += places.copies_in(place, kind) if sees(place.known_by, s.mover) else 0
+    return copies
+
+
+def _copies(s: Record, r: Record, action: int, part: int) -> int:
+    return places.copies_in(place_of(s, r, part, s.mover), option_kind(s, r, action))
+
+
+def _alike(s: Record, r: Record, action: int, part: int) -> int:
+    hand, chosen, found = place_of(s, r, part, s.mover), option_kind(s, r, action), 0
+    kind = places.next_kind(hand, 0) if 0 <= chosen < r.cards else -1
+    while kind >= 0:
+        if r.families_[kind, extra_of(part)] == r.families_[chosen, extra_of(part)]:
+            found += places.copies_in(hand, kind)
+        kind = places.next_kind(hand, kind + 1)
+    return found
+
+
+def _chance(s: Record, r: Record, action: int, part: int) -> int:
+    return chance_in(s, place_of(s, r, part, s.mover), option_kind(s, r, action))

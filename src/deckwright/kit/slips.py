@@ -1,41 +1,34 @@
 """Ordinary Python that compiles but means something else here, found by reading the source."""
 
 import ast
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
+from types import FunctionType
 
-from deckwright.kit.parts import Count, Hand, Part
-
-TAKES_PLACES = {
-    "fill",
-    "put",
-    "deal",
-    "move",
-    "move_all",
-    "count",
-    "holds",
-    "cards_in",
-    "card_in",
-    "offer_cards",
-}
+from deckwright.compiler.routines import Routine
+from deckwright.compiler.syntax import RefusedError
+from deckwright.kit import verbs
+from deckwright.kit.parts import CardCount, Count, Part, Place
 
 
-def slips(source: bytes, parts: Mapping[str, Part]) -> Iterator[tuple[int, str]]:
-    """Each with its line. Only functions of the state `s` are read."""
-    for function in ast.walk(ast.parse(source)):
-        if isinstance(function, ast.FunctionDef) and any(
-            a.arg in ("s", "r") for a in function.args.args
-        ):
-            reader = _Reader(parts, function)
-            for node in ast.walk(function):
-                if advice := reader.advice(node):
-                    yield getattr(node, "lineno", None) or function.lineno, advice
+def check_for_slips(
+    functions: list[FunctionType], parts: Mapping[str, Part], allows_words: bool
+) -> None:
+    """Only sequential rules can name their words in quotes."""
+    for routine in map(Routine, functions):
+        reader = _Reader(parts, routine, allows_words)
+        for node in ast.walk(routine.tree):
+            if advice := reader.advice(node):
+                with routine.explained():
+                    raise RefusedError(
+                        advice, node.iter if isinstance(node, ast.comprehension) else node
+                    )
 
 
 class _Reader:
-    def __init__(self, parts: Mapping[str, Part], function: ast.FunctionDef) -> None:
-        self._parts = parts
+    def __init__(self, parts: Mapping[str, Part], routine: Routine, allows_words: bool) -> None:
+        self._parts, self._routine, self._allows_words = parts, routine, allows_words
         self._aliases: dict[str, tuple[str, bool]] = {}
-        for node in ast.walk(function):
+        for node in ast.walk(routine.tree):
             match node:
                 case ast.Assign([ast.Name(alias)], value) if place := self._place(value):
                     self._aliases[alias] = place
@@ -43,10 +36,8 @@ class _Reader:
     def _place(self, node: ast.AST) -> tuple[str, bool] | None:
         """The name of the place of cards that this is, and whether a seat has still to be given."""
         match node:
-            case ast.Attribute(ast.Name("s"), name) if name in self._parts:
-                return (
-                    None if isinstance(self._parts[name], Count) else (name, self._parts[name].each)
-                )
+            case ast.Attribute(ast.Name("s"), name) if isinstance(self._parts.get(name), Place):
+                return name, bool(self._parts[name].each)
             case ast.Subscript(whole) if (place := self._place(whole)) and place[1]:
                 return place[0], False
             case ast.Name(alias):
@@ -80,7 +71,9 @@ class _Reader:
                 self._is_cards(place)
             ):
                 return "A place is not a list. Use move(card, source, target) or deal(...)."
-            case ast.Compare(left, _, rights) if any(_is_text(each) for each in (left, *rights)):
+            case ast.Compare(left, _, rights) if not self._allows_words and any(
+                map(_is_text, (left, *rights))
+            ):
                 return (
                     "Rules compare numbers, not text. A suit is its place in the list of suits, "
                     "a move is game.action(name), and a choice is a flag such as r.scoring.tricks."
@@ -88,23 +81,29 @@ class _Reader:
             case ast.Assign([target], value) | ast.AugAssign(target, _, value) if self._is_count(
                 target
             ):
-                return "A Count holds whole numbers." * _is_fraction(value)
-            case ast.Call(ast.Name(verb), arguments) if verb in TAKES_PLACES:
-                return self._advice_on_places(verb, [self._place(each) for each in arguments])
+                return "A Count holds whole numbers." if _is_fraction(value) else ""
+            case ast.Call(function, arguments) if self._is_verb(function):
+                return self._advice_on_verb(self._routine.value_of(function), arguments)
         return ""
 
     def _is_count(self, node: ast.AST) -> bool:
         node = node.value if isinstance(node, ast.Subscript) else node
-        return isinstance(node, ast.Attribute) and isinstance(self._parts.get(node.attr), Count)
+        return isinstance(node, ast.Attribute) and isinstance(
+            self._parts.get(node.attr), Count | CardCount
+        )
 
-    def _advice_on_places(self, verb: str, places: list[tuple[str, bool] | None]) -> str:
-        for name, lacks_seat in filter(None, places):
+    def _is_verb(self, node: ast.AST) -> bool:
+        return getattr(self._routine.value_of(node), "__module__", None) == verbs.__name__
+
+    def _advice_on_verb(self, verb: FunctionType, arguments: list[ast.expr]) -> str:
+        for name, lacks_seat in filter(None, map(self._place, arguments)):
             if lacks_seat:
                 return f"Each seat has its own {name}. Write s.{name}[seat]."
-        if verb == "deal" and len(places) > 2 and places[2]:
-            name, target = places[2][0], self._parts[places[2][0]]
-            if isinstance(target, Hand) and target.drawn_from is None:
-                return f"Cards are dealt into {name}, so its `drawn_from` must name where from."
+        match arguments:
+            case [_, ast.Call(ast.Name("len"), [ast.Attribute(ast.Name("r"))])] if (
+                verb is verbs.fill
+            ):
+                return "A stat is longer than the list of cards. Use r.cards for their number."
         return ""
 
 

@@ -1,90 +1,272 @@
-"""What an author's rules do with cards. A card is its place in the game's list of cards."""
+"""What an author's rules do with cards. A card is a number, which stands for all of its copies."""
 
 import numpy as np
 
-from deckwright.engine import cards
-from deckwright.engine.cards import Cards
-from deckwright.engine.chance import choose, pick
-from deckwright.engine.contract import NOBODY
-from deckwright.engine.faults import RulesError
-from deckwright.engine.jit import rule
+from deckwright.compiler.faults import RulesError
+from deckwright.compiler.intrinsics import array_at
+from deckwright.engine import cards, events, knowledge, places
+from deckwright.engine.chance import CHANCE, choose, pick
+from deckwright.engine.jit import rare_rule, rule, shared_rule
+from deckwright.engine.knowledge import AS_USUAL, AT_BOTTOM, ON_TOP
+from deckwright.engine.places import (
+    DIE_STREAM,
+    PIECE,
+    ROW,
+    SHUFFLED,
+    card_at,
+    copies_in,
+    kind_of,
+    next_kind,
+    tabletop_of,
+)
 from deckwright.engine.records import Record
 
 NO_CARD = -1
-CARD_STREAM, DIE_STREAM = range(2)
+EVERYONE = -1  # In place of a seat.
+ANY_CARD = -1000
 
 
 @rule
-def _one_place(place: Cards) -> None:
-    if place.ndim != 1:
-        raise RulesError("Each seat has one of these places. Say whose, as in s.hand[seat].")
+def count(place: Record, card: int = ANY_CARD) -> int:
+    """Its cards, or its copies of one card."""
+    return int(place.size) if card == ANY_CARD else copies_in(place, kind_of(card))
 
 
 @rule
-def count(place: Cards) -> int:
-    _one_place(place)
-    return cards.count(place)
+def holds(place: Record, card: int) -> bool:
+    if card >= PIECE:
+        return places.position_of(place, card) != SHUFFLED
+    return copies_in(place, card) > 0
 
 
 @rule
-def holds(place: Cards, card: int) -> bool:
-    _one_place(place)
-    return cards.holds(place, card)
+def count_of(place: Record, stat: np.ndarray, value: int) -> int:
+    """Its cards whose stat has this value, as in `count_of(hand, r.suit, suit)`."""
+    found, kind = 0, next_kind(place, 0)
+    while kind >= 0:
+        found += copies_in(place, kind) if stat[kind] == value else 0
+        kind = next_kind(place, kind + 1)
+    return found
 
 
 @rule
-def fill(place: Cards, size: int) -> None:
-    """Make it the game's first cards."""
-    _one_place(place)
-    cards.fill(place, size)
+def total(place: Record, stat: np.ndarray) -> int:
+    """The sum of a stat over its cards, as in `total(hand, r.points)`."""
+    found, kind = 0, next_kind(place, 0)
+    while kind >= 0:
+        found += copies_in(place, kind) * int(stat[kind])
+        kind = next_kind(place, kind + 1)
+    return found
 
 
-@rule
-def put(card: int, place: Cards) -> None:
-    """Bring one card into the game."""
-    _one_place(place)
-    cards.add(place, card)
-
-
-@rule
-def move_all(source: Cards, target: Cards) -> None:
-    _one_place(source)
-    _one_place(target)
-    cards.pour(source, target)
-
-
-@rule
-def cards_in(place: Cards) -> np.ndarray:
-    """The cards of a place, lowest first."""
-    listed, card = np.empty(count(place), np.int64), NO_CARD
-    for index in range(len(listed)):
-        listed[index] = card = cards.next_card(place, card + 1)
+@rare_rule
+def cards_in(place: Record) -> np.ndarray:
+    """A list of its cards: in their order in a row or an ordered pile, or else lowest first."""
+    listed = np.empty(int(place.size), np.int64)
+    if place.form >= places.ORDERED_PILE:
+        for position in range(len(listed)):
+            listed[position] = card_at(place, position)
+        return listed
+    filled, kind = 0, next_kind(place, 0)
+    while kind >= 0:
+        for _ in range(copies_in(place, kind)):
+            listed[filled] = kind
+            filled += 1
+        kind = next_kind(place, kind + 1)
     return listed
 
 
 @rule
-def card_in(place: Cards) -> int:
-    """The only card of a place, or its lowest, or NO_CARD."""
-    return cards.next_card(place, 0)
+def card_in(place: Record) -> int:
+    """The only card of a place, or its first, or NO_CARD."""
+    if place.form >= places.ORDERED_PILE and place.size:
+        return card_at(place, 0)
+    return next_kind(place, 0)
 
 
 @rule
-def move(card: int, source: Cards, target: Cards) -> None:
-    _one_place(target)
+def _top_position(place: Record) -> int:
+    is_shuffled = place.lined == place.below and place.size > place.lined
+    return SHUFFLED if is_shuffled else int(place.lined) - 1
+
+
+@rule
+def top_card(place: Record) -> int:
+    """The top card of an ordered pile, or the last of a row, or NO_CARD."""
+    if place.form < places.ORDERED_PILE:
+        raise RulesError("Only a Pile(ordered=True) or a Row has a top card. For a deck, use peek.")
+    return card_at(place, int(place.lined) - 1) if place.size else NO_CARD
+
+
+@rule
+def _check_card(card: int, place: Record) -> None:
+    if not 0 <= card < tabletop_of(place).kinds:
+        raise RulesError("That is not one of the game's cards, which go from 0 to r.cards - 1.")
+
+
+@rule
+def put(card: int, place: Record, copies: int = 1) -> int:
+    """Bring a card into the game, in sight of everyone. It gives the card as it lies there."""
+    _check_card(kind_of(card), place)
+    return knowledge.bring_in(kind_of(card), copies, place) if copies > 0 else NO_CARD
+
+
+@shared_rule
+def fill(place: Record, size: int) -> None:
+    """Make it the game's first cards, with all of their copies. `r.cards` is all of them."""
+    tabletop = tabletop_of(place)
+    if size > tabletop.kinds:
+        raise RulesError("The game has fewer cards than that. Use r.cards for all of them.")
+    if place.size:
+        knowledge.clear(place)
+    copies = array_at(tabletop.copies, int(tabletop.kinds), np.int64)
+    is_watched = tabletop.tracks or events.is_heard()
+    for kind in range(size):
+        if is_watched or place.room:
+            put(kind, place, int(copies[kind]))
+        else:
+            places.change_copies(place, kind, int(copies[kind]))
+
+
+@rule
+def _who_can_tell(card: int, source: Record) -> int:
+    """Those who know the source's cards, and that it is this one which the rules now move."""
+    tabletop = tabletop_of(source)
+    if tabletop.untouched_chance:
+        chance = array_at(tabletop.untouched_chance, 1, CHANCE)[0]
+        if chance.used[DIE_STREAM] == tabletop.dice_before:
+            return int(source.known_by)
+    return int(source.known_by) & int(tabletop.chooser) if card == tabletop.chosen else 0
+
+
+@shared_rule
+def _move(card: int, source: Record, target: Record, face_up: bool, end: int) -> int:
     if not holds(source, card):
         raise RulesError("A card was moved from a place that does not hold it.")
-    cards.move(card, source, target)
+    shown_to = places.EVERYONE if face_up else _who_can_tell(card, source)
+    position = places.position_of(source, card)
+    return knowledge.transfer(kind_of(card), source, position, target, shown_to, end)
 
 
 @rule
-def deal(chance: Record, source: Cards, target: Cards, wanted: int = 1) -> int:
-    """Move this many cards at random, or all that there are. It gives the last, or NO_CARD."""
-    _one_place(target)
-    card = NO_CARD
-    for _ in range(min(wanted, count(source))):
-        card = cards.draw(chance, CARD_STREAM, source)
-        cards.add(target, card)
+def move(card: int, source: Record, target: Record, face_up: bool = False) -> int:
+    """It gives the card as it lies in the target, which in a row tells it from its twins."""
+    return _move(card, source, target, bool(face_up), AS_USUAL)
+
+
+@rule
+def put_on_top(card: int, source: Record, target: Record, face_up: bool = False) -> int:
+    return _move(card, source, target, bool(face_up), ON_TOP)
+
+
+@rule
+def put_at_bottom(card: int, source: Record, target: Record, face_up: bool = False) -> int:
+    return _move(card, source, target, bool(face_up), AT_BOTTOM)
+
+
+@rule
+def move_all(source: Record, target: Record) -> None:
+    knowledge.pour(source, target)
+
+
+@rule
+def swap(first: Record, second: Record) -> None:
+    knowledge.swap(first, second)
+
+
+@rule
+def shuffle(deck: Record) -> None:
+    """An ordered deck's top and bottom cards are mixed in with the rest."""
+    if deck.form > places.ORDERED_DECK:
+        raise RulesError("Only a Deck can be shuffled. Move the cards into one with move_all.")
+    knowledge.shuffle(deck)
+    events.report(events.SHUFFLED_UP, deck.index, deck.index, NO_CARD, deck.size, 0)
+
+
+@shared_rule
+def _deal(chance: Record, source: Record, target: Record, wanted: int, face_up: bool) -> int:
+    card, shown_to = NO_CARD, places.EVERYONE if face_up else 0
+    tabletop_of(source).untouched_chance = 0
+    for _ in range(min(wanted, int(source.size))):
+        position = _top_position(source)
+        if source.form == ROW:
+            position = pick(chance, places.stream_of(source), int(source.size))
+        if position == SHUFFLED:
+            kind = places.random_kind(chance, source)
+        else:
+            kind = kind_of(card_at(source, position))
+        card = knowledge.transfer(kind, source, position, target, shown_to, AS_USUAL)
     return card
+
+
+@rule
+def deal(
+    chance: Record, source: Record, target: Record, wanted: int = 1, face_up: bool = False
+) -> int:
+    """Move this many cards, or all that there are: from the top, or else at random.
+
+    It gives the last, or NO_CARD.
+    """
+    return _deal(chance, source, target, int(wanted), bool(face_up))
+
+
+@rule
+def _observers(place: Record, seat: int) -> int:
+    if seat == EVERYONE:
+        return places.EVERYONE
+    if not 0 <= seat < max(int(tabletop_of(place).observers) - 1, 1):
+        raise RulesError("Cards were shown to a seat that the game does not have.")
+    return 1 << seat
+
+
+@rule
+def show(place: Record, to: int = EVERYONE) -> None:
+    """All of its cards. They stay where they are."""
+    knowledge.show_all(place, _observers(place, to))
+
+
+@rule
+def show_card(card: int, place: Record, to: int = EVERYONE) -> None:
+    if not holds(place, card):
+        raise RulesError("A card was shown from a place that does not hold it.")
+    knowledge.show_card(card, place, _observers(place, to))
+
+
+@rare_rule
+def show_count(place: Record, stat: np.ndarray, value: int) -> int:
+    """`count_of`, told to everyone: "I have no hearts". In a row they learn which cards, too."""
+    tabletop = tabletop_of(place)
+    matching = np.zeros(int(tabletop.set_words), np.int64)
+    for kind in range(tabletop.kinds):
+        if stat[kind] == value:
+            cards.add(matching, kind)
+    found, example = knowledge.show_count(place, matching), cards.next_card(matching, 0)
+    events.report_count(place.index, stat, example, found)
+    return found
+
+
+@rare_rule
+def peek(chance: Record, deck: Record, to: int = EVERYONE, cards: int = 1) -> int:
+    """Show the top cards of an ordered deck, which stay there. It gives the top one."""
+    if deck.form != places.ORDERED_DECK:
+        raise RulesError("Only a Deck(ordered=True) can be peeked at. For other places, use show.")
+    tabletop_of(deck).untouched_chance, shown_to = 0, _observers(deck, to)
+    for depth in range(knowledge.fix_top(chance, deck, cards)):
+        position = int(deck.lined) - 1 - depth
+        knowledge.show_position(deck, position, shown_to)
+        events.report(events.SHOWN, deck.index, shown_to, card_at(deck, position), 1, shown_to)
+    return card_at(deck, int(deck.lined) - 1) if deck.size and cards > 0 else NO_CARD
+
+
+@rule
+def chance_in(s: Record, place: Record, card: int) -> int:
+    """For a named number: the mover's odds, out of 100, that one card of the place is this one."""
+    if not s.tracks_knowledge_ or tabletop_of(place).copies:
+        raise RulesError("chance_in is for named numbers. A rule cannot depend on it.")
+    if place.size == 0:
+        return 0
+    copies = knowledge.expected_copies(place, max(int(s.mover), 0), kind_of(card))
+    return int(100 * copies / int(place.size) + 0.5)
 
 
 @rule
@@ -92,7 +274,11 @@ def roll_die(chance: Record, sides: int) -> int:
     """A number from 1 to `sides`."""
     if sides < 1:
         raise RulesError("A die needs at least one side.")
-    return pick(chance, DIE_STREAM, sides) + 1
+    rolls = int(chance.used[DIE_STREAM])
+    number = pick(chance, DIE_STREAM, sides) + 1
+    chance.used[DIE_STREAM] = rolls + 1  # A scripted roll counts too, for `_who_can_tell`.
+    events.report(events.ROLLED, events.NOWHERE, events.NOWHERE, number, sides, places.EVERYONE)
+    return number
 
 
 @rule
@@ -100,9 +286,11 @@ def happens(chance: Record, times: int, out_of: int) -> bool:
     """True so many times out of so many."""
     if not 0 < times < out_of:
         return times > 0
-    odds = np.empty(2, np.int64)
+    odds, rolls = np.empty(2, np.int64), int(chance.used[DIE_STREAM])
     odds[0], odds[1] = times, out_of - times
-    return choose(chance, DIE_STREAM, odds) == 0
+    outcome = choose(chance, DIE_STREAM, odds)
+    chance.used[DIE_STREAM] = rolls + 1
+    return outcome == 0
 
 
 @rule
@@ -114,35 +302,8 @@ def offer(options: Record, action: int, legal: bool = True) -> None:
 
 
 @rule
-def offer_cards(options: Record, place: Cards) -> None:
-    card = card_in(place)
+def offer_cards(options: Record, place: Record) -> None:
+    card = next_kind(place, 0)
     while card != NO_CARD:
         offer(options, card)
-        card = cards.next_card(place, card + 1)
-
-
-@rule
-def finish(s: Record) -> None:
-    """End the game with the rewards as they stand. The first ending stands, whatever follows it."""
-    s.mover, s.ended_ = NOBODY, 1
-
-
-@rule
-def win(s: Record, seat: int, amount: float = 1.0) -> None:
-    if not s.ended_:
-        s.reward[seat], s.reward[1 - seat] = amount, -amount
-    finish(s)
-
-
-@rule
-def higher_wins(s: Record, scores: np.ndarray) -> None:
-    """Equal scores draw."""
-    if scores[0] != scores[1]:
-        win(s, 0 if scores[0] > scores[1] else 1)
-    finish(s)
-
-
-@rule
-def end_in_stalemate(s: Record) -> None:
-    s.stalemate |= s.ended_ == 0
-    finish(s)
+        card = next_kind(place, card + 1)

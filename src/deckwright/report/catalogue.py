@@ -30,6 +30,7 @@ class GameInfo(Result):
     id: str
     title: str
     summary: str
+    rules: str  # A kit game's own statement of them.
     seats: int
     environment: str
     rules_version: int
@@ -63,6 +64,7 @@ def _describe(game: Game) -> GameInfo:
         id=game.id,
         title=definition.title,
         summary=definition.summary,
+        rules=definition.rules_text,
         seats=game.seats,
         environment=environment_id("card-game" if definition.source else game.id),
         rules_version=definition.rules_version,

@@ -82,6 +82,7 @@ def render_audit(report: AuditReport, game: Game, command: str) -> str:
         colours=CardColours(game.card_faces),
         faces=game.card_faces,
         notes=game.card_notes,
+        rules_text=game.definition.rules_text,
     )
 
 

@@ -37,14 +37,18 @@ class Seat:
         table, game = self._table, self._table.game
         against = f", in seat {self._seat} against {self._opponent.name}" if self._opponent else ""
         self._say(f"{game.definition.title}{against}.", "bold")
+        self._narrate()
         while not table.over:
             if self._opponent and table.mover != self._seat:
                 self._opponents_move(self._opponent)
+            elif table.is_formality:
+                table.play(table.legal()[0])
             elif (action := self._ask()) is None:
                 break
             else:
                 self._moves.append(game.action_names[action])
                 table.play(action)
+            self._narrate()
         result = PlayResult(
             **provenance(game, seed),
             seat=self._seat,
@@ -70,10 +74,15 @@ class Seat:
     def _opponents_move(self, opponent: Player) -> None:
         table = self._table
         action = table.ask(opponent)
-        seen = is_seen(table, action, self._seat)
+        if not table.game.definition.is_sequential:
+            seen = is_seen(table, action, self._seat)
+            move = table.game.action_names[action] if seen else "a choice that you cannot see"
+            self._say(f"{opponent.name} chose: {move}", "italic")
         table.play(action)
-        move = table.game.action_names[action] if seen else "a choice that you cannot see"
-        self._say(f"{opponent.name} chose: {move}", "italic")
+
+    def _narrate(self) -> None:
+        if sentences := self._table.narration(self._seat):
+            self._say(" ".join(sentences), "italic")
 
     def _show_table(self) -> None:
         self._console.rule(style="dim")
@@ -87,12 +96,16 @@ class Seat:
         options = {str(n): action for n, action in enumerate(self._table.legal(), start=1)}
         self._show_table()
         self._console.print()
-        labels = [self._label(number, game.action_names[a]) for number, a in options.items()]
+        labels = [self._label(number, a) for number, a in options.items()]
         self._console.print(Columns(labels, padding=(0, 3), column_first=True))
         named = {game.action_names[action].casefold(): action for action in options.values()}
+        named |= {self._table.label(action).casefold(): action for action in options.values()}
+        rules = ", r for the rules" if game.definition.rules_text else ""
         while True:
             try:
-                typed = self._console.input(Text("Your move (a number, h for a hint, q to quit): "))
+                typed = self._console.input(
+                    Text(f"Your move (a number, h for a hint{rules}, q to quit): ")
+                )
             except EOFError:
                 self._console.print()
                 return None
@@ -105,19 +118,24 @@ class Seat:
                 return None
             if typed in ("h", "hint", "?"):
                 self._give_hint(options)
+            elif rules and typed in ("r", "rules"):
+                self._say(game.definition.rules_text)
             else:
                 guess = f" Did you mean {near}?" if (near := nearest(typed, named)) else ""
                 self._say(f"Type a number from 1 to {len(options)}.{guess}")
 
-    def _label(self, number: str, name: str) -> Text:
-        note = self._table.game.card_notes.get(name)
-        return self._text(f"{number:>2}. {name}" + (f" ({note})" if note else ""))
+    def _label(self, number: str, action: int) -> Text:
+        game = self._table.game
+        note = game.card_notes.get(game.action_cards[action])
+        return self._text(
+            f"{number:>2}. {self._table.label(action)}" + (f" ({note})" if note else "")
+        )
 
     def _give_hint(self, options: Mapping[str, int]) -> None:
         action, reason = self._coach.hint(self._table)
         number = next(number for number, each in options.items() if each == action)
         self._hints += 1
-        self._say(f"Hint: {number}, {self._table.game.action_names[action]}. {reason}")
+        self._say(f"Hint: {number}, {self._table.label(action)}. {reason}")
 
     def _sum_up(self, result: PlayResult) -> None:
         if result.finished:

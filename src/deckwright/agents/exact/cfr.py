@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from deckwright.agents.exact.sequences import Payoffs, Seat, SequenceForm, fill_gains, fill_plan
-from deckwright.engine.jit import Kernel, rule
+from deckwright.compiler.jit import Kernel
+from deckwright.engine.jit import rule
 from deckwright.support.progress import Report
 
 MOST_WORK = 4e10  # Sequences and payoffs visited: a few minutes.

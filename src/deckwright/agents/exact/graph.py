@@ -6,17 +6,18 @@ from typing import NamedTuple
 
 import numpy as np
 
+from deckwright.compiler.jit import Kernel, headers
 from deckwright.engine import keys, moves
 from deckwright.engine.chance import mix
 from deckwright.engine.contract import NOBODY, OPTIONS, STATE_HEADER
 from deckwright.engine.game import Game
-from deckwright.engine.jit import Kernel, headers, rule
+from deckwright.engine.jit import rule
 from deckwright.engine.outcomes import first_outcome, new_walk, next_outcome, replay
 from deckwright.engine.records import Record, record
 
 MOST_NODES = 4_000_000
 FEWEST_NODES = 16  # The first nodes are written before there is any check for room.
-MOST_STATE_BYTES = 800_000_000
+MOST_STATE_BYTES = 1_600_000_000
 MOST_REPLAYS = 30_000_000
 NODES_IN_A_CALL = 5_000  # So that Ctrl-C is heard.
 
@@ -49,14 +50,12 @@ class _Room(NamedTuple):
     table: np.ndarray  # An open-addressed table of node numbers, by key.
 
 
-def needs_recall(game: Game) -> bool:
-    """Otherwise one player sees everything, and how a position came about does not matter."""
-    return game.seats == 2 or game.definition.redeal is not None
+def write_out(game: Game, merge: bool, recall: bool, most_nodes: int = MOST_NODES) -> Graph:
+    """With `merge`, one position stands for all that the game calls alike.
 
-
-def write_out(game: Game, merge: bool, most_nodes: int = MOST_NODES) -> Graph:
-    """With `merge`, one position stands for all that the game calls alike."""
-    merging = None if needs_recall(game) or not merge else game.merging
+    With `recall`, positions that came about in ways that a seat can tell apart are kept apart.
+    """
+    merging = game.merging if merge and not recall else None
     openings = _pack(merging.openings(game.settings) if merging else [])
     most = min(most_nodes, MOST_STATE_BYTES // game.state_type.itemsize)
     if most < FEWEST_NODES:
@@ -65,9 +64,31 @@ def write_out(game: Game, merge: bool, most_nodes: int = MOST_NODES) -> Graph:
         *(each for each in (16_000, 250_000) if each < most),
         most,
     ):  # Small games should not pay for large arrays.
-        if graph := _attempt(game, capacity, merging is not None, *openings):
+        if graph := _attempt(game, capacity, recall, merging is not None, *openings):
             return graph
     raise TooLargeError
+
+
+def shows_every_outcome(game: Game, graph: Graph) -> bool:
+    """Whether a lone player can always tell, by looking, where chance has taken an option.
+
+    If so it always knows the whole position, and how that came about does not matter.
+    """
+    sights = np.zeros(len(graph.states), np.int64)
+    scratch = np.zeros(game.observation_size, np.float32)
+    _look(game.linked, headers(graph.states, STATE_HEADER), scratch, sights)
+    edge_counts = np.diff(graph.options["first_edge"])
+    options, children = np.repeat(np.arange(len(edge_counts)), edge_counts), graph.edges["child"]
+    order = np.lexsort((sights[children], options))
+    options, children = options[order], children[order]
+    look_alike = (np.diff(options) == 0) & (np.diff(sights[children]) == 0)
+    return not (look_alike & (np.diff(children) != 0)).any()
+
+
+@Kernel
+def _look(games: np.ndarray, states: np.ndarray, scratch: np.ndarray, sights: np.ndarray) -> None:
+    for node in range(1, len(states)):
+        sights[node] = keys.sight_key(games[0], states[node], 0, scratch)
 
 
 def _pack(openings: Iterable[tuple[float, Sequence[int]]]) -> tuple[np.ndarray, np.ndarray]:
@@ -79,9 +100,9 @@ def _pack(openings: Iterable[tuple[float, Sequence[int]]]) -> tuple[np.ndarray, 
 
 
 def _attempt(
-    game: Game, capacity: int, merged: bool, odds: np.ndarray, scripts: np.ndarray
+    game: Game, capacity: int, recall: bool, merged: bool, odds: np.ndarray, scripts: np.ndarray
 ) -> Graph | None:
-    linked = game.linked_with_recall if needs_recall(game) else game.linked
+    linked = game.linked_with_recall if recall else game.linked
     states, walk, options = np.zeros(capacity, game.state_type), new_walk(), np.zeros(1, OPTIONS)
     room = _Room(
         np.zeros(1, _COUNTS),

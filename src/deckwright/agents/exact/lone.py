@@ -3,7 +3,7 @@
 import numpy as np
 
 from deckwright.agents.exact.graph import Graph
-from deckwright.engine.jit import Kernel
+from deckwright.compiler.jit import Kernel
 from deckwright.support.errors import InputError
 
 TIE = 1e-12

@@ -11,7 +11,8 @@ from typing import NamedTuple
 import numpy as np
 
 from deckwright.agents.exact.graph import Graph
-from deckwright.engine.jit import Kernel, rule
+from deckwright.compiler.jit import Kernel
+from deckwright.engine.jit import rule
 
 
 class Seat(NamedTuple):

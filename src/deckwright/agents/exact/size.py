@@ -4,11 +4,12 @@ import math
 
 import numpy as np
 
+from deckwright.compiler.jit import Kernel, headers
 from deckwright.engine import moves
 from deckwright.engine.chance import TABLE_STREAM, begin_deal, roll
 from deckwright.engine.contract import NOBODY, OPTIONS, STATE_HEADER
 from deckwright.engine.game import Game
-from deckwright.engine.jit import Kernel, headers, rule
+from deckwright.engine.jit import rule
 from deckwright.engine.outcomes import new_walk, replay
 from deckwright.engine.records import Record
 from deckwright.engine.settings import bounds

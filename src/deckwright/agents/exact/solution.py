@@ -5,11 +5,12 @@ from typing import Any
 
 import numpy as np
 
+from deckwright.compiler.intrinsics import array_at
+from deckwright.compiler.jit import Kernel
 from deckwright.engine import keys
 from deckwright.engine.chance import mix
 from deckwright.engine.game import Game
-from deckwright.engine.jit import Kernel, rule
-from deckwright.engine.native import array_at
+from deckwright.engine.jit import rule
 from deckwright.engine.player import Player, Policy
 from deckwright.engine.records import Record
 from deckwright.support.errors import InputError

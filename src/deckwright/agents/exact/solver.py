@@ -7,7 +7,13 @@ import numpy as np
 
 from deckwright.agents.exact import lone, size
 from deckwright.agents.exact.cfr import find_equilibrium
-from deckwright.agents.exact.graph import MOST_NODES, Graph, TooLargeError, needs_recall, write_out
+from deckwright.agents.exact.graph import (
+    MOST_NODES,
+    Graph,
+    TooLargeError,
+    shows_every_outcome,
+    write_out,
+)
 from deckwright.agents.exact.sequences import SequenceForm, sequence_form
 from deckwright.agents.exact.solution import Solution, make_table
 from deckwright.engine.game import Game
@@ -37,21 +43,31 @@ class Solver:
     """It writes the game out once, on first need, and refuses one that is too large."""
 
     def __init__(self, game: Game, most_nodes: int = MOST_NODES) -> None:
-        self.game, self._most_nodes = game, most_nodes
-        self._graphs: dict[bool, Graph | None] = {}
+        self.game, self._most_nodes = game.without_redeals(), most_nodes
+        self._graphs: dict[tuple[bool, bool], Graph | None] = {}
+
+    @functools.cached_property
+    def needs_recall(self) -> bool:
+        """Otherwise one player sees everything, and how a position came about does not matter."""
+        definition = self.game.definition
+        if self.game.seats > 1 or definition.knowledge is None:
+            return self.game.seats > 1 or definition.redeal is not None
+        # Whether face-down cards are ever a secret from a lone player depends on the rules.
+        graph = self._written_out(merge=False, recall=False)
+        return graph is not None and not shows_every_outcome(self.game, graph)
 
     @property
     def fits(self) -> bool:
         """Whether the game is within the limit. It spends nothing on advice if it is not."""
         try:
-            return self._written_out(merge=self.game.merging is not None) is not None
+            return self._written_out(self.game.merging is not None, self.needs_recall) is not None
         except InputError:
             return False
 
     def solve(
         self, target: float = DEFAULT_EXPLOITABILITY, report: Report = ignore
     ) -> tuple[Solution, Strength]:
-        if needs_recall(self.game):
+        if self.needs_recall:
             strength, table = self._solve_sequences(target, report)
         else:
             graph = self._merged_graph
@@ -72,7 +88,7 @@ class Solver:
 
     def _player(self, name: str, description: str, table: dict[str, np.ndarray]) -> Solution:
         settings = self.game.settings.model_dump(mode="json")
-        return Solution(name, description, settings, needs_recall(self.game), table)
+        return Solution(name, description, settings, self.needs_recall, table)
 
     def measure(self, player: Player) -> Strength:
         check_fixed_odds(player)
@@ -82,7 +98,7 @@ class Solver:
             raise InputError(
                 f"{self.game.id} is too large to measure {player.name} exactly. Use match instead."
             ) from None
-        if not needs_recall(self.game):
+        if not self.needs_recall:
             odds = self._odds(player, np.arange(1, len(graph.states)))
             value = lone.value_of(graph, odds)
             return Strength(value=value, exploitability=max(lone.best_play(graph)[0] - value, 0))
@@ -91,22 +107,23 @@ class Solver:
     @property
     def situations(self) -> int:
         """How many different decisions the solution has to make."""
-        if needs_recall(self.game):
+        if self.needs_recall:
             return sum(len(seat.node) for seat in self._form.seats)
         return len(self._merged_graph.states) - 1
 
-    def _written_out(self, merge: bool) -> Graph | None:
-        if merge not in self._graphs:
-            self._graphs[merge] = None
-            could_merge = not needs_recall(self.game) and (merge or not self.game.merging)
+    def _written_out(self, merge: bool, recall: bool) -> Graph | None:
+        if (merge, recall) not in self._graphs:
+            self._graphs[merge, recall] = None
+            could_merge = not recall and (merge or not self.game.merging)
             # With nothing hidden, positions can be far fewer than the ways to reach them.
             if could_merge or size.digits(self.game) <= MOST_DIGITS:
                 with contextlib.suppress(TooLargeError):
-                    self._graphs[merge] = write_out(self.game, merge, self._most_nodes)
-        return self._graphs[merge]
+                    graph = write_out(self.game, merge, recall, self._most_nodes)
+                    self._graphs[merge, recall] = graph
+        return self._graphs[merge, recall]
 
     def _write_out(self, merge: bool) -> Graph:
-        if (graph := self._written_out(merge)) is None:
+        if (graph := self._written_out(merge, self.needs_recall)) is None:
             raise size.refusal(self.game)
         return graph
 

@@ -67,14 +67,23 @@ def option_groups(game: Game) -> dict[str, list[int]]:
     return {
         name: actions
         for name, actions in groups.items()
-        if {game.action_names[each] for each in actions} - boxed
+        if {game.action_cards[each] or game.action_names[each] for each in actions} - boxed
     }
+
+
+def card_actions(game: Game) -> dict[str, list[int]]:
+    """The actions that play each card that has a cost. Cards that share a name are copies."""
+    costs = game.definition.costs
+    if costs is None:
+        return {}
+    actions = costs.actions(game.settings) if costs.actions else _copies(game)
+    return {name: list(actions[name]) for name in costs.of_cards(game.settings) if name in actions}
 
 
 def card_costs(game: Game) -> dict[str, int]:
     """The first copy of a card stands for them all."""
     costs = game.definition.costs.of_cards(game.settings) if game.definition.costs else {}
-    return {name: cost for name, cost in costs.items() if name in game.option_names}
+    return {name: costs[name] for name in card_actions(game)}
 
 
 def costs_in_play(game: Game) -> dict[str, int]:
@@ -99,13 +108,18 @@ def find_subjects(game: Game, players: Sequence[Player], bad: Collection[str]) -
             continue
         names = {game.option_names[each] for each in actions}
         card = next((paid[each] for each in actions if each in paid), None)
-        is_card = bool(names & game.card_faces.keys())
+        faces = {game.action_cards[each] for each in actions} - {""}
+        is_card = bool(faces)
         is_intended = any(
             each in game.definition.intended or flag_for(each) in game.definition.choices
-            for each in names
+            for each in names | faces
         )
         is_chosen = bool(card or (is_card and cards) or picked & {*actions} or is_intended)
-        is_bad = names <= bad or (card is not None and card.is_meant_to_be_bad)
+        is_bad = (
+            names <= bad
+            or (is_card and faces <= bad)
+            or (card is not None and card.is_meant_to_be_bad)
+        )
         options.append(Option(name, tuple(actions), is_card, is_chosen and not is_bad, card))
     return Subjects(options, cards)
 
@@ -120,7 +134,7 @@ def _copies(game: Game) -> dict[str, list[int]]:
 def _priced_cards(game: Game, states: np.ndarray, bad: Collection[str]) -> list[PricedCard]:
     if game.definition.costs is None:
         return []
-    costs, actions = costs_in_play(game), _copies(game)
+    costs, actions = costs_in_play(game), card_actions(game)
     in_a_deck = game.definition.costs.copies(game.settings)
     dearest = max([*costs.values(), 1])
     paying = {name: _paying_actions(game, actions[name], dearest, states) for name in costs}

@@ -16,6 +16,7 @@ class Step(Result):
     options: list[str]
     chosen: str
     rule: int | None  # Counted from 1; None if the move was forced, or no rule applied.
+    happened: tuple[str, ...] = ()  # What the seat saw since its last decision, if the game tells.
 
 
 class Walkthrough(Result):
@@ -31,14 +32,26 @@ def typical_game(game: Game, bot: RuleBot, opponent: Player | None, seed: int) -
     games = [
         _play(game, bot, opponent, derive_seed(seed, "walkthrough", n)) for n in range(CANDIDATES)
     ]
-    decisions, end = sorted(games, key=lambda each: len(each[0]))[CANDIDATES // 2]
+    turns, end = sorted(games, key=lambda each: len(_own(each[0])))[CANDIDATES // 2]
+    steps, told = list[Step](), 0
+    for at in _own(turns)[:MOST_STEPS]:
+        happened = [line for table, _ in turns[told : at + 1] for line in table.narration(0)]
+        steps.append(_step(bot, *turns[at], happened))
+        told = at + 1
     return Walkthrough(
         player=bot.name,
         opponent=opponent.name if opponent else None,
-        steps=[_step(bot, table, action) for table, action in decisions[:MOST_STEPS]],
+        steps=steps,
         ending=end.describe(0),
         reward=end.rewards[0],
     )
+
+
+def _own(decisions: list[tuple[Table, int]]) -> list[int]:
+    """Which of them are seat 0's to make."""
+    return [
+        at for at, (table, _) in enumerate(decisions) if table.mover == 0 and not table.is_formality
+    ]
 
 
 def _play(
@@ -48,19 +61,18 @@ def _play(
     lineups = [Lineup(game, [each]) for each in (bot, opponent or bot)]
     while not table.over:
         action = table.ask(lineups[table.mover])
-        if table.mover == 0:
-            decisions.append((table.copy(), action))
+        decisions.append((table.copy(), action))
         table.play(action)
     return decisions, table
 
 
-def _step(bot: RuleBot, table: Table, action: int) -> Step:
-    options = table.legal_names()
+def _step(bot: RuleBot, table: Table, action: int, happened: list[str]) -> Step:
+    options = list(map(table.label, table.legal()))
     rule = bot.deciding_rule(table) if len(options) > 1 else None
-    chosen = table.game.action_names[action]
     return Step(
         view=table.describe(0),
         options=options,
-        chosen=chosen,
+        chosen=table.label(action),
         rule=None if rule is None else rule + 1,
+        happened=tuple(happened),
     )

@@ -1,9 +1,8 @@
 """From a fault in a game to the line that causes it, by running the rules as plain Python."""
 
-import inspect
 import re
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from types import FrameType
 from typing import Any
@@ -11,9 +10,9 @@ from typing import Any
 import numpy as np
 
 from deckwright import games
+from deckwright.compiler.faults import RulesError
 from deckwright.engine.chance import CHANCE, SEAT_STREAM, begin_deal, roll
-from deckwright.engine.contract import NOBODY, OPTIONS
-from deckwright.engine.faults import RulesError
+from deckwright.engine.contract import NOBODY, OPTIONS, Member
 from deckwright.engine.game import Game
 from deckwright.engine.jit import rule
 from deckwright.engine.records import Record
@@ -28,7 +27,7 @@ LONGEST_REHEARSAL = 2_000  # Decisions.
 Line = tuple[str, int]
 
 _GAMES = Path(games.__file__).parent
-_ENDING = re.compile(r"\b(win|finish|higher_wins|end_in_stalemate)\(|= NOBODY")
+_ENDING = re.compile(r"\b(win|finish|higher_wins|survivors_win|end_in_stalemate)\(|= NOBODY")
 
 
 class Trace:
@@ -86,6 +85,7 @@ def rehearse(game: Game, deal: int, habit: int, endless: bool = False) -> Record
     definition, rules, trace = game.definition, game.rules, Trace()
     state, chance, options = (np.zeros(1, kind)[0] for kind in (game.state_type, CHANCE, OPTIONS))
     begin_deal(chance, 0, deal)
+    state.tracks_knowledge_ = bool(game.knowledge and game.knowledge.is_observed)
 
     def run(function: Callable[..., Any], *more: Any) -> Any:
         try:
@@ -107,14 +107,14 @@ def rehearse(game: Game, deal: int, habit: int, endless: bool = False) -> Record
         run(definition.legal, options)
         if options.count == 0:
             raise InputError(
-                "A dead end: the game is not over, yet `legal` offers nothing. Offer a move such "
-                f"as a pass, or end the game in `play`.\n{trace.last_line()}\n"
+                "A dead end: the game is not over, yet the mover has no option. Offer a move such "
+                f"as a pass, or end the game.\n{trace.last_line()}\n"
                 f"The position:\n{position()}"
             )
-        for function in game.numbers.of_situation.values():
+        for function in _authors(game.numbers.of_situation):
             _check_whole(run(function), trace)
         for action in options.actions[: options.count].tolist():
-            for function in game.numbers.of_option.values():
+            for function in _authors(game.numbers.of_option):
                 _check_whole(run(function, action), trace)
         run(definition.play, chance, by_habit(habit, options, chance))
     if not endless:
@@ -125,6 +125,10 @@ def rehearse(game: Game, deal: int, habit: int, endless: bool = False) -> Record
         f"{_unreached_ending(trace) or trace.last_line()}\n"
         f"After {LONGEST_REHEARSAL:,} moves:\n{position()}"
     )
+
+
+def _authors(numbers: Mapping[str, Callable[..., Any]]) -> list[Callable[..., Any]]:
+    return [each for each in numbers.values() if not isinstance(each, Member)]
 
 
 def _check_whole(value: Any, trace: Trace) -> None:
@@ -169,4 +173,5 @@ def leaking_line(real: Table, redealt: Table, function: Callable[..., Any], seat
             if values != others:
                 return quote_line(*line)
             previous = line
-    return quote_line(inspect.getfile(function), function.__code__.co_firstlineno)
+    code = getattr(function, "family", function).__code__
+    return quote_line(code.co_filename, code.co_firstlineno)

@@ -2,7 +2,7 @@
 
 import functools
 import itertools
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -13,12 +13,14 @@ from deckwright.engine.game import Game
 from deckwright.engine.interventions import play_watched
 from deckwright.engine.player import Lineup
 from deckwright.engine.provenance import Provenance, Result, provenance
+from deckwright.engine.table_settings import Row
 from deckwright.evaluation.audit.brief import TRAININGS, Conditions, Needs
 from deckwright.evaluation.audit.contestants import Sample
 from deckwright.evaluation.audit.figures import with_one_more
 from deckwright.evaluation.audit.measuring.bench import Bench, set_up_benches
 from deckwright.evaluation.audit.pipeline import frozen_players
 from deckwright.evaluation.audit.players.finding import draws_sides, game_with_all_sides
+from deckwright.evaluation.audit.subjects import card_actions
 from deckwright.evaluation.statistics import Estimate, Tally, independent_average
 from deckwright.support.errors import InputError
 from deckwright.support.progress import Bar, Report
@@ -112,6 +114,12 @@ def _in_cost(prices: list[StatPrice]) -> list[StatPrice]:
     ]
 
 
+def _columns(rows: Sequence[Row]) -> list[str]:
+    """With the figures of their effects."""
+    figures = (name for row in rows for name in row.figures())
+    return list(dict.fromkeys([*type(rows[0]).model_fields, *figures]))
+
+
 class _Pricer:
     def __init__(self, bench: Bench) -> None:
         self._bench, self._game, self._agent = bench, bench.game, bench.roster.yardstick
@@ -128,10 +136,10 @@ class _Pricer:
             (table, column): {
                 name: owner
                 for name, owner in list(owners.items())[:MOST_ROWS]
-                if self._has_number(table, name, column)
+                if self._can_rise(table, name, column)
             }
             for table, owners in tables.items()
-            for column in type(getattr(self._game.settings, table)[0]).model_fields
+            for column in _columns(getattr(self._game.settings, table))
         }
         work = WORK * self._bench.brief.effort.work / sum(map(len, cells.values()))
         games = self._bench.matches.size(self._game, [self._agent.first], work)[0]
@@ -154,27 +162,26 @@ class _Pricer:
             table=table, column=column, points=gain([*owners]), in_cost=None, by_row=by_row
         )
 
-    def _has_number(self, table: str, name: str, column: str) -> bool:
+    def _can_rise(self, table: str, name: str, column: str) -> bool:
         try:
-            return isinstance(self._game.settings.value_at(f"{table}.{name}.{column}")[0], int)
+            value = self._game.settings.value_at(f"{table}.{name}.{column}")[0]
+            if type(value) is int:  # It may be the highest that its column allows.
+                self._game.with_settings({f"{table}.{name}.{column}": value + 1})
         except InputError:
             return False
+        return type(value) is int
 
     def _card_owners(self, table: str) -> dict[str, int]:
         """The cards that one side alone holds. A point on a shared card would help both."""
-        assert self._game.definition.costs is not None
         held, random = [], self._bench.roster.random.first
         for side in range(len(self._game.all_sides)):
             game = self._game.seating((side, side))
             held.append(play_watched(game, Lineup(game, [random]), 0, np.arange(300), 1).offers > 0)
-        rows = zip(
-            getattr(self._game.settings, table),
-            self._game.definition.costs.of_cards(self._game.settings),
-            strict=True,
-        )
+        actions = card_actions(self._game)
         holders = {
-            row.name: np.flatnonzero(np.array(held)[:, self._game.action(action)])
-            for row, action in rows
+            row.name: np.flatnonzero(np.array(held)[:, actions[row.name]].any(axis=1))
+            for row in getattr(self._game.settings, table)
+            if row.name in actions
         }
         return {name: int(sides[0]) for name, sides in holders.items() if len(sides) == 1}
 

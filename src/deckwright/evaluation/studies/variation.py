@@ -13,6 +13,7 @@ from deckwright.engine.settings import bounds, choices
 from deckwright.engine.table_settings import Cells, TableFile
 from deckwright.support.errors import InputError
 from deckwright.support.files import one_or_more
+from deckwright.support.names import Names
 
 MOST_VALUES = 1_000
 MOST_VARIED = 100
@@ -73,8 +74,11 @@ def _addresses(game: Game, pattern: str) -> list[str]:
     rows, field = game.settings.value_at(table) if is_wild else ((), None)
     if not (field and TableFile.of(field) and rows):
         return [game.settings.address_of(pattern)]
+    rows = Cells(rows).rows
+    # Only some rows have an effect with this figure.
+    rows = [row for row in rows if Names(row.figures()).find(column)] or rows
     first = game.settings.address_of(f"{table}.{rows[0].name}.{column}").split(".")
-    return [f"{first[0]}.{row.name}.{first[-1]}" for row in Cells(rows).rows]
+    return [f"{first[0]}.{row.name}.{first[-1]}" for row in rows]
 
 
 def _variation(game: Game, address: str, given: Any, points: int) -> Variation:

@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from deckwright.compiler.intrinsics import count_bits
 from deckwright.engine import cards
 from deckwright.engine.contract import Numbers
 from deckwright.engine.jit import rule
-from deckwright.engine.native import count_bits
 from deckwright.engine.records import Record
 from deckwright.games.tarot_academy.rules import defence_value, losses
 from deckwright.games.tarot_academy.state import (

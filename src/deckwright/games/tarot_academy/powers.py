@@ -66,6 +66,15 @@ def _nth_value(s: Record, r: Record, rank: int) -> int:
 
 
 @rare_rule
+def level_hand(s: Record, r: Record) -> None:
+    """Every card of the mover's takes the hand's median value."""
+    held = cards.count(s.hand[s.mover])
+    median = (_nth_value(s, r, (held - 1) // 2) + _nth_value(s, r, held // 2)) // 2
+    for place in range(held):
+        s.values[cards.nth_card(s.hand[s.mover], place)] = median
+
+
+@rare_rule
 def uncover_top(s: Record, chance: Record, size: int) -> None:
     """Decide which cards lie on top of the deck, as far down as this."""
     for place in range(size):
@@ -82,7 +91,7 @@ def uncover_top(s: Record, chance: Record, size: int) -> None:
 def use(s: Record, r: Record, chance: Record) -> None:
     """The high priestess and the emperor act when the card is played."""
     seat, other, power = s.mover, 1 - s.mover, power_of(s, s.mover)
-    held, theirs = cards.count(s.hand[seat]), cards.count(s.hand[other])
+    theirs = cards.count(s.hand[other])
     s.powered = True
     s.uses[seat] -= 1
     if s.hero[seat] == THIEF and s.uses[other] > 0:
@@ -94,9 +103,7 @@ def use(s: Record, r: Record, chance: Record) -> None:
     elif power == EMPRESS:
         s.attack_value = _nth_value(s, r, 0)
     elif power == HIEROPHANT:
-        median = (_nth_value(s, r, (held - 1) // 2) + _nth_value(s, r, held // 2)) // 2
-        for place in range(held):
-            s.values[cards.nth_card(s.hand[seat], place)] = median
+        level_hand(s, r)
     elif power == HANGED_MAN:
         s.hanged[other] = 1
     elif power == DEATH:

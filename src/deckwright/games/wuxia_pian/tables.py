@@ -5,15 +5,20 @@ from unicodedata import normalize
 
 from pydantic import AfterValidator, AliasChoices, ConfigDict, Field
 
-from deckwright.engine.table_settings import MOST_ROWS, Name, Row, Stat, table
+from deckwright.engine.table_settings import (
+    CARD_NAME,
+    COPIES_HEADINGS,
+    MOST_ROWS,
+    Name,
+    Row,
+    Stat,
+    table,
+)
 
 MOST_KINDS = MOST_ROWS
 ANY_STYLE = "any"
 
 Style = Annotated[Name, AfterValidator(lambda style: normalize("NFKC", style).casefold())]
-
-CARD_NAME = AliasChoices("name", "card", "card name", "title", "card title")
-COPIES = AliasChoices("copies", "count", "quantity", "qty", "amount")
 
 
 class Card(Row):
@@ -21,7 +26,7 @@ class Card(Row):
 
     name: Name = Field(validation_alias=CARD_NAME)
     style: Style
-    copies: Stat = Field(0, validation_alias=COPIES)
+    copies: Stat = Field(0, validation_alias=COPIES_HEADINGS)
     cost: Stat = 0
     attack: Stat = 0
     defence: Stat = Field(0, validation_alias=AliasChoices("defence", "defense"))
@@ -46,7 +51,7 @@ class Listed(Row):
     model_config = ConfigDict(title="card")
 
     name: Name = Field(validation_alias=CARD_NAME)
-    copies: Stat = Field(0, validation_alias=COPIES)
+    copies: Stat = Field(0, validation_alias=COPIES_HEADINGS)
 
 
 Cards = Annotated[tuple[Card, ...], Field(min_length=1), *table(Card)]

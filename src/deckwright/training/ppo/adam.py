@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from deckwright.engine.jit import Kernel
+from deckwright.compiler.jit import Kernel
 from deckwright.engine.matrices import dot_rows
 from deckwright.training.ppo.layout import Layout
 from deckwright.training.tensors import Tensors

@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from deckwright.compiler.intrinsics import array_at, call
+from deckwright.compiler.jit import Kernel, headers
 from deckwright.engine import moves
 from deckwright.engine.all_numbers import counter_address
 from deckwright.engine.chance import (
@@ -19,9 +21,8 @@ from deckwright.engine.chance import (
     roll,
 )
 from deckwright.engine.contract import NOBODY, OPTIONS, STATE_HEADER
-from deckwright.engine.jit import Kernel, headers, rare_rule, rule
+from deckwright.engine.jit import rare_rule, rule
 from deckwright.engine.matrices import aligned_zeros, list_nonzero, padded
-from deckwright.engine.native import array_at, call
 from deckwright.engine.outside import NO_PLAYER, play_on
 from deckwright.engine.player import Lineup, decide, settle_on, weigh
 from deckwright.engine.records import Record, record

@@ -13,7 +13,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from deckwright.engine.jit import Kernel, rule
+from deckwright.compiler.jit import Kernel
+from deckwright.engine.jit import rule
 from deckwright.engine.records import Record, record
 from deckwright.training.ppo.network import (
     Backward,

@@ -4,8 +4,9 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from deckwright.compiler.jit import Kernel
 from deckwright.engine.game import Game
-from deckwright.engine.jit import Kernel, rule
+from deckwright.engine.jit import rule
 from deckwright.engine.records import Record, record
 
 # Rewards, leads and values are those of the seat that is choosing.

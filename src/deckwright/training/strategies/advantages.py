@@ -10,9 +10,10 @@ from typing import NamedTuple
 import numpy as np
 
 from deckwright.agents.priority_list import Line, Lines, Test, is_so
+from deckwright.compiler.jit import Kernel
+from deckwright.compiler.lanes import LANES, add_times, add_up, load, nonzero_bits, repeated
 from deckwright.engine.game import Game
-from deckwright.engine.jit import Kernel, rare_rule
-from deckwright.engine.lanes import LANES, add_times, add_up, load, nonzero_bits, repeated
+from deckwright.engine.jit import rare_rule
 from deckwright.engine.matrices import aligned_zeros, padded
 from deckwright.engine.records import Record, record
 from deckwright.engine.threads import in_order

@@ -5,13 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from deckwright.compiler.intrinsics import array_at, call
+from deckwright.compiler.jit import Kernel, headers
 from deckwright.engine import moves
 from deckwright.engine.all_numbers import counter_address
 from deckwright.engine.chance import SEAT_STREAM, TABLE_STREAM, begin_deal, mix, roll
 from deckwright.engine.contract import NOBODY, STATE_HEADER
 from deckwright.engine.game import Game
-from deckwright.engine.jit import Kernel, headers, rare_rule, rule
-from deckwright.engine.native import array_at, call
+from deckwright.engine.jit import rare_rule, rule
 from deckwright.engine.player import Lineup, Player, decide, weigh
 from deckwright.engine.playouts import scratch_game
 from deckwright.engine.records import Record, record
@@ -70,14 +71,14 @@ class Trials:
     ) -> tuple[np.ndarray, int]:
         """Each player's payoff on each deal, and the decisions that were played."""
         lineup, stop = Lineup(self._game, [*players, *opponents]), stop_flag()
-        payoffs = np.zeros((len(players), len(deals)))
+        payoffs, linked = np.zeros((len(players), len(deals))), lineup.linked_for_results
         parts = -(-PARTS // len(players))
         ends = np.linspace(0, len(deals), parts + 1).astype(int).tolist()
 
         def play_part(index: int) -> int:
             player, part = divmod(index, parts)
             seated = [player, *range(len(players), len(lineup.players))]
-            table = self._table(lineup, seated, payoff, stop)
+            table = self._table(lineup, linked, seated, payoff, stop)
             results = payoffs[player, ends[part] : ends[part + 1]]
             return int(_play_deals(table, seed, deals.start + ends[part], results))
 
@@ -104,7 +105,9 @@ class Trials:
         rates = min(SAMPLED_IN_A_GAME / usual, 1.0), min(0.5 / usual, 0.2)
 
         def branch_part(part: int) -> Branches:
-            table = self._table(lineup, range(len(lineup.players)), payoff, stop)
+            table = self._table(
+                lineup, lineup.linked_game, range(len(lineup.players)), payoff, stop
+            )
             room, deals = -(-choices // PARTS), mix(seed, part)
             states, origins = np.zeros(room, game.state_type), np.zeros(room, _ORIGIN)
             positions = headers(states, STATE_HEADER)
@@ -130,10 +133,15 @@ class Trials:
         )
 
     def _table(
-        self, lineup: Lineup, seated: Sequence[int], payoff: Payoff, stop: np.ndarray
+        self,
+        lineup: Lineup,
+        linked: np.ndarray,
+        seated: Sequence[int],
+        payoff: Payoff,
+        stop: np.ndarray,
     ) -> _Table:
         return _Table(
-            lineup.linked_game,
+            linked,
             lineup.records[list(seated)],
             *scratch_game(self._game),
             self._game.lead_address if payoff.lead else 0,

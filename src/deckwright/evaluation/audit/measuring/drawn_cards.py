@@ -8,8 +8,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from deckwright.compiler.faults import RulesError
 from deckwright.engine.chance import derive_seed
-from deckwright.engine.faults import RulesError
 from deckwright.engine.game import Game
 from deckwright.engine.interventions import FORCED, Intervention, Watched, play_watched
 from deckwright.engine.player import Lineup, Player

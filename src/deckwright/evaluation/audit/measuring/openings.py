@@ -10,6 +10,7 @@ from deckwright.engine.twins import swapped_openings
 from deckwright.evaluation.audit.contestants import Sample
 from deckwright.evaluation.audit.figures import Figure
 from deckwright.evaluation.audit.measuring.bench import Bench
+from deckwright.evaluation.audit.subjects import card_actions, card_costs
 from deckwright.evaluation.statistics import Estimate
 
 WORK_FOR_OPENINGS = 0.05
@@ -25,7 +26,7 @@ def opening_gain(bench: Bench, card: str) -> Figure:
         for number, (player, _) in enumerate(sample.players(agent, agent) if peers else []):
             lineup, pairs = Lineup(game, [player]), games // (2 * len(sample.seatings)) + 1
             twins = swapped_openings(
-                game, lineup, game.action(card), peers, pairs, derive_seed(seed, number)
+                game, lineup, card_actions(game)[card][0], peers, pairs, derive_seed(seed, number)
             )
             found.append(np.diff(twins.rewards(game, lineup, bench.brief.threads))[:, 0])
         return bench.in_points(np.concatenate(found))
@@ -43,16 +44,14 @@ def opening_gain(bench: Bench, card: str) -> Figure:
 def _peers(bench: Bench, card: str) -> list[int]:
     """The cards of its cost, or if its deck has no other such, of the next dearer."""
     game = bench.game
-    assert game.definition.costs is not None
-    costs, action = game.definition.costs.of_cards(game.settings), game.action(card)
+    costs, actions = card_costs(game), card_actions(game)
+    action = actions[card][0]
 
     def find(seed: int) -> list[int]:
         lineup = Lineup(game, [bench.roster.random.first])
         for cost in sorted({each for each in costs.values() if each >= costs[card]}):
-            priced = [game.action(each) for each in costs if costs[each] == cost]
-            peers = [
-                each for each in priced if game.option_names[each] != game.option_names[action]
-            ]
+            others = [each for each in costs if costs[each] == cost and each != card]
+            peers = [peer for each in others for peer in actions[each]]
             if (
                 peers
                 and len(

@@ -37,7 +37,7 @@ def _count(bench: Bench, sample: Sample, player_on: Player) -> Tally:
     wanted = (
         SHARE_OF_WORK * bench.brief.effort.work / (TRIALS * 3 * (length / 2 + 5) * game.slowness)
     )
-    moments = list(wander(game, player, 4_000, 0, seed))
+    moments = list(wander(game, player, 4_000, 0, seed, for_redeals=True))
     states = np.concatenate([each.states for each in moments], dtype=game.state_type)
     actions = np.concatenate([each.counted.actions for each in moments])
     live = np.flatnonzero(actions[:, 0] >= 0)

@@ -24,7 +24,8 @@ import platformdirs
 from numba.core import bytecode, compiler, environment, serialize
 from numba.core.runtime import rtsys
 
-from deckwright.engine.ingredients import ingredients
+from deckwright.compiler.ingredients import ingredients
+from deckwright.compiler.linking import linkers_for
 from deckwright.support.files import write_atomically
 
 LARGEST_CACHE = 500_000_000  # Bytes. Beyond it, what was used longest ago is removed.
@@ -61,7 +62,9 @@ class SourceCache:
             # match. Compiled code needs only the runtime, and the symbols of this module.
             rtsys.initialize(context)
             importlib.import_module("numba.cpython.hashing")
-            parts = _Unpickler(io.BytesIO(payload)).load()
+            parts, linkers = _Unpickler(io.BytesIO(payload)).load()
+            for link in linkers:
+                link()
             _in_memory[self.cache_path] = compiler.CompileResult._rebuild(context, *parts)
         return _in_memory.get(self.cache_path)
 
@@ -69,7 +72,7 @@ class SourceCache:
         if result.library.has_dynamic_globals:  # It holds addresses from this process.
             return
         _in_memory[self.cache_path] = result._replace(metadata=None)  # As a loaded one is.
-        payload = serialize.dumps(result._reduce())
+        payload = serialize.dumps((result._reduce(), linkers_for(result.library)))
         with contextlib.suppress(OSError):  # Without a cache we are slower to start, but right.
             write_atomically(self.cache_path, self._checksum(payload) + payload)
             _trim(self.cache_path.parent)
@@ -118,4 +121,5 @@ def _toolchain() -> str:
     processor = llvmlite.binding.get_host_cpu_name(), llvmlite.binding.get_host_cpu_features()
     switches = numba.config.BOUNDSCHECK, numba.config.CPU_NAME, numba.config.CPU_FEATURES
     versions = sys.version, numba.__version__, np.__version__, llvmlite.__version__
-    return repr((processor, switches, versions))
+    ours = Path(__file__).read_bytes() + Path(__file__).with_name("linking.py").read_bytes()
+    return repr((processor, switches, versions, hashlib.sha256(ours).digest()))

@@ -1,20 +1,21 @@
 """Machine operations that Numba lacks, each with a Python twin for uncompiled play."""
 
 import ctypes
+import math
 from collections.abc import Callable
 from typing import Any
 
-import numba
 import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic, overload
+from numba.np.arrayobj import np_cfarray
 
-from deckwright.engine.linking import HelperCompiler
+from deckwright.compiler.linking import register_intrinsic
 
 # Uncompiled, a function's "address" is its place in this list.
 _python_functions: list[Callable[..., Any] | None] = [None]
+_FIRST_BYTE = np.dtype((np.uint8, (1,)))
 
 
 def python_address(function: Callable[..., Any]) -> int:
@@ -35,14 +36,14 @@ def call(address: int, arguments: tuple[Any, ...]) -> int:
 
 def array_at(address: int, shape: int | tuple[int, int], dtype: Any) -> Any:
     """The array that starts at this address. Its owner must keep it alive."""
-    size = int(np.prod(shape)) * np.dtype(dtype).itemsize
-    memory = (ctypes.c_char * size).from_address(int(address))
-    return np.frombuffer(memoryview(memory), dtype).reshape(shape)
+    size = math.prod(map(int, shape)) if isinstance(shape, tuple) else int(shape)
+    memory = (ctypes.c_char * (size * np.dtype(dtype).itemsize)).from_address(int(address))
+    return np.ndarray(shape, dtype, memory)
 
 
 def address_of(record: Any) -> int:
     """Where a record that is an element of an array starts."""
-    return int(record.getfield(np.dtype((np.uint8, (1,)))).ctypes.data)
+    return int(record.getfield(_FIRST_BYTE).ctypes.data)
 
 
 def record_at(address: int, like: Any) -> Any:
@@ -74,7 +75,6 @@ def nth_bit(word: int, rank: int) -> int:
     return 1 << place if exists else 0
 
 
-@intrinsic
 def _nth_bit(typing_context: Any, word: Any, rank: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         _, processor, features = context.codegen().magic_tuple()
@@ -90,7 +90,6 @@ def _nth_bit(typing_context: Any, word: Any, rank: Any) -> Any:
     return types.int64(types.int64, types.int64), generate
 
 
-@intrinsic
 def _call(typing_context: Any, address: Any, arguments: Any) -> Any:
     kinds = [types.unliteral(kind) for kind in arguments]
 
@@ -107,15 +106,21 @@ def _call(typing_context: Any, address: Any, arguments: Any) -> Any:
     return types.int64(types.int64, types.Tuple(kinds)), generate
 
 
-@intrinsic
-def _pointer(typing_context: Any, address: Any) -> Any:
+def _array_at(typing_context: Any, address: Any, shape: Any, dtype: Any) -> Any:
+    axes = len(shape) if isinstance(shape, types.BaseTuple) else 1
+    array = types.Array(dtype.dtype, axes, "C")
+
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return builder.inttoptr(values[0], cgutils.voidptr_t)
+        pointer = builder.inttoptr(values[0], cgutils.voidptr_t)
+        return np_cfarray(context, builder, signature, [pointer, values[1]])
 
-    return types.voidptr(types.int64), generate
+    return array(types.int64, types.unliteral(shape), dtype), generate
 
 
-@intrinsic
+def _keep_alive(typing_context: Any, arrays: Any) -> Any:
+    return types.none(arrays), lambda context, *unused: context.get_dummy_value()
+
+
 def _address_of(typing_context: Any, record: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         return builder.ptrtoint(values[0], ir.IntType(64))
@@ -123,7 +128,6 @@ def _address_of(typing_context: Any, record: Any) -> Any:
     return types.int64(record), generate
 
 
-@intrinsic
 def _record_at(typing_context: Any, address: Any, like: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         return builder.inttoptr(values[0], values[1].type)
@@ -131,7 +135,6 @@ def _record_at(typing_context: Any, address: Any, like: Any) -> Any:
     return like(types.int64, like), generate
 
 
-@intrinsic
 def _count_bits(typing_context: Any, word: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         return builder.ctpop(values[0])
@@ -139,7 +142,6 @@ def _count_bits(typing_context: Any, word: Any) -> Any:
     return types.int64(types.int64), generate
 
 
-@intrinsic
 def _lowest_bit(typing_context: Any, word: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         return builder.cttz(values[0], ir.Constant(ir.IntType(1), 0))
@@ -147,16 +149,11 @@ def _lowest_bit(typing_context: Any, word: Any) -> Any:
     return types.int64(types.int64), generate
 
 
-def _compile_as(twin: Callable[..., Any], body: Callable[..., Any]) -> None:
-    options = {"forceinline": True, "_nrt": twin is array_at, "pipeline_class": HelperCompiler}
-    overload(twin, strict=False, jit_options=options)(lambda *kinds: body)
-
-
-_compile_as(call, lambda address, arguments: _call(address, arguments))
-_compile_as(array_at, lambda address, shape, dtype: numba.carray(_pointer(address), shape, dtype))
-_compile_as(count_bits, lambda word: _count_bits(word))
-_compile_as(lowest_bit, lambda word: _lowest_bit(word))
-_compile_as(nth_bit, lambda word, rank: _nth_bit(word, rank))
-_compile_as(record_at, lambda address, like: _record_at(address, like))
-_compile_as(keep_alive, lambda arrays: None)
-_compile_as(address_of, lambda record: _address_of(record))
+register_intrinsic(call, _call)
+register_intrinsic(array_at, _array_at)
+register_intrinsic(count_bits, _count_bits)
+register_intrinsic(lowest_bit, _lowest_bit)
+register_intrinsic(nth_bit, _nth_bit)
+register_intrinsic(record_at, _record_at)
+register_intrinsic(keep_alive, _keep_alive)
+register_intrinsic(address_of, _address_of)

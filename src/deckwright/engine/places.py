@@ -1,0 +1,268 @@
+"""A place on the table, such as a hand or a deck, and the cards that truly lie in it.
+
+A place's record is only its header. Its cards lie further on in the state, after the `TABLETOP`,
+where their room depends on the settings and so needs no compiling. They are a set of the kinds that
+it holds, the copies of each, and a *line* of those that have a position, from the bottom up. Any
+others are shuffled, and their order is decided only as they are drawn.
+
+`knowledge.py` moves cards, so that what each seat has seen is kept as well.
+"""
+
+import numpy as np
+
+from deckwright.compiler.intrinsics import address_of, array_at
+from deckwright.engine import cards
+from deckwright.engine.chance import choose
+from deckwright.engine.jit import rule
+from deckwright.engine.records import Record, record, without_gaps
+
+# A set of observers has a bit for each seat, and one more for a spectator.
+EVERYONE = 0b1111111
+
+# A card in a row is its kind plus PIECE times a number that tells it from its twins.
+PIECE = 1024
+MOST_PIECES = 62
+
+UNORDERED, ORDERED_DECK, ORDERED_PILE, ROW = range(4)
+SHUFFLED = -1  # In place of a position in the line.
+SEEN_SHIFT = 32  # An entry of a line is a card, and above it the observers who know that card.
+CARD_STREAM, DIE_STREAM, FIRST_DECK_STREAM, LOT_STREAM = 0, 1, 2, 8
+
+# The fields are narrow, because a solver keeps millions of states. Distances are in words.
+PLACE = record(
+    to_tabletop=np.int16,
+    to_cards=np.int16,
+    size=np.int16,
+    lined=np.int16,  # The length of the line.
+    below=np.int16,  # How much of the line lies under the shuffled cards.
+    room=np.int16,  # For the line.
+    index=np.int8,
+    seen_by=np.int8,
+    known_by=np.int8,  # The observers who have seen every card that came or went.
+    form=np.int8,
+)
+
+_TABLETOP = record(
+    kinds=np.int16,
+    set_words=np.int16,
+    bag_words=np.int16,  # 0 if no place can hold two cards of a kind.
+    observers=np.int16,
+    groups=np.int16,  # With `pools`, the room in each observer's belief.
+    pools=np.int16,
+    belief_words=np.int32,
+    to_knowledge=np.int32,
+    to_hints=np.int32,
+    to_counters=np.int32,  # Backwards.
+    counter_count=np.int16,
+    piece_room=np.int16,
+    has_deck_streams=bool,
+    pieces=int,  # A bit for each number that a card in a row has now.
+    # The rest is set only while a step is played.
+    copies=int,  # The address of the copies of each kind.
+    untouched_chance=int,  # In the setup, until a card is drawn: the address of its chance.
+    dice_before=np.int32,
+    chosen=np.int16,
+    chooser=np.int8,  # As a set of observers.
+    tracks=bool,
+)
+TABLETOP = without_gaps(_TABLETOP)
+
+
+@rule
+def tabletop_of(place: Record) -> Record:
+    return array_at(address_of(place) + 8 * int(place.to_tabletop), 1, TABLETOP)[0]
+
+
+@rule
+def _cards_address(place: Record) -> int:
+    return address_of(place) + 8 * int(place.to_cards)
+
+
+@rule
+def kinds_of(place: Record) -> np.ndarray:
+    """The set of the kinds that it holds."""
+    kinds: np.ndarray = array_at(_cards_address(place), int(tabletop_of(place).set_words), np.int64)
+    return kinds
+
+
+@rule
+def bag_of(place: Record) -> np.ndarray:
+    tabletop = tabletop_of(place)
+    start = _cards_address(place) + 8 * int(tabletop.set_words)
+    bag: np.ndarray = array_at(start, int(tabletop.kinds), np.int16)
+    return bag
+
+
+@rule
+def data_of(place: Record) -> np.ndarray:
+    """Its set and its bag, as plain memory."""
+    tabletop = tabletop_of(place)
+    words = int(tabletop.set_words) + int(tabletop.bag_words)
+    data: np.ndarray = array_at(_cards_address(place), words, np.int64)
+    return data
+
+
+@rule
+def line_of(place: Record) -> np.ndarray:
+    start = _cards_address(place) + 8 * len(data_of(place))
+    line: np.ndarray = array_at(start, int(place.room), np.int64)
+    return line
+
+
+@rule
+def hints_of(place: Record, card: int) -> np.ndarray:
+    """The set of the kinds that everyone knows a card in a row not to be."""
+    tabletop = tabletop_of(place)
+    words = int(tabletop.set_words)
+    start = address_of(tabletop) + 8 * (int(tabletop.to_hints) + words * (card // PIECE))
+    hints: np.ndarray = array_at(start, words, np.int64)
+    return hints
+
+
+@rule
+def kind_of(card: int) -> int:
+    return card % PIECE if card >= PIECE else card
+
+
+@rule
+def card_at(place: Record, position: int) -> int:
+    return int(line_of(place)[position]) & ((1 << SEEN_SHIFT) - 1)
+
+
+@rule
+def knowers_at(place: Record, position: int) -> int:
+    return int(line_of(place)[position]) >> SEEN_SHIFT
+
+
+@rule
+def next_kind(place: Record, start: int) -> int:
+    """The lowest kind that it holds from `start` on, or -1."""
+    return cards.next_card(kinds_of(place), start)
+
+
+@rule
+def copies_in(place: Record, kind: int) -> int:
+    tabletop = tabletop_of(place)
+    if not 0 <= kind < tabletop.kinds:
+        return 0
+    if tabletop.bag_words:
+        return int(bag_of(place)[np.uint64(kind)])
+    return int(kinds_of(place)[np.uint64(kind // cards.WORD)]) >> (kind % cards.WORD) & 1
+
+
+@rule
+def shuffled_copies(place: Record, kind: int) -> int:
+    copies = copies_in(place, kind)
+    for position in range(place.lined):
+        copies -= int(kind_of(card_at(place, position)) == kind)
+    return copies
+
+
+@rule
+def position_of(place: Record, card: int) -> int:
+    """That of its highest copy, or SHUFFLED. A card of a row is told from its twins."""
+    for position in range(int(place.lined) - 1, -1, -1):
+        held = card_at(place, position)
+        if held == card or kind_of(held) == card:
+            is_buried = position < place.below and shuffled_copies(place, card) > 0
+            return SHUFFLED if is_buried else position
+    return SHUFFLED
+
+
+@rule
+def change_copies(place: Record, kind: int, change: int) -> None:
+    """It leaves the line as it is."""
+    before = copies_in(place, kind)
+    after = before + change
+    if tabletop_of(place).bag_words:
+        bag_of(place)[np.uint64(kind)] = after
+    else:
+        after = min(after, 1)
+    kinds, word, bit = kinds_of(place), np.uint64(kind // cards.WORD), 1 << (kind % cards.WORD)
+    kinds[word] = kinds[word] | bit if after else kinds[word] & ~bit
+    place.size = int(place.size) + after - before
+
+
+@rule
+def pour_cards(source: Record, target: Record) -> None:
+    """Move every card from one place to another. Neither may have a line."""
+    if tabletop_of(source).bag_words:
+        cards.pour(kinds_of(source), kinds_of(target))
+        cards.pour_bag(bag_of(source), bag_of(target))
+        target.size = int(target.size) + int(source.size)
+    else:
+        cards.pour(kinds_of(source), kinds_of(target))
+        target.size = cards.count(kinds_of(target))
+    source.size = 0
+
+
+@rule
+def take_from_line(place: Record, position: int) -> None:
+    line, last = line_of(place), int(place.lined) - 1
+    for at in range(position, last):
+        line[at] = line[at + 1]
+    line[last], place.lined = 0, last
+    if position < place.below:
+        place.below = int(place.below) - 1
+
+
+@rule
+def add_to_line(place: Record, position: int, card: int, knowers: int) -> None:
+    line = line_of(place)
+    for at in range(int(place.lined), position, -1):
+        line[at] = line[at - 1]
+    line[position] = card | knowers << SEEN_SHIFT
+    place.lined = int(place.lined) + 1
+
+
+@rule
+def stream_of(place: Record) -> int:
+    """Decks side by side draw from different streams, so one's use does not change the other's."""
+    if tabletop_of(place).has_deck_streams:
+        return FIRST_DECK_STREAM + int(place.index) % (LOT_STREAM - FIRST_DECK_STREAM)
+    return CARD_STREAM
+
+
+@rule
+def random_kind(chance: Record, place: Record) -> int:
+    """One of the shuffled cards, which stays where it is. There must be one."""
+    kinds = kinds_of(place)
+    if place.lined == 0 and place.size == cards.count(kinds):
+        kind = cards.draw(chance, stream_of(place), kinds)
+        cards.add(kinds, kind)
+        return kind
+    bag = bag_of(place)
+    for position in range(place.lined):
+        bag[kind_of(card_at(place, position))] -= 1
+    kind = choose(chance, stream_of(place), bag)
+    for position in range(place.lined):
+        bag[kind_of(card_at(place, position))] += 1
+    return kind
+
+
+@rule
+def new_piece(place: Record, kind: int) -> int:
+    """The card as it enters a row: with a number of its own, no counters and no hints."""
+    tabletop, number = tabletop_of(place), 1
+    while int(tabletop.pieces) >> number & 1:
+        number += 1
+    tabletop.pieces |= 1 << number
+    _clear_piece(place, PIECE * number)
+    return kind + PIECE * number
+
+
+@rule
+def free_piece(place: Record, card: int) -> None:
+    tabletop_of(place).pieces &= ~(1 << card // PIECE)
+    _clear_piece(place, card)
+
+
+@rule
+def _clear_piece(place: Record, card: int) -> None:
+    tabletop, hints = tabletop_of(place), hints_of(place, card)
+    for word in range(len(hints)):
+        hints[word] = 0
+    shape = int(tabletop.counter_count), int(tabletop.piece_room)
+    counters = array_at(address_of(tabletop) - 8 * int(tabletop.to_counters), shape, np.int64)
+    for counter in range(len(counters)):
+        counters[counter, card // PIECE] = 0

@@ -1,0 +1,184 @@
+"""Where a game's cards and knowledge lie in its state, under particular settings."""
+
+import functools
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from deckwright.engine import beliefs, places
+from deckwright.engine.cards import WORD
+from deckwright.engine.contract import STATE_HEADER
+from deckwright.engine.records import Record, shortened
+from deckwright.engine.settings import Settings
+from deckwright.kit.addresses import PLACE_WORDS
+from deckwright.kit.blueprint import Blueprint
+from deckwright.kit.parts import CardCount, Count, Deck, Place, Row
+from deckwright.support.errors import InputError
+
+HEADER_WORDS = STATE_HEADER.itemsize // 8
+MOST_POOLS, MOST_PLACES, FARTHEST_WORD = 62, 127, 32_000
+SPARE_ROOM = 16  # In an ordered place, for cards that the rules bring in as they go.
+
+
+class PlaceSpot(NamedTuple):
+    name: str
+    part: Place
+    owner: int | None  # A seat or a team.
+    offset: int
+    seen_by: int
+
+
+class Layout:
+    def __init__(self, blueprint: Blueprint, settings: Settings) -> None:
+        self.blueprint, self.settings = blueprint, settings
+        self.seats = blueprint.seats(settings)
+        self.kinds = blueprint.cards.under(settings, blueprint.words)
+        self.size = len(self.kinds.names)
+        if blueprint.teams and self.seats % blueprint.teams:
+            raise InputError(f"{self.seats} players cannot form {blueprint.teams} equal teams.")
+        self.spots = [spot for name in blueprint.of_kind(Place) for spot in self._spots(name)]
+        self._set_words = -(-self.size // WORD)
+        self._bag_words = -(-self.size // 4) if blueprint.has_copies else 0
+        self._observers = self.seats + 1 if self.seats > 1 else 1
+        self.hidden = [each for each in self.spots if each.seen_by != places.EVERYONE]
+        self._groups, self._pools = 2 * len(self.hidden) + 4, min(len(self.hidden) + 4, MOST_POOLS)
+        self._belief_words = self._groups * (beliefs.BARRED + self._set_words)
+        self._belief_words += -(-self._pools * (self.size + 1) // 4)
+        self.knowledge_words = self._observers * (1 + self._belief_words)
+        self._starts = self._allot()
+
+    def _spots(self, name: str) -> list[PlaceSpot]:
+        part, first = self.blueprint.parts[name], self.blueprint.offset(name)
+        assert isinstance(part, Place)
+        count = self.blueprint.owner_count(name, self.seats)
+        return [
+            PlaceSpot(
+                name,
+                part,
+                owner if part.each else None,
+                first + PLACE_WORDS * owner,
+                self._watchers(part, owner, count),
+            )
+            for owner in range(count)
+        ]
+
+    def _watchers(self, part: Place, owner: int, owners: int) -> int:
+        own = sum(1 << seat for seat in range(self.seats) if seat % owners == owner)
+        others = (1 << self.seats) - 1 - own
+        return {"everyone": places.EVERYONE, "owner": own, "others": others, "nobody": 0}[
+            part.seen_by
+        ]
+
+    @property
+    def all_copies(self) -> int:
+        return sum(self.kinds.copies_in_a_deck or self.kinds.copies)
+
+    def _room(self, part: Place) -> int:
+        if isinstance(part, Row):
+            return part.size
+        has_own_decks = any(deck.each for deck in self.blueprint.of_kind(Deck).values())
+        most = self.all_copies * (self.seats if has_own_decks and not part.each else 1)
+        return max(most, sum(self.kinds.copies)) + SPARE_ROOM if part.ordered else 0
+
+    def _allot(self) -> list[int]:
+        """Each place's first word of storage, then a spare for absent seats', then the hints'."""
+        data = self._set_words + self._bag_words
+        spare = data if self.seats < self.blueprint.most_seats > 2 else 0
+        hints = self._set_words * self.blueprint.piece_room if self.blueprint.of_kind(Row) else 0
+        sizes = [*(data + self._room(each.part) for each in self.spots), spare, hints]
+        starts = np.cumsum([0, *sizes]).tolist()
+        self.storage_words = int(starts[-1])
+        last = self.blueprint.offset("storage_") + self.storage_words
+        if last > FARTHEST_WORD or len(self.spots) > MOST_PLACES or self.all_copies > 30_000:
+            raise InputError("The game has too many cards or places. Use fewer ordered ones.")
+        return list(starts)
+
+    def blank(self) -> np.ndarray:
+        """The words between the header and the storage, as a game begins."""
+        blueprint = self.blueprint
+        states = np.zeros(1, shortened(blueprint.state, 1))
+        state, words = states[0], states.view(np.int64)
+        state.seats_, state.teams_ = self.seats, blueprint.teams or max(self.seats, 2)
+        self._set_up_tabletop(state.tabletop_)
+        indices = {spot.offset: index for index, spot in enumerate(self.spots)}
+        for name in blueprint.of_kind(Place):
+            for owner in range(blueprint.owner_count(name, blueprint.most_seats)):
+                offset = blueprint.offset(name) + PLACE_WORDS * owner
+                [place] = words[offset : offset + PLACE_WORDS].view(places.PLACE)
+                self._set_up_place(place, offset, indices.get(offset))
+        return np.array(words[HEADER_WORDS : blueprint.offset("storage_")])
+
+    def _set_up_place(self, place: Record, offset: int, index: int | None) -> None:
+        storage, start = (
+            self.blueprint.offset("storage_"),
+            self._starts[-3 if index is None else index],
+        )
+        place.to_tabletop = self.blueprint.offset("tabletop_") - offset
+        place.to_cards = storage + start - offset
+        place.seen_by = place.known_by = places.EVERYONE
+        if index is not None:
+            part = self.spots[index].part
+            place.index, place.seen_by, place.room = (
+                index,
+                self.spots[index].seen_by,
+                self._room(part),
+            )
+            if part.ordered:
+                forms = {Row: places.ROW, Deck: places.ORDERED_DECK}
+                place.form = forms.get(type(part), places.ORDERED_PILE)
+
+    def _set_up_tabletop(self, tabletop: Record) -> None:
+        blueprint = self.blueprint
+        here, counters = blueprint.offset("tabletop_"), list(blueprint.of_kind(CardCount))
+        storage = blueprint.offset("storage_") - here
+        tabletop.kinds, tabletop.observers = self.size, self._observers
+        tabletop.set_words, tabletop.bag_words = self._set_words, self._bag_words
+        tabletop.groups, tabletop.pools = self._groups, self._pools
+        tabletop.belief_words = self._belief_words
+        tabletop.to_hints = storage + self._starts[-2]
+        tabletop.to_knowledge = storage + self.storage_words
+        tabletop.to_counters = here - blueprint.offset(counters[0]) if counters else 0
+        tabletop.counter_count, tabletop.piece_room = len(counters), blueprint.piece_room
+        tabletop.has_deck_streams = blueprint.program is not None
+
+    def keyed_words(self) -> dict[str, list[int]]:
+        """A lone player's stored solution is keyed on these, in this order."""
+        blueprint, storage = self.blueprint, self.blueprint.offset("storage_")
+        if blueprint.shows_knowledge or blueprint.has_copies:
+            end = storage + self.storage_words
+            believed = range(end + self._observers, end + self.knowledge_words)
+            return {
+                "state": [
+                    *range(HEADER_WORDS, end),
+                    *(believed if blueprint.shows_knowledge else ()),
+                ]
+            }
+        keyed: dict[str, list[int]] = {}
+        for name, part in blueprint.parts.items():
+            first = blueprint.offset(name)
+            if isinstance(part, Count):
+                keyed[name] = list(range(first, first + blueprint.owner_count(name, self.seats)))
+            for spot, start in zip(self.spots, self._starts, strict=False):
+                if spot.name == name:
+                    words = range(storage + start, storage + start + self._set_words)
+                    keyed.setdefault(name, []).extend(words)
+        return keyed | {"ended_": [blueprint.offset("ended_")]}
+
+    def place(self, state: Record, spot: PlaceSpot) -> Record:
+        return state[spot.name] if spot.owner is None else state[spot.name][spot.owner]
+
+    @functools.cached_property
+    def names(self) -> list[str]:
+        """The cards', told apart, by number."""
+        return self.kinds.distinct_names
+
+    @functools.cached_property
+    def listed_at(self) -> list[int]:
+        """Each card's place in the author's list or table, by its number."""
+        return [int(each) for each in np.argsort(self.kinds.order)]
+
+    def owner_table(self) -> Any:
+        """By who has a part, the seat that looks and how far round the table: whose it is."""
+        counts = 1, max(self.seats, 2), self.blueprint.teams or 1
+        steps = np.arange(8)
+        return np.array([(steps[:, None] + steps) % count for count in counts], np.int64)

@@ -1,0 +1,174 @@
+"""Whose turn it is, who is still in the game, and how the game ends, for any number of seats."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from deckwright.compiler.faults import RulesError
+from deckwright.compiler.intrinsics import count_bits
+from deckwright.engine import events
+from deckwright.engine.contract import NOBODY
+from deckwright.engine.jit import rule
+from deckwright.engine.places import EVERYONE
+from deckwright.engine.records import Record
+from deckwright.support.errors import InputError
+
+NO_LIMIT = -1
+
+
+@rule
+def check_seat(s: Record, seat: int) -> None:
+    if not 0 <= seat < s.seats_:
+        raise RulesError("That is not one of the seats. Test a choice for NOBODY before using it.")
+
+
+@rule
+def is_in(s: Record, seat: int) -> bool:
+    """Whether the seat has not been knocked out."""
+    return 0 <= seat < s.seats_ and not s.out_ >> seat & 1
+
+
+@rule
+def knock_out(s: Record, seat: int) -> None:
+    """The seat takes no more turns, and cannot be chosen or win."""
+    check_seat(s, seat)
+    s.out_ |= 1 << seat
+    events.report(events.KNOCKED_OUT, seat, events.NOWHERE, 0, 0, EVERYONE)
+
+
+@rule
+def next_seat(s: Record, seat: int) -> int:
+    """The next round the table that is still in. With two seats, it is the opponent."""
+    for step in range(1, s.seats_):
+        if is_in(s, (seat + step) % s.seats_):
+            return int((seat + step) % s.seats_)
+    return int((seat + 1) % s.seats_)
+
+
+@rule
+def team_of(s: Record, seat: int) -> int:
+    """Partners sit apart, so the teams take turns."""
+    return int(seat % s.teams_)
+
+
+@rule
+def _round_the_table(s: Record, first: int, places: int) -> np.ndarray:
+    listed, found = np.empty(places, np.int64), 0
+    for step in range(places):
+        listed[found] = (first + step) % s.seats_
+        found += int(is_in(s, listed[found]))
+    return listed[:found]
+
+
+@rule
+def seats(s: Record, first: int = 0) -> np.ndarray:
+    """A list of the seats that are still in, once round the table."""
+    return _round_the_table(s, first, s.seats_)
+
+
+@rule
+def others(s: Record, seat: int) -> np.ndarray:
+    """The same without this seat, starting after it."""
+    return _round_the_table(s, seat + 1, s.seats_ - 1)
+
+
+def turns(s: Record, first: int = 0, limit: int = NO_LIMIT) -> Iterator[int]:
+    """For a `for` loop: round and round the table, past those who are out, until one is left.
+
+    After `limit` turns for each seat, the game ends in a stalemate.
+    """
+    raise InputError("Use turns in a game that has `rules`, as in: for me in turns(s):")
+
+
+@rule
+def new_turn(s: Record, seat: int = NOBODY) -> None:
+    """Count a turn, in a game that does not use `turns`."""
+    s.turn += 1
+    s.turn_seat_ = seat
+    events.report(events.TURN, seat, events.NOWHERE, 0, s.turn, EVERYONE)
+
+
+@rule
+def begin_turns(s: Record, first: int) -> None:
+    check_seat(s, first)
+    s.turn_seat_ = first + s.seats_ - 1
+
+
+@rule
+def next_turn(s: Record, limit: int) -> int:
+    """The seat whose turn now begins, or NOBODY."""
+    if s.ended_ or s.seats_ - count_bits(s.out_) < min(s.seats_, 2):
+        return NOBODY
+    if limit != NO_LIMIT and s.turn >= limit * s.seats_:
+        end_in_stalemate(s)
+        return NOBODY
+    new_turn(s, next_seat(s, s.turn_seat_))
+    return int(s.turn_seat_)
+
+
+@rule
+def finish(s: Record) -> None:
+    """End the game with the rewards as they stand. The first ending stands, whatever follows it."""
+    s.mover, s.ended_ = NOBODY, 1
+
+
+@rule
+def _share_the_win(s: Record, winners: int, amount: float) -> None:
+    """A fair share of the win is worth 0, and all of it `amount`. `winners` has a bit a team."""
+    if not s.ended_ and 0 < count_bits(winners) < s.teams_:
+        for seat in range(max(s.seats_, 2)):
+            share = (winners >> team_of(s, seat) & 1) / count_bits(winners)
+            s.reward[seat] = amount * (s.teams_ * share - 1) / (s.teams_ - 1)
+    finish(s)
+
+
+@rule
+def win(s: Record, seat: int, amount: float = 1.0) -> None:
+    """The seat wins, with its team."""
+    if not 0 <= seat < max(s.seats_, 2):
+        raise RulesError("The winner is not one of the seats.")
+    _share_the_win(s, 1 << team_of(s, seat), amount)
+
+
+@rule
+def _teams_still_in(s: Record) -> int:
+    teams = 0
+    for seat in range(max(s.seats_, 2)):
+        teams |= (1 - (s.out_ >> seat & 1)) << team_of(s, seat)
+    return int(teams)
+
+
+@rule
+def _highest(s: Record, teams: int, scores: np.ndarray) -> int:
+    best = NOBODY
+    for team in range(s.teams_):
+        if teams >> team & 1 and (best == NOBODY or scores[team] > scores[best]):
+            best = team
+    for team in range(s.teams_):
+        if teams >> team & 1 and scores[team] < scores[best]:
+            teams &= ~(1 << team)
+    return teams
+
+
+@rule
+def higher_wins(s: Record, scores: np.ndarray, tie_break: np.ndarray | None = None) -> None:
+    """Of those still in, the highest score wins, then the highest `tie_break`. Ties are shared."""
+    winners = _highest(s, _teams_still_in(s), scores)
+    if tie_break is not None:
+        winners = _highest(s, winners, tie_break)
+    _share_the_win(s, winners, 1.0)
+
+
+@rule
+def survivors_win(s: Record) -> None:
+    """Those who are still in share the win."""
+    _share_the_win(s, _teams_still_in(s), 1.0)
+
+
+@rule
+def end_in_stalemate(s: Record) -> None:
+    s.stalemate |= s.ended_ == 0
+    finish(s)
+
+
+ENDINGS = finish, win, higher_wins, survivors_win, end_in_stalemate, next_turn

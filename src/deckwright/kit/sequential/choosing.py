@@ -1,0 +1,157 @@
+"""What translated rules call to put a choice to a seat, list its options and take its answer."""
+
+from deckwright.compiler.faults import RulesError
+from deckwright.compiler.intrinsics import lowest_bit
+from deckwright.engine import events, knowledge, places
+from deckwright.engine.cards import WORD
+from deckwright.engine.jit import rare_rule, rule
+from deckwright.engine.records import Record
+from deckwright.kit import actions
+from deckwright.kit.actions import CARD, NOTHING, NUMBER, POSITION, SEAT, TYPE, VALUE
+from deckwright.kit.addresses import place_of
+from deckwright.kit.seating import check_seat, is_in
+from deckwright.kit.steps import note_choice
+from deckwright.kit.verbs import NO_CARD, offer
+
+# The columns of `s.sealed_`. The first two are stored plus 1, so that zeros mean no answer.
+SEALED_ACTION, SEALED_ANSWER, SEALED_IS_PRIVATE = range(3)
+
+
+@rule
+def begin_choice(s: Record, seat: int, choice: int) -> None:
+    check_seat(s, seat)
+    s.mover, s.choice_, s.is_private_ = seat, choice, 0
+
+
+@rule
+def look_at(s: Record, place: Record) -> int:
+    """To choose a card by its name, the mover must see the place. It gives the number of cards."""
+    if place.form != places.ROW and place.seen_by != places.EVERYONE:
+        s.is_private_ = 1
+        if not knowledge.sees(place.seen_by, s.mover):
+            knowledge.show_all(place, 1 << s.mover)
+    return int(place.size)
+
+
+@rule
+def pause(s: Record, site: int, cards: int, is_sealed: int) -> bool:
+    """A choice is skipped only where everyone can see that there are no cards to choose from.
+
+    Otherwise it is asked even if it has one option, since to skip it would give that away.
+    """
+    s.answer_ = NO_CARD
+    if cards > 0:
+        s.site_, s.is_sealed_ = site, is_sealed
+    return bool(cards > 0 or s.ended_)
+
+
+@rule
+def offer_place(options: Record, s: Record, r: Record, place: Record) -> None:
+    if place.form == places.ROW:
+        action = r.first_action_[s.choice_, POSITION]
+        row = place_of(s, r, r.actions_[action, actions.ROW], s.mover)
+        while row.index != place.index:
+            action += int(row.room)
+            row = place_of(s, r, r.actions_[action, actions.ROW], s.mover)
+        for position in range(place.lined):
+            offer(options, action + position)
+        return
+    first, kinds = r.first_action_[s.choice_, CARD], places.kinds_of(place)
+    for word in range(len(kinds)):
+        bits = kinds[word]
+        while bits:
+            offer(options, first + r.listed_at_[word * WORD + lowest_bit(bits)])
+            bits &= bits - 1
+
+
+@rule
+def offer_type(options: Record, s: Record, r: Record, kind: int) -> None:
+    """Each of the choice's actions of one type, but for absent cards and seats that are out."""
+    first = r.first_action_[s.choice_, kind]
+    for action in range(first, first + r.action_counts_[s.choice_, kind]):
+        if kind == CARD:
+            offer(options, action, r.copies_[r.actions_[action, VALUE]] > 0)
+        else:
+            offer(options, action, kind != SEAT or is_in(s, actions.option_value(s, r, action)))
+
+
+@rule
+def offer_numbers(options: Record, s: Record, r: Record, low: int, high: int) -> None:
+    first = r.first_action_[s.choice_, NUMBER]
+    lowest = r.actions_[first, VALUE]
+    if low <= high and (low < lowest or high >= lowest + r.action_counts_[s.choice_, NUMBER]):
+        raise RulesError("choose_number offered a number under 0 or over its `most`.")
+    for number in range(low, high + 1):
+        offer(options, first + number - lowest)
+
+
+@rule
+def offer_move(options: Record, s: Record, r: Record, move: int, is_legal: bool) -> None:
+    offer(options, r.first_action_[s.choice_, actions.WORD] + move, is_legal)
+
+
+@rule
+def offer_nothing(options: Record, s: Record, r: Record, is_optional: bool) -> None:
+    if (is_optional or options.count == 0) and r.action_counts_[s.choice_, NOTHING]:
+        offer(options, r.first_action_[s.choice_, NOTHING])
+
+
+@rule
+def _answer_of(s: Record, r: Record, action: int) -> int:
+    """For a position it is the true card, even one that the mover cannot see."""
+    if r.actions_[action, TYPE] == POSITION:
+        row = place_of(s, r, r.actions_[action, actions.ROW], s.mover)
+        return places.card_at(row, r.actions_[action, VALUE])
+    return actions.option_value(s, r, action)
+
+
+@rule
+def _tell(s: Record, action: int, seen_by: int, is_sealed: int) -> None:
+    knowledge.witness(s.tabletop_, seen_by, events.CHOSE << 16 | s.mover, action, 1)
+    events.report(events.CHOSE, s.mover, events.NOWHERE, action, is_sealed, seen_by)
+
+
+@rule
+def _announce(s: Record, action: int, answer: int, is_private: int) -> None:
+    note_choice(s, answer if answer < places.PIECE else NO_CARD)
+    _tell(s, action, 1 << s.mover if is_private else places.EVERYONE, 0)
+    if len(s.last_answers_) > 1:
+        s.last_answers_[s.choice_] = 0 if is_private else answer + 1
+
+
+@rule
+def _is_private(s: Record, r: Record, action: int) -> int:
+    return int(s.is_private_) if r.actions_[action, TYPE] == CARD else 0
+
+
+@rare_rule
+def seal(s: Record, r: Record, action: int) -> None:
+    sealed = s.sealed_[s.mover]
+    sealed[SEALED_ACTION], sealed[SEALED_ANSWER] = action + 1, _answer_of(s, r, action) + 1
+    sealed[SEALED_IS_PRIVATE] = _is_private(s, r, action)
+
+
+@rare_rule
+def unseal(s: Record, seat: int, choice: int) -> int:
+    sealed = s.sealed_[seat]
+    action, answer = sealed[SEALED_ACTION] - 1, sealed[SEALED_ANSWER] - 1
+    if action >= 0:
+        s.mover, s.choice_ = seat, choice
+        _announce(s, action, answer, sealed[SEALED_IS_PRIVATE])
+    sealed[SEALED_ACTION] = sealed[SEALED_ANSWER] = sealed[SEALED_IS_PRIVATE] = 0
+    return int(answer)
+
+
+@rule
+def take_answer(s: Record, r: Record, action: int) -> None:
+    if s.is_sealed_:
+        seal(s, r, action)
+        _tell(s, action, 1 << s.mover, 1)
+    else:
+        s.answer_ = _answer_of(s, r, action)
+        _announce(s, action, s.answer_, _is_private(s, r, action))
+        if len(s.last_answers_) > 1 and r.actions_[action, TYPE] == POSITION:
+            row = place_of(s, r, r.actions_[action, actions.ROW], s.mover)
+            seen = actions.card_as_seen(row, r.actions_[action, VALUE], s.seats_)
+            s.last_answers_[s.choice_] = seen + 1
+    s.site_ = s.is_sealed_ = 0

@@ -1,0 +1,86 @@
+"""How translated rules keep their variables across a choice, and read cards in rows."""
+
+import numpy as np
+
+from deckwright.compiler.faults import RulesError
+from deckwright.compiler.intrinsics import address_of, array_at
+from deckwright.engine.jit import rare_rule, rule
+from deckwright.engine.places import PIECE
+from deckwright.engine.records import Record
+from deckwright.kit.addresses import place_at
+
+SEAT_LIST_WORDS, CARD_LIST_WORDS = 2, 16  # Each word holds four entries. The first is the length.
+
+
+@rule
+def keep_number(s: Record, slot: int, value: int) -> None:
+    """It is stored as twice its value plus 1, so that 0 means that it is not in use."""
+    if value != int(value):
+        raise RulesError("Only whole numbers can be kept across a choice.")
+    s.locals_[slot] = 2 * int(value) + 1
+
+
+@rule
+def kept_number(s: Record, slot: int) -> int:
+    return int(s.locals_[slot]) >> 1
+
+
+@rule
+def keep_place(s: Record, slot: int, place: Record) -> None:
+    s.locals_[slot] = 2 * ((address_of(place) - address_of(s)) // 8) + 1
+
+
+@rule
+def kept_place(s: Record, slot: int) -> Record:
+    return place_at(s, kept_number(s, slot))
+
+
+@rule
+def _entries(s: Record, slot: int, words: int) -> np.ndarray:
+    entries: np.ndarray = array_at(s.locals_.ctypes.data + 8 * slot, 4 * words, np.uint16)
+    return entries
+
+
+@rare_rule
+def keep_list(s: Record, slot: int, items: np.ndarray, words: int) -> None:
+    entries = _entries(s, slot, words)
+    if len(items) >= len(entries):
+        raise RulesError("A list of over 63 cards cannot be kept across a choice.")
+    entries[0] = len(items)
+    for at in range(len(items)):
+        entries[1 + at] = items[at]
+
+
+@rare_rule
+def kept_list(s: Record, slot: int, words: int) -> np.ndarray:
+    entries = _entries(s, slot, words)
+    items = np.empty(np.int64(entries[0]), np.int64)
+    for at in range(len(items)):
+        items[at] = np.int64(entries[1 + at])
+    return items
+
+
+@rule
+def forget(s: Record, first: int, end: int) -> None:
+    for slot in range(first, end):
+        s.locals_[slot] = 0
+
+
+@rule
+def piece_of(card: int) -> int:
+    """Where its CardCounts lie. A card that is in no row has 0 of each."""
+    return max(card, 0) // PIECE
+
+
+@rule
+def piece_to_mark(s: Record, card: int) -> int:
+    if not int(s.tabletop_.pieces) >> piece_of(card) & 1:
+        raise RulesError(
+            "Only a card in a Row can carry a CardCount. Use the card as `move` or `put` gave it."
+        )
+    return piece_of(card)
+
+
+@rule
+def effect_entry(r: Record, step: int, column: int) -> int:
+    return int(np.int64(r.effects_[step, column]))

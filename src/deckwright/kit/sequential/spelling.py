@@ -1,0 +1,119 @@
+"""The last changes to an author's function: words become numbers, and twins are told apart."""
+
+import ast
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from deckwright.compiler.routines import Routine
+from deckwright.compiler.syntax import RefusedError, expression
+from deckwright.kit.card_game import CardGame
+from deckwright.kit.card_sources import CardNumber
+from deckwright.kit.parts import CardCount, Row
+from deckwright.kit.sequential import asking
+from deckwright.kit.sequential.asks import Ask
+from deckwright.kit.words import Words
+from deckwright.support.errors import suggest
+
+
+class Speller(ast.NodeTransformer):
+    def __init__(
+        self,
+        routine: Routine,
+        game: CardGame,
+        words: Words,
+        choices: list[str],
+        names: Mapping[Callable[..., Any], str],
+    ) -> None:
+        """`names` has a name for each translated function, for use where a module's was written."""
+        self._routine, self._game, self._words = routine, game, words
+        self._choices, self._names = choices, names
+        self._has_rows = any(isinstance(part, Row) for part in game.parts.values())
+        self.recalls_answers = False
+
+    def visit(self, node: ast.AST) -> Any:
+        if isinstance(node, ast.Raise | ast.JoinedStr):
+            return node
+        fixed = self._routine.value_of(node)
+        if isinstance(node, ast.Attribute) and callable(fixed) and fixed in self._names:
+            return expression(self._names[fixed], node)
+        if isinstance(fixed, str):
+            return expression(str(self._word(fixed, node)), node)
+        if isinstance(fixed, tuple | list) and fixed and all(isinstance(e, str) for e in fixed):
+            return expression(str(tuple(self._word(each, node) for each in fixed)), node)
+        return super().visit(node)
+
+    def _word(self, word: str, node: ast.AST) -> int:
+        number = self._words.number(word) if word else 0
+        if number is None:
+            known = f" {suggest(word, self._words.all)}" if self._words.all else ""
+            raise RefusedError(
+                f"{word!r} is not a move, a suit or a word of a table or a Count.{known} "
+                f"For a card, write NAME = game.card({word!r}) above the rules. "
+                "A setting's choice is a flag, such as r.scoring.tricks.",
+                node,
+            )
+        return number
+
+    def visit_Assert(self, node: ast.Assert) -> Any:
+        node.test = self.visit(node.test)
+        return node
+
+    def visit_Call(self, node: ast.Call) -> Any:
+        called = self._routine.value_of(node.func)
+        if called is print:
+            return node
+        if ask := Ask.of(self._routine, node):  # Only the opening of a sealed choice is left.
+            choice = self._choice(ask.name, node)
+            opened = expression(f"unseal_(s, SEAT, {choice})", node, SEAT=ask.given["seat"])
+            return answer_to(ask, opened)
+        if called is asking.last_choice:
+            name = self._routine.value_of(self._routine.arguments(node, called)["name"])
+            self.recalls_answers = True
+            return expression(f"int(s.last_answers_[{self._choice(name, node)}]) - 1", node)
+        return self.generic_visit(node)
+
+    def _choice(self, name: Any, node: ast.AST) -> int:
+        if name not in self._choices:
+            hint = suggest(str(name), self._choices)
+            raise RefusedError(f"No choice of this name is ever asked. {hint}", node)
+        return self._choices.index(name)
+
+    def visit_Subscript(self, node: ast.Subscript) -> Any:
+        self.generic_visit(node)
+        if not self._has_rows or isinstance(node.slice, ast.Slice):
+            return node
+        match node.value:
+            case ast.Attribute(ast.Name("r"), stat) if stat in (
+                *self._game.source.stat_names,
+                "copies",
+            ):
+                node.slice = expression("kind_of_(CARD)", node, CARD=node.slice)
+            case ast.Attribute(ast.Name("s"), name) if isinstance(
+                self._game.parts.get(name), CardCount
+            ):
+                is_read = isinstance(node.ctx, ast.Load)
+                template = "piece_of_(CARD)" if is_read else "piece_to_mark_(s, CARD)"
+                node.slice = expression(template, node, CARD=node.slice)
+        return node
+
+    def visit_Compare(self, node: ast.Compare) -> Any:
+        sides = [node.left, *node.comparators]
+        are_named = [_names_cards(self._routine.value_of(each)) for each in sides]
+        is_in = isinstance(node.ops[0], ast.In | ast.NotIn)
+        self.generic_visit(node)
+        if self._has_rows and len(sides) == 2 and are_named == [False, True]:
+            node.left = expression("kind_of_(CARD)", node, CARD=node.left)
+        elif self._has_rows and are_named == [True, False] and not is_in:
+            node.comparators = [expression("kind_of_(CARD)", node, CARD=node.comparators[0])]
+        return node
+
+
+def answer_to(ask: Ask, answer: ast.expr) -> ast.expr:
+    if ask.function is asking.choose_whether:
+        return expression("ANSWER == 1", answer, ANSWER=answer)
+    return answer
+
+
+def _names_cards(fixed: Any) -> bool:
+    listed = fixed if isinstance(fixed, tuple) else (fixed,)
+    return any(isinstance(each, CardNumber) for each in listed)

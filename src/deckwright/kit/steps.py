@@ -1,0 +1,102 @@
+"""What the kit does around each step of any game, and the checks on a game of three functions."""
+
+import inspect
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from deckwright.compiler.faults import RulesError
+from deckwright.compiler.intrinsics import address_of, array_at
+from deckwright.engine import cards, knowledge
+from deckwright.engine.jit import rule
+from deckwright.engine.places import DIE_STREAM
+from deckwright.engine.records import Record
+from deckwright.kit.layout import HEADER_WORDS
+from deckwright.kit.seating import finish
+from deckwright.support.errors import InputError
+
+STEP_FUNCTIONS = {"start": "s, r, chance", "legal": "s, r, options", "play": "s, r, chance, action"}
+
+
+class Steps(NamedTuple):
+    start: Callable[..., None]
+    legal: Callable[..., None]
+    play: Callable[..., None]
+    redeal: Callable[..., None]
+
+
+@rule
+def lay_out(s: Record, r: Record, chance: Record) -> None:
+    """Give a zeroed state its empty places."""
+    words = array_at(address_of(s) + 8 * HEADER_WORDS, len(r.blank_), np.int64)
+    for word in range(len(words)):
+        words[word] = r.blank_[word]
+    s.tabletop_.untouched_chance = address_of(chance)
+    s.tabletop_.dice_before = chance.used[DIE_STREAM]
+
+
+@rule
+def begin_step(s: Record, r: Record) -> None:
+    tabletop = s.tabletop_
+    tabletop.copies, tabletop.tracks = r.copies_.ctypes.data, s.tracks_knowledge_
+    for observer in range(tabletop.observers if tabletop.tracks else 0):
+        knowledge.witnessed(tabletop)[observer] = 0
+
+
+@rule
+def note_choice(s: Record, card: int) -> None:
+    s.tabletop_.chooser, s.tabletop_.chosen = 1 << s.mover, card
+
+
+@rule
+def end_step(s: Record) -> None:
+    """No address is left in the state, so that it means the same wherever it is copied."""
+    tabletop = s.tabletop_
+    tabletop.copies = tabletop.untouched_chance = 0
+    tabletop.dice_before = tabletop.chosen = tabletop.chooser = 0
+    tabletop.tracks = False
+    if s.ended_:
+        finish(s)
+    if not -1 <= s.mover < s.seats_:
+        raise RulesError("`s.mover` is not one of the seats.")
+
+
+def authors_function(functions: Mapping[str, Any], name: str, arguments: str) -> Any:
+    function = functions.get(name)
+    if (
+        not inspect.isfunction(function)
+        or function.__code__.co_argcount != arguments.count(",") + 1
+    ):
+        raise InputError(f"The game needs a function {name}({arguments}).")
+    return function
+
+
+def checked_steps(functions: Mapping[str, Any], redeal: Callable[..., None]) -> Steps:
+    start, legal, play = (
+        rule(authors_function(functions, name, arguments))
+        for name, arguments in STEP_FUNCTIONS.items()
+    )
+
+    def checked_start(s: Record, r: Record, chance: Record) -> None:
+        lay_out(s, r, chance)
+        begin_step(s, r)
+        start(s, r, chance)
+        end_step(s)
+
+    def checked_legal(s: Record, r: Record, options: Record) -> None:
+        legal(s, r, options)
+        cards.sort_options(options)
+        if options.count and (
+            options.actions[0] < 0 or options.actions[options.count - 1] >= r.action_count_
+        ):
+            raise RulesError("An option was offered that is neither a card nor a move.")
+
+    def counted_play(s: Record, r: Record, chance: Record, action: int) -> None:
+        s.turn += 1
+        begin_step(s, r)
+        note_choice(s, action)
+        play(s, r, chance, action)
+        end_step(s)
+
+    return Steps(checked_start, checked_legal, counted_play, redeal)

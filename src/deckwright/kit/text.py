@@ -1,0 +1,188 @@
+"""What a seat knows, in words."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from deckwright.engine import knowledge, places
+from deckwright.engine.cards import holds
+from deckwright.engine.contract import NOBODY
+from deckwright.engine.knowledge import sees
+from deckwright.engine.places import PIECE, card_at, kind_of, knowers_at
+from deckwright.engine.records import Record
+from deckwright.engine.text import duel_result
+from deckwright.kit import actions
+from deckwright.kit.addresses import OF_TEAM, place_of
+from deckwright.kit.layout import Layout, PlaceSpot
+from deckwright.kit.parts import CardCount, Count, Place, Row
+from deckwright.kit.verbs import cards_in
+
+ORDINALS = "first", "second", "third", "fourth", "fifth", "sixth"
+TIMES = "\N{MULTIPLICATION SIGN}"
+MOST_NAMED = 8  # Of the cards that a hidden one may or may not be.
+
+
+def spoken(name: str) -> str:
+    return name.replace("_", " ")
+
+
+def counted_cards(count: int) -> str:
+    return f"{count} card" if count == 1 else f"{count} cards"
+
+
+def sentence(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+class Speaker:
+    """It names things as one seat would."""
+
+    def __init__(self, layout: Layout, seat: int) -> None:
+        self.layout, self.seat, self.blueprint = layout, seat, layout.blueprint
+
+    def player(self, seat: int) -> str:
+        if seat == self.seat:
+            return "you"
+        return "the opponent" if self.layout.seats <= 2 else f"the {ORDINALS[seat]} player"
+
+    def whose(self, seat: int) -> str:
+        return "your" if seat == self.seat else f"{self.player(seat)}'s"
+
+    def part(self, name: str, owner: int | None) -> str:
+        if owner is None:
+            return f"the {spoken(name)}"
+        if self.blueprint.owners(name) == OF_TEAM and self.layout.seats > 2:
+            is_mine = owner == self.seat % self.blueprint.owner_count(name, self.layout.seats)
+            return f"{'your' if is_mine else 'the other'} team's {spoken(name)}"
+        return f"{self.whose(owner)} {spoken(name)}"
+
+    def cards(self, kinds: Iterable[int]) -> str:
+        copies, layout = Counter(kinds), self.layout
+        listed = [
+            layout.names[kind] + (f" {TIMES}{copies[kind]}" if copies[kind] > 1 else "")
+            for kind in sorted(copies, key=layout.listed_at.__getitem__)
+        ]
+        return ", ".join(listed) or "none"
+
+    def count(self, name: str, value: int) -> str:
+        part = self.blueprint.parts[name]
+        is_word = isinstance(part, Count) and part.one_of
+        return self.blueprint.words.spelling(int(value)) if is_word else str(value)
+
+    def card_in_row(self, s: Record, row: Record, position: int) -> str:
+        card = card_at(row, position)
+        details = [
+            f"{spoken(name)} {s[name][card // PIECE]}"
+            for name in self.blueprint.of_kind(CardCount)
+            if s[name][card // PIECE]
+        ]
+        if sees(knowers_at(row, position), self.seat):
+            name = self.layout.names[kind_of(card)]
+        else:
+            name, details = "a face-down card", [*details, *self._hints(row, card)]
+        return f"{name} ({', '.join(details)})" if details else name
+
+    def _hints(self, row: Record, card: int) -> list[str]:
+        """For each stat that the hints have narrowed down, the values that are left."""
+        hints, kinds, found = places.hints_of(row, card), self.layout.kinds, []
+        left = [kind for kind in kinds.order if not holds(hints, kind)]
+        for stat, values in kinds.stats.items():
+            possible = sorted({values[kind] for kind in left})
+            if len(possible) < len({*values}) and len(possible) <= MOST_NAMED:
+                found.append(f"{spoken(stat)} {' or '.join(self.stat(stat, n) for n in possible)}")
+        return found
+
+    def stat(self, name: str, value: int) -> str:
+        words = self.blueprint.words
+        is_word = name in self.blueprint.cards.family_stats and (value < 0 or name == "suit")
+        return words.spelling(value) if is_word and words.spelling(value) != "none" else str(value)
+
+    def place(self, s: Record, spot: PlaceSpot) -> str:
+        place = self.layout.place(s, spot)
+        if isinstance(spot.part, Row):
+            return ", ".join(self.card_in_row(s, place, at) for at in range(place.lined)) or "none"
+        if not sees(spot.seen_by, self.seat):
+            return "; ".join([counted_cards(int(place.size)), *self._known(s, place)])
+        listed = cards_in(place).tolist()
+        if spot.part.ordered and len(listed) > 1:
+            return f"{self.cards(listed[-1:])} on top of {self.cards(listed[:-1])}"
+        return self.cards(listed)
+
+    def _known(self, s: Record, place: Record) -> list[str]:
+        if not self.blueprint.shows_knowledge or not s.tracks_knowledge_:
+            return []
+        sure = knowledge.sure_cards(place, self.seat)
+        is_all = len(sure) == place.size
+        found = [f"{'namely' if is_all else 'among them'} {self.cards(sure)}"] if sure else []
+        if is_all and len({*sure}) > 2 * MOST_NAMED:
+            found = []
+        ends = {"from the top": range(int(place.lined) - 1, int(place.below) - 1, -1)}
+        for end, positions in (ends | {"from the bottom": range(place.below)}).items():
+            known = [sees(knowers_at(place, at), self.seat) for at in positions]
+            if any(known):
+                last = max(at for at, is_known in enumerate(known) if is_known)
+                names = [
+                    self.layout.names[card_at(place, at)] if is_known else "a card"
+                    for at, is_known in zip(positions[: last + 1], known, strict=False)
+                ]
+                found.append(f"{end}: {', '.join(names)}")
+        return found
+
+
+def describe(layout: Layout, s: Record, seat: int) -> str:
+    speaker, blueprint = Speaker(layout, seat), layout.blueprint
+    lines = [_heading(speaker, s)]
+    for player in _from_me(layout, seat, layout.seats) if blueprint.has_heroes else ():
+        if s.hero_[player] >= 0:
+            hero = dict(layout.settings)["heroes"][s.hero_[player]]
+            lines.append(f"{_label(speaker.whose(player))} hero: {hero.name}")
+    if out := [each for each in range(layout.seats) if s.out_ >> each & 1]:
+        lines.append(f"Out of the game: {', '.join(map(speaker.player, out))}")
+    spots = {(spot.name, spot.owner): spot for spot in layout.spots}
+    for name, part in blueprint.parts.items():
+        count = min(blueprint.owner_count(name, layout.seats), layout.seats)
+        for owner in _from_me(layout, seat, count) if part.each else [None]:
+            label = _label(speaker.part(name, owner))
+            if isinstance(part, Place):
+                lines.append(f"{label}: {speaker.place(s, spots[name, owner])}")
+            elif isinstance(part, Count):
+                lines.append(
+                    f"{label}: {speaker.count(name, s[name] if owner is None else s[name][owner])}"
+                )
+    return "\n".join(lines)
+
+
+def _from_me(layout: Layout, seat: int, count: int) -> list[int]:
+    return [(seat + side) % count for side in range(count)]
+
+
+def _label(name: str) -> str:
+    return sentence(name.removeprefix("the "))
+
+
+def _heading(speaker: Speaker, s: Record) -> str:
+    layout, program = speaker.layout, speaker.blueprint.program
+    if s.mover == NOBODY:
+        return duel_result(s, speaker.seat) if layout.seats > 1 else "The game is over."
+    mover = speaker.player(int(s.mover))
+    if program is None:
+        return f"Move {s.turn + 1}: {mover} to play."
+    moment = f"Turn {s.turn}" if program.counts_turns else f"Move {s.turn + 1}"
+    if program.counts_turns and s.turn == 0:
+        moment = "Before the first turn"
+    return f"{moment}: {mover} to choose {program.choices[s.choice_].question}."
+
+
+def label_option(layout: Layout, s: Record, r: Record, option: actions.Action, seat: int) -> str:
+    """The option's name. A position in a row is named by the card that the seat sees there."""
+    program, speaker = layout.blueprint.program, Speaker(layout, seat)
+    if program is None or option.type not in (actions.POSITION, actions.SEAT):
+        return option.name
+    choice = program.choices[option.choice].name
+    if option.type == actions.SEAT:
+        chosen = (int(s.mover) + option.value) % layout.seats
+        if chosen == s.mover:
+            return f"{choice} {'yourself' if chosen == seat else 'themselves'}"
+        return f"{choice} {speaker.player(chosen)}"
+    row = place_of(s, r, option.row, int(s.mover))
+    spot, card = layout.spots[row.index], speaker.card_in_row(s, row, option.value)
+    return f"{choice} {card}, number {option.value + 1} in {speaker.part(spot.name, spot.owner)}"
