@@ -196,11 +196,13 @@ def show_check(result: CheckResult) -> None:
         if result.redeals_that_changed_cards
         else "No redeal changed a card, so nothing is hidden but the order of the decks."
     )
+    twins = f"  {result.twins:,} pairs of games that a seat cannot tell apart were treated alike."
     say(
         f"{result.game} passes.",
         f"  {result.games:,} games all ended, with no dead end and with rewards in range.",
         f"  In {result.decisions:,} decisions no card was lost or copied.",
         f"  {hidden}",
+        *([twins] if result.twins else []),
         *[f"  Of random games, {result.stalemates:.0%} end in a stalemate."]
         * (result.stalemates > 0),
     )

@@ -3,11 +3,11 @@
 import numpy as np
 
 from deckwright.agents.loading import RANDOM, bot_names, load_player
+from deckwright.compiler.jit import Kernel, headers
 from deckwright.engine import moves
 from deckwright.engine.chance import CHANCE, begin_deal
 from deckwright.engine.contract import NOBODY, OPTIONS, STATE_HEADER
 from deckwright.engine.game import Game
-from deckwright.engine.jit import Kernel, headers
 from deckwright.engine.provenance import Provenance, provenance
 from deckwright.evaluation.checks.conformance import Conformance, ConformanceError, check_game
 from deckwright.evaluation.checks.diagnosis import HABITS, by_habit, rehearse
@@ -28,6 +28,7 @@ class CheckResult(Provenance):
     decisions: int  # Looked at closely, for leaks and lost cards.
     redeals: int
     redeals_that_changed_cards: int
+    twins: int  # Pairs of positions that differ, though a seat cannot tell them apart.
 
 
 def run_checks(game: Game, seed: int) -> CheckResult:

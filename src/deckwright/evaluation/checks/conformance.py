@@ -10,10 +10,11 @@ from typing import Any
 import numpy as np
 
 from deckwright.agents.loading import load_player
-from deckwright.engine.faults import RulesError
+from deckwright.compiler.faults import RulesError
 from deckwright.engine.game import Game
 from deckwright.engine.table import Table
 from deckwright.evaluation.checks.diagnosis import leaking_line
+from deckwright.evaluation.checks.twin_games import Twins, part_redealt_differently, twin_positions
 
 LONGEST_GAME = 200_000
 
@@ -29,6 +30,7 @@ class Conformance:
     decisions: int = 0
     redeals: int = 0
     redeals_that_changed_cards: int = 0
+    twins: int = 0  # Pairs of positions that differ, though a seat cannot tell them apart.
 
 
 def random_game(game: Game, seed: int) -> Iterator[Table]:
@@ -49,15 +51,19 @@ def check_game(game: Game, seeds: range, seen: Conformance | None = None) -> Con
         cards: Counter[Any] = Counter()
         for table in random_game(game, seed):
             cards = cards or _cards(table)  # A draft can come before there are any.
-            _check_cards(table, cards)
+            if game.definition.conserves_cards:
+                _check_cards(table, cards)
             _check_rewards(table)
             for seat in range(game.seats):
                 seen.redeals += 1
                 redealt = table.redealt(seat, seen.redeals)
                 seen.redeals_that_changed_cards += table.state.tobytes() != redealt.state.tobytes()
-                _check_cards(redealt, cards, " in a redeal, so check each hand's `drawn_from`")
-                _check_no_leak(table, redealt, seat)
+                _check_cards(redealt, _cards(table), " in a redeal")
+                _check_no_leak(table, redealt, seat, "were redealt")
+                _check_redeal_agrees(table, redealt, seat)
             seen.decisions += not table.over
+        for twins in twin_positions(game, seed):
+            _check_twins(twins, seen)
     return seen
 
 
@@ -130,16 +136,46 @@ def _view(table: Table, seat: int) -> dict[str, Any]:
     return view
 
 
-def _check_no_leak(table: Table, redealt: Table, seat: int) -> None:
+def _check_no_leak(table: Table, redealt: Table, seat: int, change: str) -> None:
     before, after = _view(table, seat), _view(redealt, seat)
     for part, value in before.items():
         if after[part] != value:
             line = leaking_line(table, redealt, _source(table.game, part), seat)
             raise ConformanceError(
-                f"Hidden cards leak to seat {seat}: {part} changed when they were redealt. Use "
+                f"Hidden cards leak to seat {seat}: {part} changed when they {change}. Use "
                 f"only what that seat can see.\n{line}\n"
                 f"The position:\n{table.describe(seat)}"
             )
+
+
+def _check_redeal_agrees(table: Table, redealt: Table, seat: int) -> None:
+    game = table.game
+    if game.knowledge and (
+        place := game.knowledge.contradicted(table.state, redealt.state, game.settings, seat)
+    ):
+        raise ConformanceError(
+            f"A redeal contradicts what seat {seat} has seen of {place}.\n{table.describe(seat)}"
+        )
+
+
+def _check_twins(twins: Twins, seen: Conformance) -> None:
+    real, other, seat = twins
+    if real.state.tobytes() == other.state.tobytes():
+        return
+    seen.twins += 1
+    _check_no_leak(real, other, seat, "were exchanged")
+    if part := part_redealt_differently(twins):
+        cause = f"The redeal must deal `{part}` afresh, from what the seat has seen alone."
+        if part in ("locals_", "site_"):
+            cause = (
+                "Hidden cards decide which line of the rules asks a choice, or what a variable "
+                "holds there. Ask first and test the cards afterwards, or show them."
+            )
+        raise ConformanceError(
+            f"Hidden cards leak to seat {seat}: two games that it cannot tell apart are redealt "
+            f"with different odds, so a search could read them. {cause}\n"
+            f"The position:\n{real.describe(seat)}"
+        )
 
 
 def _source(game: Game, part: str) -> Callable[..., Any]:

@@ -3,10 +3,11 @@
 import numpy as np
 
 from deckwright.engine import cards
+from deckwright.engine.chance import roll
 from deckwright.engine.contract import Slice
 from deckwright.engine.jit import rare_rule, rule
 from deckwright.engine.records import Record
-from deckwright.games.tarot_academy.powers import uncover_top
+from deckwright.games.tarot_academy.powers import HIEROPHANT, level_hand, power_of, uncover_top
 from deckwright.games.tarot_academy.rules import HERO_COUNT
 from deckwright.games.tarot_academy.settings import HEROES, TarotAcademySettings
 from deckwright.games.tarot_academy.state import (
@@ -135,16 +136,23 @@ def redeal(s: Record, r: Record, chance: Record, seat: int) -> None:
             if r.has_powers and s.values[card]:
                 changed, median, s.values[card] = changed + 1, int(s.values[card]), 0
         card = cards.next_card(theirs, card + 1)
+    # A new median is a secret until a card that has it is seen.
+    has_levelled = s.powered and s.mover == 1 - seat and power_of(s, s.mover) == HIEROPHANT
+    is_median_secret = has_levelled and cards.count(theirs) == 0
     for dealt in range(returned):
         card = cards.draw(chance, DECK_STREAM, s.deck)
         cards.add(theirs, card)
         if dealt < late:
             cards.add(s.arrived, card)
-        if dealt < changed:
+        if dealt < changed and not is_median_secret:
             s.values[card] = median
 
+    if is_median_secret:
+        level_hand(s, r)
     if top_size:
         uncover_top(s, chance, top_size)
+    if s.step == RETURNING and s.diviner != seat:
+        s.top_place = roll(chance, DECK_STREAM, top_size)
     if attack_is_hidden(s, seat):
         s.attack = cards.draw_outside(chance, DECK_STREAM, theirs, s.arrived)
         s.attack_value = value_now(s, r, s.attack)
