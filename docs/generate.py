@@ -20,6 +20,7 @@ def reference(game):
     slices = [(s.name, s.start, s.size, f"{s.divided_by:g}", s.meaning) for s in game.observation]
     actions = ", ".join(f"{number} `{name}`" for number, name in enumerate(game.actions))
     sections = [
+        game.rules and f"## Rules\n\n{game.rules}\n",
         game.settings and table("Settings", ["Name", "Default", "Allowed", "Meaning"], settings),
         game.configs and table("Variants", ["Name", "Rules"], game.configs.items()),
         table("Bots", ["Name", "Play"], game.bots.items()),

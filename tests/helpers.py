@@ -150,6 +150,12 @@ def varied_settings(draw, game):
             values[name] = draw(near | st.sampled_from(limits) | anywhere)
         elif field.annotation is bool or choices(field):
             values[name] = draw(st.sampled_from(choices(field) or (True, False)))
+    if game == "creature-duel":
+        heroes = st.sampled_from(["Warden", "Pyromancer", "draft", "random"])
+        values |= {f"hero_{seat}": draw(heroes) for seat in range(2)}
+        values["deck_1"] = draw(st.sampled_from([{}, {"Archer": 3, "Pack Call": 4, "Dragon": 1}]))
+    if game == "dominion":
+        values["cards.Witch.cost"], values["cards.Militia.cost"] = draw(st.integers(0, 5)), 2
     if game == "tarot-academy":  # These three limit each other.
         values["hand_size"] = min(values.get("hand_size", 5), 2 * values.get("top_value", 10))
         values["refill_at"] = min(values.get("refill_at", 3), values["hand_size"] - 1)

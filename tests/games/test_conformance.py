@@ -19,6 +19,7 @@ from deckwright.engine.game import Game
 from deckwright.engine.jit import rule
 from deckwright.evaluation.checks import conformance
 from deckwright.evaluation.checks.conformance import ConformanceError, check_game
+from deckwright.games import gallery_ids
 from deckwright.games.loading import builtin
 from deckwright.games.tarot_academy import rules as tarot
 from deckwright.games.wuxia_pian.rules import HAND, bag
@@ -26,10 +27,18 @@ from deckwright.games.wuxia_pian.rules import HAND, bag
 seeds = st.integers(0, 2**32)
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", [each for each in GAMES if each not in gallery_ids()])
 @given(data=st.data(), seed=seeds)
 def test_conforms_under_varied_settings(game, data, seed):
     seen = check_game(load_game(game, data.draw(varied_settings(game))), range(seed, seed + 2))
+    assert seen.redeals >= 2
+
+
+@pytest.mark.parametrize("game", gallery_ids())
+@settings(max_examples=5)  # Their games are longer.
+@given(data=st.data(), seed=seeds)
+def test_the_gallery_conforms_under_varied_settings(game, data, seed):
+    seen = check_game(load_game(game, data.draw(varied_settings(game))), range(seed, seed + 1))
     assert seen.redeals >= 2
 
 
@@ -43,7 +52,7 @@ def test_each_further_rule_conforms(game, rules):
 @pytest.mark.parametrize("game", GAMES)
 def test_redeals_change_the_hidden_cards(game):
     loaded = load_game(game)
-    seen = check_game(loaded, range(5))
+    seen = check_game(loaded, range(1 if game in ("dominion", "creature-duel") else 5))
     share = seen.redeals_that_changed_cards / seen.redeals
     # With one unseen card, as in Kuhn poker, half of all redeals give the same hand.
     assert share > 0.3 if loaded.definition.redeal else share == 0
@@ -56,7 +65,7 @@ def test_a_state_has_no_padding_that_a_copy_could_fill_with_rubbish(game):
 
 
 @pytest.fixture(scope="module")
-def uncompiled():
+def plain_process():
     """Asks a process in which nothing is compiled, and any warning (an overflow) is an error."""
     command = [sys.executable, "-W", "error::RuntimeWarning", fingerprints.__file__]
     environment = os.environ | {"NUMBA_DISABLE_JIT": "1"}
@@ -72,11 +81,13 @@ def uncompiled():
 
 
 @pytest.mark.parametrize("game", GAMES)
-@settings(max_examples=10)
-@given(data=st.data(), seed=seeds)
-def test_compiled_and_uncompiled_play_agree(uncompiled, game, data, seed):
-    values = data.draw(varied_settings(game))
-    assert uncompiled(game, values, seed) == fingerprints.fingerprints(game, values, seed)
+def test_compiled_and_uncompiled_play_agree(plain_process, game):
+    @settings(max_examples=2 if game in gallery_ids() else 10)
+    @given(values=varied_settings(game), seed=seeds)
+    def agree(values, seed):
+        assert plain_process(game, values, seed) == fingerprints.fingerprints(game, values, seed)
+
+    agree()
 
 
 def altered(game, **parts):

@@ -13,6 +13,9 @@ from deckwright import Table, load_game, load_player
 from deckwright.agents.loading import bot_names
 
 SHORTER = {
+    "dominion": {"max_turns": 4},
+    "goofspiel": {"ranks": 4},
+    "creature-duel": {"heroes.Warden.life": 5, "heroes.Pyromancer.life": 5},
     "magicians": {"checks": 5},
     "tarot-academy": {"health": 8},
     "wuxia-pian": {"victory_points": 1},

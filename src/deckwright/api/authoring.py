@@ -1,6 +1,5 @@
 """The commands for making a game or a variant: `init`, `new` and `check`."""
 
-import importlib.resources
 import os
 import re
 from pathlib import Path
@@ -11,8 +10,9 @@ from deckwright.agents.rule_bot import RuleBot
 from deckwright.api.common import Changes, PathLike, reference_from
 from deckwright.engine.provenance import Result
 from deckwright.evaluation.checks.check import CheckResult, run_checks
-from deckwright.games import builtin_ids
+from deckwright.games import builtin_ids, gallery_ids
 from deckwright.games.loading import GameLike, RulesFile, brief_of, load_game, player_from
+from deckwright.games.starting_points import starting_files
 from deckwright.report import starter
 from deckwright.support.errors import InputError
 from deckwright.support.folders.result_folder import check_file, open_folder, save_file
@@ -51,18 +51,19 @@ def init(
     return Written(files=[home / name for name in files])
 
 
-def new(name: PathLike, *, overwrite: bool = False) -> Written:
-    """Write NAME.py, a small working game to rewrite as your own."""
+def new(name: PathLike, *, like: str | None = None, overwrite: bool = False) -> Written:
+    """Write NAME.py to rewrite as your own: a small game, or one of the gallery with its tables."""
     path = home_expanded(os.fspath(name).removesuffix(".py") + ".py")
     if not re.fullmatch(r"\w[\w -]*", path.stem):
         raise InputError(f"{path.stem!r} cannot name a game. Use letters, digits, - and _.")
-    if path.stem.replace("_", "-") in (*builtin_ids(), "deckwright"):
+    if path.stem.replace("_", "-") in ({*builtin_ids()} - {*gallery_ids()}) | {"deckwright"}:
         raise InputError(f"The name {path.stem!r} is taken. For a variant of a game, use init.")
-    check_file(path, overwrite)
-    template = importlib.resources.files("deckwright.kit") / "template.py.txt"
-    text = template.read_text("utf-8").replace("FILE", path.name)
-    save_file(path, text, replaces_ours=is_file(path) and path.read_bytes() == text.encode())
-    return Written(files=[path])
+    files = {path.with_name(each): text for each, text in starting_files(path.stem, like).items()}
+    for file in files:
+        check_file(file, overwrite)
+    for file, text in reversed(files.items()):  # The game comes last, so it never lacks a table.
+        save_file(file, text, replaces_ours=is_file(file) and file.read_bytes() == text.encode())
+    return Written(files=list(files))
 
 
 def check(game: GameLike, *, settings: Changes = None, seed: int = 0) -> CheckResult:

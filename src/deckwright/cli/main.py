@@ -282,14 +282,19 @@ def init(
 @app.command()
 def new(
     name: Annotated[str, typer.Argument(metavar="NAME", help="The game is written to NAME.py.")],
+    like: Annotated[
+        str | None,
+        typer.Option(metavar="GAME", help="Copy this game of the gallery, with its tables."),
+    ] = None,
     overwrite: options.Overwrite = False,
     json: options.Json = False,
 ) -> None:
     """Start a game of your own, as one working Python file."""
-    result = deckwright.new(name, overwrite=overwrite)
+    result = deckwright.new(name, like=like, overwrite=overwrite)
     path = pasteable(str(result.files[0]))
-    line = f"Wrote {path}. Edit it, then try: deckwright check {path}"
-    show(result, json, lambda terminal: terminal.say(line))
+    lines = [f"Wrote {table}" for table in result.files[1:]]
+    lines += [f"Wrote {path}. Edit it, then try: deckwright check {path}"]
+    show(result, json, lambda terminal: terminal.say(*lines))
 
 
 @app.command()
