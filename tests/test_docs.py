@@ -52,6 +52,9 @@ def test_commands_run(page, command, tmp_path, monkeypatch):
     monkeypatch.setattr(Sweep, "games", property(lambda sweep: every_point(sweep)[:1]))
     monkeypatch.setattr("sys.stdin", io.StringIO("h\n1\n"))
     (tmp_path / "mine.toml").write_text(blocks(ROOT / "docs" / "bots.md", "toml")[0])
+    tutorial = ROOT / "docs" / "your-game.md"
+    (tmp_path / "dockside.csv").write_text(blocks(tutorial, "csv")[0])
+    (tmp_path / "dockside.py").write_text(blocks(tutorial, "python")[0])
     for line in re.findall(r"(?m)(?:^|&& )deckwright (.*)", "".join(blocks(page, "sh"))):
         code, out, err = command("", *at_a_small_size(line))
         # Such weak players need not meet a claim.
