@@ -5,6 +5,7 @@ import importlib.util
 import logging
 import signal
 import time
+import warnings
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, CancelledError, Future, wait
 from typing import Any, TypeVar
@@ -61,7 +62,9 @@ def local_workers(count: int) -> Iterator[Workers]:
         count, timeout=120, initializer=_leave_interrupts_to_the_parent
     )
     try:
-        yield Workers(executor)
+        with warnings.catch_warnings():  # A large trial is no leak, and no trial is lost by it.
+            warnings.filterwarnings("ignore", "A worker (was restarted|stopped) while some jobs")
+            yield Workers(executor)
     finally:
         executor.shutdown(kill_workers=True)
 
