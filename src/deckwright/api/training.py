@@ -148,7 +148,7 @@ def _check_learner(learner: str, self_play: bool, device: str) -> None:
         raise InputError(f"The device {device!r} cannot be used: {reason}") from None
     if learner == OWN_LEARNER:
         message = f"The default learner runs on the CPU. Only --learner sb3 uses {device!r}."
-        warnings.warn(message, stacklevel=3)
+        warnings.warn(message, stacklevel=4)
 
 
 def _claim(folder: ResultFolder, resume: bool, overwrite: bool) -> None:

@@ -19,7 +19,7 @@ from deckwright.games.sources import Sources, remember_sources, sources_of
 from deckwright.kit.definition import define
 from deckwright.support.errors import InputError, explain, suggest
 from deckwright.support.files import one_or_more, read_toml
-from deckwright.support.inputs import note_inputs, noting_inputs
+from deckwright.support.inputs import OtherColumns, note_inputs, noting_inputs
 from deckwright.support.paths import home_expanded, is_file, path_from
 from deckwright.support.toml_files import TomlTable, key_named
 
@@ -84,7 +84,8 @@ def load_game(
     others = {name: each for name, each in others.items() if name not in values}
     for name, field in loaded.definition.settings.model_fields.items():
         if (table := TableFile.of(field)) and isinstance(values.get(name), str | os.PathLike):
-            others[name] = read.other_columns[home_expanded(values[name]), table.row]
+            key = home_expanded(values[name]), table.row
+            others[name] = read.other_columns.get(key, OtherColumns([], []))
     remember_sources(loaded, Sources(frozenset(read.files), others))
     return loaded
 
