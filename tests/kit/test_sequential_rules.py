@@ -28,6 +28,7 @@ def ask(s, me):
 
 def until_zero(s, me, most):
     said = 0
+    s.log += 1
     while (number := ask(s, me)) != 0:
         said += number
         if said >= most:
@@ -49,6 +50,8 @@ def rules(s, r, chance):
             s.n[ask(s, me) % 2] += total
         else:
             note(s, ask(s, 0) if total % 2 else total + ask(s, 1))
+        s.log += until_zero(s, 0, 1)
+        note(s, s.log - until_zero(s, 1, 1))
         is_odd = total % 2 == 1
         match ask(s, 0):
             case 0:

@@ -22,7 +22,8 @@ Block = list[ast.stmt]
 
 class Hoister:
     """`pauses` tells the calls that can pause. `can_wait` tells those of their arguments that may
-    be worked out again later, and so need not be kept in a variable.
+    be worked out again later, and so need not be kept in a variable. `is_steady` tells the
+    expressions whose value no pause can change.
     """
 
     def __init__(
@@ -30,7 +31,9 @@ class Hoister:
         routine: Routine,
         pauses: Callable[[ast.Call], bool],
         can_wait: Callable[[ast.Call, ast.expr], bool],
+        is_steady: Callable[[ast.expr], bool],
     ) -> None:
+        self._is_steady = is_steady
         self._routine, self._pauses, self._can_wait = routine, pauses, can_wait
 
     def block(self, block: Block) -> Block:
@@ -63,11 +66,19 @@ class Hoister:
                 return self.block(self._as_ifs(node))
             case ast.Assign([ast.Name()], ast.Call() as call) if self._pauses(call):
                 self._arguments(call, before)
+            case ast.AugAssign(target, operator, value) if self._is_read_first(target):
+                read = expression(ast.unparse(target), node)
+                total = ast.copy_location(ast.BinOp(read, operator, value), node)
+                return self._statement(ast.copy_location(ast.Assign([target], total), node))
             case ast.Assign() | ast.AugAssign() | ast.AnnAssign() | ast.Expr() | ast.Return():
                 self._simple_statement(node, before)
             case _ if self._holds_a_pause(node):
                 raise RefusedError("A choice cannot be asked here. Ask it on a line above.", node)
         return [*before, node]
+
+    def _is_read_first(self, target: ast.expr) -> bool:
+        """Python reads the target of `+=` before it works out what to add."""
+        return is_reference(target) and not self._is_steady(target)
 
     def _simple_statement(
         self,
@@ -99,7 +110,8 @@ class Hoister:
             if isinstance(items, ast.Tuple | ast.List):
                 items = ast.copy_location(ast.Tuple(items.elts, ast.Load()), items)
                 items.elts = [
-                    each if is_reference(each) else self._kept(each, before) for each in items.elts
+                    each if self._is_steady(each) else self._kept(each, before)
+                    for each in items.elts
                 ]
             elif not is_reference(items) or names_read(items) & names_written(node):
                 items = self._kept(items, before)
@@ -167,7 +179,7 @@ class Hoister:
         for at, (child, replace) in enumerate(slots[: last + 1]):
             child = self._expression(child, before)
             is_base = isinstance(node, ast.Subscript | ast.Call) and at == 0
-            if at < last and not is_base and not is_reference(child):
+            if at < last and not is_base and not self._is_steady(child):
                 child = self._kept(child, before)
             replace(child)
 
@@ -208,7 +220,7 @@ def _holds_an_assignment(node: ast.AST) -> bool:
 
 
 def is_reference(node: ast.expr) -> bool:
-    """A name, or a part of something that has a name. No pause changes which thing it means."""
+    """A name, or a part of something that has a name."""
     match node:
         case ast.Name() | ast.Constant():
             return True

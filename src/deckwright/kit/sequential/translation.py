@@ -13,6 +13,7 @@ from deckwright.engine.jit import authors_rule
 from deckwright.engine.places import kind_of
 from deckwright.kit import actions, seating, verbs
 from deckwright.kit.card_game import CardGame
+from deckwright.kit.parts import Place
 from deckwright.kit.sequential import asking, choosing, keeping
 from deckwright.kit.sequential.asks import OPENED, SEALED, Ask, is_marked
 from deckwright.kit.sequential.frames import Frame, gives_a_value, leaving
@@ -139,11 +140,21 @@ class _Translator:
                 return routine.value_of(argument) is not UNKNOWN or all(map(is_reference, items))
             return "chance" not in names_read(argument)
 
+        def is_steady(node: ast.expr) -> bool:
+            fields = {each.attr for each in ast.walk(node) if isinstance(each, ast.Attribute)}
+            return is_reference(node) and fields.isdisjoint(changing)
+
+        parts = self._game.parts
+        changing = [
+            "turn",
+            "reward",
+            *(name for name in parts if not isinstance(parts[name], Place)),
+        ]
         self._check_uses(function, routine)
         loops = LoopWriter(routine, pauses)
         loops.visit(routine.tree)
         self._has_turn_limit |= loops.has_turn_limit
-        routine.tree.body = Hoister(routine, pauses, can_wait).block(routine.tree.body)
+        routine.tree.body = Hoister(routine, pauses, can_wait, is_steady).block(routine.tree.body)
         SeveralCardsWriter(routine).visit(routine.tree)
 
     def _stop_at_endings(self, function: Any, routine: Routine) -> None:
