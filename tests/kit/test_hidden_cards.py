@@ -8,7 +8,8 @@ import pytest
 import deckwright
 from deckwright import Table, load_game
 from deckwright.engine.game import Game
-from deckwright.evaluation.checks.conformance import ConformanceError, check_game
+from deckwright.engine.knowledge import sure_cards
+from deckwright.evaluation.checks.conformance import ConformanceError, check_game, random_game
 from deckwright.kit import cards_in
 
 KITTY = """
@@ -157,6 +158,83 @@ def test_redeals_give_exactly_the_deals_that_a_seat_cannot_rule_out(game_file, u
         drawn = Counter(whereabouts(tables[0][1].redealt(0, seed)) for seed in range(draws))
         assert drawn.keys() <= truth.keys()
         assert all(abs(drawn[each] / draws - odds) < 0.17 for each, odds in truth.items())
+
+
+EVERY_HELPER = """
+game = CardGame(
+    cards=[Card(name, copies=2, suit=n % 2) for n, name in enumerate("abcde")],
+    state={"deck": Deck(ordered=True), "aside": Deck(), "hand": Hand(), "pile": Pile(ordered=True),
+           "row": Row(3, each=True, seen_by="others"), "traps": Row(2, each=True, seen_by="owner")},
+)
+MOVES = ("draw", "bury", "stack", "peek", "shuffle", "look", "swap", "steal", "count", "lay",
+         "hint", "trap", "spring", "discard", "recycle", "set aside", "search", "show")
+
+def rules(s, r, chance):
+    fill(s.deck, r.cards)
+    for me in turns(s, limit=12):
+        them, hand = 1 - me, s.hand[me]
+        act = choose_move(s, me, "act", MOVES)
+        if act == "draw":
+            deal(chance, s.deck, hand, 2)
+        elif act in ("bury", "stack", "discard", "show") and count(hand) > 0:
+            card = choose_card(s, me, "use", hand)
+            if act == "bury":
+                put_at_bottom(card, hand, s.deck)
+            elif act == "stack":
+                put_on_top(card, hand, s.deck)
+            elif act == "show":
+                show_card(card, hand, to=them)
+            else:
+                move(card, hand, s.pile)
+        elif act == "peek":
+            peek(chance, s.deck, me, 2)
+        elif act == "shuffle":
+            shuffle(s.deck)
+        elif act == "look":
+            show(s.hand[them], to=me)
+        elif act == "swap":
+            swap(hand, s.hand[them])
+        elif act == "steal":
+            deal(chance, s.hand[them], hand)
+        elif act == "count":
+            show_count(s.hand[them], r.suit, 1)
+        elif act == "lay" and count(s.row[me]) < 3:
+            deal(chance, s.deck, s.row[me])
+        elif act == "hint":
+            show_count(s.row[them], r.suit, 0)
+        elif act == "trap" and count(s.traps[me]) < 2:
+            choose_cards(s, me, "use", hand, to=s.traps[me], exactly=1)
+        elif act == "spring" and count(s.traps[them]) > 0:
+            move(choose_card(s, me, "turn over", s.traps[them]), s.traps[them], s.pile)
+        elif act == "recycle":
+            move_all(s.pile, s.deck)
+            move_all(s.row[me], s.aside)
+        elif act == "set aside":
+            deal(chance, s.deck, s.aside)
+        elif act == "search":
+            choose_cards(s, me, "take", s.aside, to=hand, up_to=1)
+"""
+
+
+def test_any_mixture_of_the_helpers_passes_both_leak_tests(game_file):
+    seen = check_game(load_game(game_file(EVERY_HELPER)), range(12))
+    assert seen.twins > 100
+
+
+def test_the_cards_that_a_seat_is_sure_of_are_there_in_truth_and_in_its_redeals(game_file):
+    game, sure_of = load_game(game_file(EVERY_HELPER)), 0
+    for seed in range(40):
+        for table in random_game(game, seed):
+            for seat in range(2):
+                s, imagined = table.state, table.redealt(seat, seed).state
+                hidden = [(each.deck, each.aside, each.hand[1 - seat]) for each in (s, imagined)]
+                for real, redealt in zip(*hidden, strict=True):
+                    sure = Counter(sure_cards(real, seat))
+                    sure_of += sure.total()
+                    assert sure <= Counter(cards_in(real).tolist()) & Counter(
+                        cards_in(redealt).tolist()
+                    )
+    assert sure_of > 1_000
 
 
 LEAKS = {

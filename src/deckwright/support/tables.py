@@ -83,7 +83,8 @@ def read_table(
     note_other_columns(path, model, _other_columns(header, model, names, others))
     if announced:
         count = sum(getattr(row, COPIES) for row in rows) if _is_counted(model) else len(rows)
-        plural = "" if count == 1 else "s"
+        ending = "es" if _noun(model).endswith("o") else "s"
+        plural = "" if count == 1 else ending
         NOTICES.info(f"Read {count:,} {_noun(model)}{plural} from {header.sheet.place}.")
     return rows
 
