@@ -101,6 +101,7 @@ class Trials:
         so that the sample has positions that a slightly different strategy would reach.
         """
         game, lineup, stop = self._game, Lineup(self._game, [player, *opponents]), stop_flag()
+        linked = lineup.linked_for_results
         counter, usual = counter_address(game), max(choices_in_a_game, 1.0)
         rates = min(SAMPLED_IN_A_GAME / usual, 1.0), min(0.5 / usual, 0.2)
 
@@ -118,6 +119,8 @@ class Trials:
             actions, payoffs = np.zeros(len(numbers), np.int64), np.zeros(len(numbers))
             might_take = np.zeros(len(numbers), np.bool_)
             results = situations, numbers, actions, payoffs, might_take
+            # The positions have their knowledge, but few players need it kept from there on.
+            table = table._replace(games=linked)
             decisions += _branch(
                 table, counter, deals, repeats, positions[:found], origins, *results
             )
@@ -258,6 +261,7 @@ def _branch(
             for repeat in range(repeats):
                 begin_deal(chance, mix(seed, index), repeat)
                 moves.copy_state(game, states[index], state)
+                state.tracks_knowledge_ = game.tracks_knowledge != 0
                 moves.play(game, state, chance, legal.actions[place])
                 payoff, decisions = _finish(table, origins[index].deal)
                 payoffs[first + place] += payoff / repeats
