@@ -70,7 +70,7 @@ def play_watched(
     rewards, displaced = np.zeros(len(deals)), np.full(len(deals), NO_ACTION)
     uses, obliged = np.zeros((len(deals), size), np.int8), np.array(intervention.obliged, np.int64)
     banned = np.zeros((1, size)) if intervention.banned is None else intervention.banned
-    banned, linked = np.broadcast_to(banned, uses.shape), lineup.linked_for_results
+    banned, linked = np.broadcast_to(banned, uses.shape), lineup.linked_for_results()
 
     def play(first: int) -> np.ndarray:
         part, flags = slice(first, first + CHUNK), np.zeros((2, MOST_ACTIONS), np.int8)

@@ -1,7 +1,7 @@
 """The one interface of every player: a compiled policy and the memory that it reads."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -93,10 +93,10 @@ class Lineup:
             )
             self.records[index] = address, memory.ctypes.data, 1
 
-    @property
-    def linked_for_results(self) -> np.ndarray:
-        """For whole games, whose states nobody but these players reads."""
-        if self._recalls or any(each.reads_knowledge(self._game) for each in self.players):
+    def linked_for_results(self, seated: Iterable[int] | None = None) -> np.ndarray:
+        """For whole games, whose states nobody reads but these of its players, or else all."""
+        players = self.players if seated is None else [self.players[each] for each in seated]
+        if self._recalls or any(each.reads_knowledge(self._game) for each in players):
             return self.linked_game
         return self._game.linked_without_knowledge
 

@@ -49,7 +49,7 @@ def play_deals(
         spans = (range(first, min(first + starts.step, deals)) for first in starts)
         return (summarise(_play_together(game, lineup, seed, span, swap_seats)) for span in spans)
     chunk = min(max(deals // 16, 16), LARGEST_CHUNK)
-    linked, stop = lineup.linked_for_results, stop_flag()
+    linked, stop = lineup.linked_for_results(), stop_flag()
 
     def play(first: int, count: int) -> np.ndarray:
         results = np.zeros((count, 1 + swap_seats), RESULT)

@@ -71,14 +71,15 @@ class Trials:
     ) -> tuple[np.ndarray, int]:
         """Each player's payoff on each deal, and the decisions that were played."""
         lineup, stop = Lineup(self._game, [*players, *opponents]), stop_flag()
-        payoffs, linked = np.zeros((len(players), len(deals))), lineup.linked_for_results
+        payoffs = np.zeros((len(players), len(deals)))
+        rivals = range(len(players), len(lineup.players))
+        linked = [lineup.linked_for_results([player, *rivals]) for player in range(len(players))]
         parts = -(-PARTS // len(players))
         ends = np.linspace(0, len(deals), parts + 1).astype(int).tolist()
 
         def play_part(index: int) -> int:
             player, part = divmod(index, parts)
-            seated = [player, *range(len(players), len(lineup.players))]
-            table = self._table(lineup, linked, seated, payoff, stop)
+            table = self._table(lineup, linked[player], [player, *rivals], payoff, stop)
             results = payoffs[player, ends[part] : ends[part + 1]]
             return int(_play_deals(table, seed, deals.start + ends[part], results))
 
@@ -101,7 +102,7 @@ class Trials:
         so that the sample has positions that a slightly different strategy would reach.
         """
         game, lineup, stop = self._game, Lineup(self._game, [player, *opponents]), stop_flag()
-        linked = lineup.linked_for_results
+        linked = lineup.linked_for_results()
         counter, usual = counter_address(game), max(choices_in_a_game, 1.0)
         rates = min(SAMPLED_IN_A_GAME / usual, 1.0), min(0.5 / usual, 0.2)
 
