@@ -201,6 +201,15 @@ def test_a_figure_in_an_effect_is_a_setting_and_changes_no_compiled_code():
 
 
 @pytest.mark.parametrize(
+    "effect",
+    ["Draw a card. Add coins 2.", "+1 draw, +2 Add Coins", "draw 1 card;add_coins 2 coins"],
+)
+def test_an_effect_may_be_worded_as_on_a_card(effect):
+    game = load_game("dominion", {"cards.Smithy.effect": effect})
+    assert game.card_notes["Smithy"].endswith("draw 1; add coins 2")
+
+
+@pytest.mark.parametrize(
     ("effect", "message"),
     [
         ("drow 3", "'drow' is not one of the game's verbs. Did you mean 'draw'"),

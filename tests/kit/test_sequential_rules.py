@@ -262,6 +262,9 @@ REFUSED = {
         f"for me in at_once(s):  # HERE\n    {ASK}\n    {ASK}",
         "asks one choice",
     ),
+    "a returned winner": (f"{ASK}\nreturn 1  # HERE", r"End the game with win\(s, seat\)"),
+    "a stat as an attribute": (f"card = {ASK}\ns.log = card.rank  # HERE", r"write r.rank\[card\]"),
+    "a misspelt part": (f"s.pil = {ASK}  # HERE", "no part 'pil'. Did you mean 'pile'"),
     "a wrong argument": ('choose_card(s, 0, "take", s.pile, were=1)  # HERE', "This call is wrong"),
 }
 LOWEST = """
@@ -324,6 +327,39 @@ def test_setup_code_is_ordinary_python_even_if_it_compares_text(game_file, uncom
     table = Table(load_game(path, {"deck": "long"}))
     assert table.legal_names() == ["take Jab"]
     assert "Pile: Jab \N{MULTIPLICATION SIGN}60" in table.describe(0)
+
+
+MARKET = """
+game = CardGame(
+    cards=[Card("Cutter", copies=2, cost=2, trade=4, suit=0), Card("Pod", cost=1, trade=1, suit=1)],
+    state={"market": Row(3), "hand": Hand(), "trade": Count(), "bribe": CardCount(),
+           "docks": {suit: Pile(each=True) for suit in (0, 1)}, "scrap": Pile()},
+)
+
+def rules(s, r, chance):
+    fill(s.market, r.cards)
+    s.bribe[card_in(s.market)] = 3
+    for _ in range(2):
+        card = choose_card(s, 0, "buy", s.market)
+        s.trade += s.bribe[card]
+        move(card, s.market, s.docks[r.suit[card]][0])
+    put(1, s.hand[0])
+    if all(r.cost[card] == 2 for card in cards_in(s.market)):
+        s.trade += sum(r.trade[card] for card in cards_in(s.market))
+    choose_cards(s, 0, "scrap", (s.hand[0], s.docks[0][0]), to=s.scrap, exactly=2)
+"""
+
+
+def test_a_market_is_bought_from_by_name_into_a_place_for_each_suit(game_file):
+    table = Table(load_game(game_file(MARKET)))
+    assert table.legal_names() == ["buy Cutter", "buy Pod", "buy card 2 of the market"]
+    numbers = table.numbers("buy Cutter")
+    assert (numbers["bribe"], numbers["trade"], numbers["card_trade"]) == (3, 0, 4)
+    for move in ("buy Cutter", "buy Pod", "scrap Cutter", "scrap Pod"):
+        table.play(move)
+    assert (table.over, table.state.trade) == (True, 3 + 4)
+    for line in ("Your docks 0: none", "Your docks 1: Pod", "Scrap: Cutter, Pod"):
+        assert line in table.describe(0)
 
 
 def test_the_new_game_works(tmp_path):

@@ -48,7 +48,8 @@ def compile_fault(function: Callable[..., Any], error: Exception) -> Exception:
     lines = [each for each in report.splitlines() if each and not each.startswith("Failed in")]
     reason = lines[0].rstrip(".")
     for pattern, wording in _COMPLAINTS.items():
-        if found := re.search(pattern, report):
+        if matches := list(re.finditer(pattern, report)):
+            found = matches[-1]  # The report goes from the outermost call to the innermost.
             reason = wording.format(repr(found[found.lastindex or 0]))
             break
     return InputError(f"Numba cannot compile this: {reason}.\n{quote_line(*theirs[0])}")

@@ -126,7 +126,7 @@ def _has_line_for(target: Record, end: int) -> bool:
 def _line_up(card: int, target: Record, seen_by: int, end: int) -> int:
     if target.lined == target.room:
         raise RulesError("A card went into a place that is full. Test its count first.")
-    if target.form == ROW and card < PIECE:
+    if target.form >= ROW and card < PIECE:
         card = places.new_piece(target, card)
     places.add_to_line(target, 0 if end == AT_BOTTOM else int(target.lined), card, seen_by)
     if end == AT_BOTTOM and target.form == places.ORDERED_DECK:
@@ -151,7 +151,7 @@ def transfer(
     places.change_copies(target, kind, 1)
     source.known_by = int(source.known_by) & seen_by if source.size else EVERYONE
     target.known_by = int(target.known_by) & seen_by
-    if card >= PIECE and target.form != ROW:
+    if card >= PIECE and target.form < ROW:
         places.free_piece(source, card)
         card = kind
     is_lined = _has_line_for(target, end)
@@ -353,13 +353,13 @@ def show_count(place: Record, matching: np.ndarray) -> int:
         count += places.copies_in(place, kind)
         kind = cards.next_card(matching, kind + 1)
     pattern = count
-    for position in range(place.lined if place.form == ROW else 0):
+    for position in range(place.lined if place.form >= ROW else 0):
         card = card_at(place, position)
         hints, is_match = places.hints_of(place, card), cards.holds(matching, kind_of(card))
         for word in range(len(hints)):
             hints[word] |= ~matching[word] & ((1 << cards.WORD) - 1) if is_match else matching[word]
         pattern = mix(pattern, int(is_match))
-    for observer in range(tabletop.observers if tabletop.tracks and place.form != ROW else 0):
+    for observer in range(tabletop.observers if tabletop.tracks and place.form < ROW else 0):
         if not sees(place.known_by, observer):
             groups, pools = groups_of(tabletop, observer), pools_of(tabletop, observer)
             unplaced = count - _matches_in_known_positions(place, observer, matching)

@@ -23,7 +23,8 @@ EVERYONE = 0b1111111
 PIECE = 1024
 MOST_PIECES = 62
 
-UNORDERED, ORDERED_DECK, ORDERED_PILE, ROW = range(4)
+# The forms of a place. A market is a row that is face up and belongs to no seat.
+UNORDERED, ORDERED_DECK, ORDERED_PILE, ROW, MARKET = range(5)
 SHUFFLED = -1  # In place of a position in the line.
 SEEN_SHIFT = 32  # An entry of a line is a card, and above it the observers who know that card.
 CARD_STREAM, DIE_STREAM, FIRST_DECK_STREAM, LOT_STREAM = 0, 1, 2, 8

@@ -6,7 +6,7 @@ from deckwright.engine import places
 from deckwright.engine.jit import rule
 from deckwright.engine.knowledge import sees
 from deckwright.engine.records import Record
-from deckwright.kit.addresses import place_of
+from deckwright.kit.addresses import place_at, place_of
 from deckwright.kit.verbs import NO_CARD
 
 CARD, POSITION, SEAT, NUMBER, WORD, YES, HERO, NOTHING = range(8)
@@ -34,24 +34,38 @@ def card_as_seen(row: Record, position: int, seat: int) -> int:
 
 
 @rule
+def first_copy(row: Record, kind: int) -> int:
+    """In a market, a card's name means its first copy. Its twins go by their positions."""
+    for position in range(row.lined):
+        if places.kind_of(places.card_at(row, position)) == kind:
+            return places.card_at(row, position)
+    return kind
+
+
+@rule
 def option_card(s: Record, r: Record, action: int) -> int:
     """The card that the mover would choose, as far as it can see it, or NO_CARD."""
     if r.actions_[action, TYPE] == POSITION:
         row = place_of(s, r, r.actions_[action, ROW], s.mover)
         if r.actions_[action, VALUE] < row.lined:
             return card_as_seen(row, r.actions_[action, VALUE], s.mover)
-    return int(r.actions_[action, VALUE]) if r.actions_[action, TYPE] == CARD else NO_CARD
+    if r.actions_[action, TYPE] != CARD:
+        return NO_CARD
+    kind = int(r.actions_[action, VALUE])
+    return first_copy(place_at(s, s.market_), kind) if s.market_ else kind
 
 
 @rule
 def option_kind(s: Record, r: Record, action: int) -> int:
+    if r.actions_[action, TYPE] == CARD:
+        return int(r.actions_[action, VALUE])
     return places.kind_of(option_card(s, r, action))
 
 
 @rule
 def option_value(s: Record, r: Record, action: int) -> int:
     """What the choice would give, as far as the mover can see it."""
-    if r.actions_[action, TYPE] == POSITION:
+    if r.actions_[action, TYPE] in (CARD, POSITION):
         return option_card(s, r, action)
     if r.actions_[action, TYPE] == SEAT:
         return int((s.mover + r.actions_[action, VALUE]) % s.seats_)

@@ -69,6 +69,7 @@ class Blueprint:
                 )
         fields |= dict.fromkeys(self.of_kind(CardCount), (int, self.piece_room))
         fields |= {"ended_": int, "seats_": int, "teams_": int, "out_": int, "turn_seat_": int}
+        fields["market_"] = int  # The first word of a shared row that is being chosen from, or 0.
         if self.program:
             fields |= self.program.state_fields(self.most_seats)
         return state_record(**fields, tabletop_=TABLETOP, storage_=(int, LONGEST_STORAGE))

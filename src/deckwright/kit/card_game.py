@@ -1,6 +1,7 @@
 """An author's declaration of a game. `definition.py` derives the rest of the contract from it."""
 
 import keyword
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, overload
@@ -11,13 +12,13 @@ from deckwright.engine.places import MOST_PIECES
 from deckwright.engine.settings import Settings
 from deckwright.kit.card_sources import CardNumber, CardSource, ListedCards, told_apart
 from deckwright.kit.effects import Verb
-from deckwright.kit.parts import TEAM, Card, CardCount, Count, Deck, Hand, Part, Row
+from deckwright.kit.parts import TEAM, Card, CardCount, Count, Deck, Hand, Part, Place, Row
 from deckwright.kit.tabled_cards import TabledCards
 from deckwright.kit.tables import Table
 from deckwright.support.errors import InputError, check_range, suggest
 from deckwright.support.files import one_or_more
 
-MOST_MOVES, MOST_PARTS, LARGEST_TABLE = 500, 30, 6
+MOST_MOVES, MOST_PARTS, LARGEST_TABLE = 500, 40, 6
 _ENGINES = "seat", "my_move", "mover", "turn", "reward", "stalemate", "recall"
 
 
@@ -31,7 +32,7 @@ class CardGame:
         self,
         *,
         cards: Iterable[Card] | Callable[[Any], Iterable[Card]] | Table,
-        state: Mapping[str, Part],
+        state: Mapping[str, Part | Mapping[Any, Part]],
         seats: int | range = 2,
         teams: int | None = None,
         heroes: Table | None = None,
@@ -43,7 +44,8 @@ class CardGame:
         meant_to_be_bad: Sequence[str] = (),
         rules_version: int = 1,
     ) -> None:
-        self.parts, self.settings, self.teams = dict(state), settings, teams
+        self.parts, self.families = _spread_out(state)
+        self.settings, self.teams = settings, teams
         self.seat_counts = _seat_counts(seats)
         self.moves, self.rewards, self.rules_version = list(moves), rewards, rules_version
         self.lead, self.intended = lead, list(one_or_more(intended))
@@ -152,6 +154,30 @@ class CardGame:
                 f"{name} is drawn from {part.drawn_from!r}, which should be a Deck or Hand. "
                 + suggest(str(part.drawn_from), hidden)
             )
+
+
+def _spread_out(
+    state: Mapping[str, Part | Mapping[Any, Part]],
+) -> tuple[dict[str, Part], dict[str, dict[Any, str]]]:
+    """The plain parts, and for each dictionary of places the name that each key's place has."""
+    parts, families = dict[str, Part](), dict[str, dict[Any, str]]()
+    for name, part in state.items():
+        if not isinstance(part, Mapping):
+            parts[name] = part
+            continue
+        families[name] = {
+            key: re.sub(
+                r"\W+", "_", f"{key} {name}" if isinstance(key, str) else f"{name} {key}"
+            ).lower()
+            for key in part
+        }
+        are_alike = len({type(key) for key in part}) == len({*part.values()}) == 1
+        if not are_alike or not all(isinstance(each, Place) for each in part.values()):
+            raise InputError(f"{name} should have one kind of place for each word or each number.")
+        if clash := next((each for each in families[name].values() if each in state), None):
+            raise InputError(f"One of {name} would be named {clash}, which is taken.")
+        parts |= {families[name][key]: place for key, place in part.items()}
+    return parts, families
 
 
 def _seat_counts(seats: int | range) -> range:

@@ -58,7 +58,7 @@ class _Definer:
             [*roots, *(verb.function for verb in game.verbs)], self._is_authors
         )
         authors = [each for each in self._used if self._is_authors(each)]
-        check_for_slips(authors, game.parts, allows_words=self._is_sequential)
+        check_for_slips(authors, game, self._is_sequential)
         self._blueprint = self._draw_up(roots[0], authors)
         self._setups = dict[str, Setup]()
 
@@ -70,6 +70,7 @@ class _Definer:
         game, source = self._game, self._game.source
         words, parts = source.new_words(), game.parts.values()
         words.add(word for part in parts if isinstance(part, Count) for word in part.one_of)
+        words.add(key for keys in game.families.values() for key in keys if isinstance(key, str))
         if not self._is_sequential:
             self._check_plain_steps()
         elif game.moves:
@@ -99,6 +100,7 @@ class _Definer:
         if (
             isinstance(game.source, TabledCards)
             or has_rows
+            or game.families
             or any(of for _, of in game.option_numbers.values())
         ):
             raise InputError(

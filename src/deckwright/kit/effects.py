@@ -60,16 +60,28 @@ def read_effect(text: str, verbs: list[Verb]) -> list[Step]:
     for clause in tidy(text).split(";"):
         rest = clause.strip().rstrip(".")
         while rest.casefold() not in _NO_EFFECT:
+            rest = _with_figure_last(rest, verbs)
             verb = _verb_of(rest, verbs)
             rest = rest[len(verb.name) :]
-            # A comma ends a step too, unless it may be part of a card's name.
+            # A comma or a full stop ends a step too, unless it may be part of a card's name.
             has_name = any(each.name == CARD for each in verb.figures)
-            figures, _, rest = (rest, "", "") if has_name else rest.partition(",")
+            figures, rest = (
+                (rest, "") if has_name else [*re.split(r"[,.](?!\d)", rest, maxsplit=1), ""][:2]
+            )
             steps.append(Step(verb, _read_figures(verb, figures.split())))
             rest = rest.strip()
     if len(steps) > MOST_STEPS:
         raise ValueError(f"an effect may have at most {MOST_STEPS} steps.")
     return steps
+
+
+def _with_figure_last(clause: str, verbs: list[Verb]) -> str:
+    """Cards often say "+1 Trade" for "trade 1"."""
+    found = re.match(r"([+-]?\d+) +(.*)", clause)
+    if found is None:
+        return clause
+    length = len(_verb_of(found[2], verbs).name)
+    return f"{found[2][:length]} {found[1]}{found[2][length:]}"
 
 
 def _verb_of(clause: str, verbs: list[Verb]) -> Verb:
@@ -88,7 +100,7 @@ def _verb_of(clause: str, verbs: list[Verb]) -> Verb:
 def _read_figures(verb: Verb, words: list[str]) -> tuple[int | str, ...]:
     wrong = ValueError(
         f"{' '.join([verb.name, *words])!r} should be written {verb.usage!r}, "
-        "with a semicolon before the next step."
+        "with a semicolon before the next step. For a choice, write a verb that asks it."
     )
     figures: list[int | str] = []
     for at, parameter in enumerate(verb.figures):
@@ -100,8 +112,12 @@ def _read_figures(verb: Verb, words: list[str]) -> tuple[int | str, ...]:
                 kept -= 1
             name, words = words[: len(words) - kept], words[len(words) - kept :]
             figures.append(" ".join(name))
-        elif words and re.fullmatch(r"[+-]?\d{1,9}", words[0]):
-            figures.append(int(words.pop(0)))
+        elif words and re.fullmatch(r"[+-]?\d{1,9}|an?|one", words[0].lower()):
+            typed = words.pop(0)
+            figures.append(1 if typed.isalpha() else int(typed))
+            # The figure may be followed by what it counts, as in "draw 2 cards".
+            if words and words[0].lower().rstrip("s") in (parameter.name.rstrip("s"), CARD):
+                words.pop(0)
         else:
             raise wrong
     if words:

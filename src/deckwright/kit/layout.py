@@ -13,6 +13,7 @@ from deckwright.engine.settings import Settings
 from deckwright.kit.addresses import PLACE_WORDS
 from deckwright.kit.blueprint import Blueprint
 from deckwright.kit.parts import CardCount, Count, Deck, Place, Row
+from deckwright.kit.sequential.program import is_supply
 from deckwright.support.errors import InputError
 
 HEADER_WORDS = STATE_HEADER.itemsize // 8
@@ -126,6 +127,8 @@ class Layout:
             if part.ordered:
                 forms = {Row: places.ROW, Deck: places.ORDERED_DECK}
                 place.form = forms.get(type(part), places.ORDERED_PILE)
+            if isinstance(part, Row) and is_supply(part):
+                place.form = places.MARKET
 
     def _set_up_tabletop(self, tabletop: Record) -> None:
         blueprint = self.blueprint

@@ -10,7 +10,8 @@ from deckwright.kit import actions
 from deckwright.kit.actions import VALUE
 from deckwright.kit.addresses import count_at, place_of, words_at
 from deckwright.kit.blueprint import Blueprint
-from deckwright.kit.parts import Deck, Hand, Pile
+from deckwright.kit.parts import Deck, Hand
+from deckwright.kit.sequential.program import is_supply
 from deckwright.kit.setup import Setup
 from deckwright.kit.tabled_cards import CARDS, HEROES, TabledCards
 from deckwright.kit.verbs import holds
@@ -102,8 +103,8 @@ def option_groups(setup: Setup, names: Sequence[str]) -> dict[str, list[str]]:
 
 
 def picks_in(blueprint: Blueprint) -> Callable[[Record, Record, int], bool]:
-    """A card is picked if it lies in a face-up pile that belongs to no seat."""
-    shared = [name for name, pile in blueprint.of_kind(Pile).items() if not pile.each]
+    """A card is picked if it lies in a face-up place that belongs to no seat."""
+    shared = [name for name, part in blueprint.parts.items() if is_supply(part)]
     picking = blueprint.program.picking_choices(blueprint.parts) if blueprint.program else [0]
 
     def is_pick(s: Record, r: Record, action: int) -> bool:

@@ -63,6 +63,8 @@ class DerivedNumbers:
             self._numbers.of_situation[name] = Member(family, parameter, name, meaning)
 
     def _option(self, name: str, meaning: str, family: Family, parameter: int = 0) -> None:
+        if isinstance(self._numbers.of_situation.get(name), Member):  # A Count has that name.
+            name = f"card_{name}"
         if name not in self._numbers.names:
             self._numbers.of_option[name] = Member(family, parameter, name, meaning)
 

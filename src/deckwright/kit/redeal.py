@@ -57,7 +57,7 @@ def _demands(tabletop: Record, addresses: np.ndarray, seat: int) -> np.ndarray:
         demands[group, POSITION] = SHUFFLED
     for address in addresses:
         place = _place(address)
-        for position in range(place.lined if place.form == places.ROW else 0):
+        for position in range(place.lined if place.form >= places.ROW else 0):
             if not sees(knowers_at(place, position), seat):
                 _demand_position(demands, used, place, position)
                 used += 1
@@ -220,7 +220,7 @@ def _refill(
     for position in range(place.lined):
         if sees(knowers_at(place, position), seat):
             places.change_copies(place, kind_of(card_at(place, position)), 1)
-        elif place.form != places.ROW:
+        elif place.form < places.ROW:
             taken, loose = roll(chance, CARD_STREAM, loose), loose - 1
             _change_kind(place, position, shuffled[taken])
             shuffled[taken] = shuffled[loose]
@@ -264,7 +264,7 @@ def contradicted_place(layout: Layout, s: Record, redealt: Record, seat: int) ->
             card = card_at(after, position)
             if sees(knowers_at(before, position), seat):
                 is_same &= card == card_at(before, position)
-            elif before.form == places.ROW:
+            elif before.form >= places.ROW:
                 is_same &= not cards.holds(places.hints_of(before, card), kind_of(card))
         if not is_same:
             return spot.name

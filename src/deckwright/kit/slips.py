@@ -1,21 +1,21 @@
 """Ordinary Python that compiles but means something else here, found by reading the source."""
 
 import ast
-from collections.abc import Mapping
 from types import FunctionType
 
-from deckwright.compiler.routines import Routine
+import numpy as np
+
+from deckwright.compiler.routines import UNKNOWN, Routine
 from deckwright.compiler.syntax import RefusedError
 from deckwright.kit import verbs
-from deckwright.kit.parts import CardCount, Count, Part, Place
+from deckwright.kit.card_game import CardGame
+from deckwright.kit.parts import CardCount, Count, Place
+from deckwright.support.errors import suggest
 
 
-def check_for_slips(
-    functions: list[FunctionType], parts: Mapping[str, Part], allows_words: bool
-) -> None:
-    """Only sequential rules can name their words in quotes."""
+def check_for_slips(functions: list[FunctionType], game: CardGame, is_sequential: bool) -> None:
     for routine in map(Routine, functions):
-        reader = _Reader(parts, routine, allows_words)
+        reader = _Reader(game, routine, is_sequential)
         for node in ast.walk(routine.tree):
             if advice := reader.advice(node):
                 with routine.explained():
@@ -25,8 +25,10 @@ def check_for_slips(
 
 
 class _Reader:
-    def __init__(self, parts: Mapping[str, Part], routine: Routine, allows_words: bool) -> None:
-        self._parts, self._routine, self._allows_words = parts, routine, allows_words
+    def __init__(self, game: CardGame, routine: Routine, is_sequential: bool) -> None:
+        self._parts, self._stats, self._routine = game.parts, game.source.stat_names, routine
+        self._fields = [*game.parts, *game.families, "mover", "turn", "reward", "stalemate"]
+        self._is_sequential = is_sequential
         self._aliases: dict[str, tuple[str, bool]] = {}
         for node in ast.walk(routine.tree):
             match node:
@@ -49,6 +51,16 @@ class _Reader:
 
     def advice(self, node: ast.AST) -> str:
         match node:
+            case ast.Attribute(ast.Name("s"), name) if self._is_sequential:
+                hint = suggest(name, self._fields)
+                return "" if name in self._fields else f"The state has no part {name!r}. {hint}"
+            case ast.Attribute(ast.Name(card), stat) if self._is_sequential and self._is_card(node):
+                return f"A card is a number. For its {stat}, write r.{stat}[{card}]."
+            case ast.Return(ast.expr() as value) if (
+                self._is_sequential and self._routine.name == "rules"
+            ):
+                if self._routine.value_of(value) is not None and not isinstance(value, ast.Call):
+                    return "What `rules` returns is not read. End the game with win(s, seat)."
             case ast.Import() | ast.ImportFrom():
                 return "A rule cannot import. Move this to the top of the file."
             case ast.Call(ast.Attribute(ast.Name("random") | ast.Attribute(_, "random"))):
@@ -71,7 +83,7 @@ class _Reader:
                 self._is_cards(place)
             ):
                 return "A place is not a list. Use move(card, source, target) or deal(...)."
-            case ast.Compare(left, _, rights) if not self._allows_words and any(
+            case ast.Compare(left, _, rights) if not self._is_sequential and any(
                 map(_is_text, (left, *rights))
             ):
                 return (
@@ -85,6 +97,12 @@ class _Reader:
             case ast.Call(function, arguments) if self._is_verb(function):
                 return self._advice_on_verb(self._routine.value_of(function), arguments)
         return ""
+
+    def _is_card(self, node: ast.Attribute) -> bool:
+        is_variable = (
+            self._routine.value_of(node.value) is UNKNOWN and ast.unparse(node.value) != "r"
+        )
+        return is_variable and node.attr in self._stats and not hasattr(np.ndarray, node.attr)
 
     def _is_count(self, node: ast.AST) -> bool:
         node = node.value if isinstance(node, ast.Subscript) else node

@@ -156,7 +156,9 @@ class TabledCards(CardSource):
         parts = []
         for column in self.table.columns_of(int, bool, list, Effect, str):
             value = getattr(row, column)
-            if isinstance(value, bool | str):
+            if value and column in row.effect_columns_[1:]:
+                parts.append(f"{column.replace('_', ' ')}: {value}")
+            elif isinstance(value, bool | str):
                 parts += [column.replace("_", " ") if value is True else value] if value else []
             elif value or column == "cost":
                 parts.append(f"{column.replace('_', ' ')} {value}")

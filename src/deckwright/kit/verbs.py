@@ -141,6 +141,8 @@ def _who_can_tell(card: int, source: Record) -> int:
 
 @shared_rule
 def _move(card: int, source: Record, target: Record, face_up: bool, end: int) -> int:
+    if card < 0:
+        raise RulesError("There is no card to move. Test the choice or the deal for NO_CARD first.")
     if not holds(source, card):
         raise RulesError("A card was moved from a place that does not hold it.")
     shown_to = places.EVERYONE if face_up else _who_can_tell(card, source)
@@ -189,7 +191,7 @@ def _deal(chance: Record, source: Record, target: Record, wanted: int, face_up: 
     tabletop_of(source).untouched_chance = 0
     for _ in range(min(wanted, int(source.size))):
         position = _top_position(source)
-        if source.form == ROW:
+        if source.form >= ROW:
             position = pick(chance, places.stream_of(source), int(source.size))
         if position == SHUFFLED:
             kind = places.random_kind(chance, source)

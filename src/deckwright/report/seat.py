@@ -126,10 +126,11 @@ class Seat:
 
     def _label(self, number: str, action: int) -> Text:
         game = self._table.game
-        note = game.card_notes.get(game.action_cards[action])
-        return self._text(
-            f"{number:>2}. {self._table.label(action)}" + (f" ({note})" if note else "")
-        )
+        label, card = self._table.label(action), game.action_cards[action]
+        if not card and label != game.action_names[action]:  # It names a card in a row.
+            card = max((each for each in game.card_notes if each in label), key=len, default="")
+        note = game.card_notes.get(card)
+        return self._text(f"{number:>2}. {label}" + (f" ({note})" if note else ""))
 
     def _give_hint(self, options: Mapping[str, int]) -> None:
         action, reason = self._coach.hint(self._table)

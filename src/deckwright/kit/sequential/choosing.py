@@ -1,7 +1,7 @@
 """What translated rules call to put a choice to a seat, list its options and take its answer."""
 
 from deckwright.compiler.faults import RulesError
-from deckwright.compiler.intrinsics import lowest_bit
+from deckwright.compiler.intrinsics import address_of, lowest_bit
 from deckwright.engine import events, knowledge, places
 from deckwright.engine.cards import WORD
 from deckwright.engine.jit import rare_rule, rule
@@ -20,16 +20,18 @@ SEALED_ACTION, SEALED_ANSWER, SEALED_IS_PRIVATE = range(3)
 @rule
 def begin_choice(s: Record, seat: int, choice: int) -> None:
     check_seat(s, seat)
-    s.mover, s.choice_, s.is_private_ = seat, choice, 0
+    s.mover, s.choice_, s.is_private_, s.market_ = seat, choice, 0, 0
 
 
 @rule
 def look_at(s: Record, place: Record) -> int:
     """To choose a card by its name, the mover must see the place. It gives the number of cards."""
-    if place.form != places.ROW and place.seen_by != places.EVERYONE:
+    if place.form < places.ROW and place.seen_by != places.EVERYONE:
         s.is_private_ = 1
         if not knowledge.sees(place.seen_by, s.mover):
             knowledge.show_all(place, 1 << s.mover)
+    if place.form == places.MARKET and s.market_ == 0:
+        s.market_ = (address_of(place) - address_of(s)) // 8
     return int(place.size)
 
 
@@ -47,14 +49,21 @@ def pause(s: Record, site: int, cards: int, is_sealed: int) -> bool:
 
 @rule
 def offer_place(options: Record, s: Record, r: Record, place: Record) -> None:
-    if place.form == places.ROW:
+    if place.form >= places.ROW:
         action = r.first_action_[s.choice_, POSITION]
         row = place_of(s, r, r.actions_[action, actions.ROW], s.mover)
         while row.index != place.index:
             action += int(row.room)
             row = place_of(s, r, r.actions_[action, actions.ROW], s.mover)
+        is_by_name = address_of(place) == address_of(s) + 8 * s.market_
         for position in range(place.lined):
-            offer(options, action + position)
+            card = places.card_at(place, position)
+            if is_by_name and card == actions.first_copy(place, places.kind_of(card)):
+                offer(
+                    options, r.first_action_[s.choice_, CARD] + r.listed_at_[places.kind_of(card)]
+                )
+            else:
+                offer(options, action + position)
         return
     first, kinds = r.first_action_[s.choice_, CARD], places.kinds_of(place)
     for word in range(len(kinds)):

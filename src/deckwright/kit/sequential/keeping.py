@@ -1,4 +1,4 @@
-"""How translated rules keep their variables across a choice, and read cards in rows."""
+"""What translated rules call to keep their variables across a choice, and other small needs."""
 
 import numpy as np
 
@@ -84,3 +84,19 @@ def piece_to_mark(s: Record, card: int) -> int:
 @rule
 def effect_entry(r: Record, step: int, column: int) -> int:
     return int(np.int64(r.effects_[step, column]))
+
+
+@rule
+def any_of(items: list[bool]) -> bool:
+    for item in items:  # noqa: SIM110
+        if item:
+            return True
+    return False
+
+
+@rule
+def all_of(items: list[bool]) -> bool:
+    for item in items:  # noqa: SIM110
+        if not item:
+            return False
+    return True

@@ -43,7 +43,8 @@ class Choice:
 
     def has_kinds(self, parts: Mapping[str, Part]) -> bool:
         """Whether cards are chosen by their names, and not only by their positions."""
-        return self.has_any_card or len(self.places) > len(self.rows(parts))
+        is_market = any(is_supply(parts[name]) for name in self.places)
+        return self.has_any_card or is_market or len(self.places) > len(self.rows(parts))
 
 
 class Kept(NamedTuple):
@@ -82,14 +83,14 @@ class Program:
 
     def piles_chosen_from(self, parts: Mapping[str, Part]) -> list[str]:
         chosen = {name for choice in self.choices for name in choice.places}
-        return [name for name in parts if name in chosen and _is_supply(parts[name])]
+        return [name for name in parts if name in chosen and is_supply(parts[name])]
 
     def picking_choices(self, parts: Mapping[str, Part]) -> list[int]:
         """Those that take a card from what is on offer to everyone."""
         return [
             number
             for number, choice in enumerate(self.choices)
-            if choice.places and all(_is_supply(parts[name]) for name in choice.places)
+            if choice.places and all(is_supply(parts[name]) for name in choice.places)
         ]
 
     def playing_choice(self, parts: Mapping[str, Part]) -> int | None:
@@ -105,5 +106,6 @@ class Program:
         return min(by_kind, key=rank, default=None)
 
 
-def _is_supply(part: Part) -> bool:
-    return isinstance(part, Pile) and not part.each
+def is_supply(part: Part) -> bool:
+    """Whether it has face-up cards that belong to no seat."""
+    return isinstance(part, Pile | Row) and part.seen_by == "everyone" and not part.each

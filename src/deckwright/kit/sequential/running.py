@@ -40,7 +40,7 @@ def sequential_steps(program: Program) -> Steps:
         if s.site_ == 0 or s.ended_:
             survivors_win(s)
             forget(s, 0, len(s.locals_))
-            s.site_ = s.is_private_ = s.is_sealed_ = 0
+            s.site_ = s.market_ = s.is_private_ = s.is_sealed_ = 0
             s.choice_ = -1
         end_step(s)
 

@@ -4,8 +4,10 @@ import ast
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from deckwright.compiler.hoisting import is_reference
 from deckwright.compiler.routines import Routine
 from deckwright.compiler.syntax import RefusedError, expression
+from deckwright.kit import verbs
 from deckwright.kit.card_game import CardGame
 from deckwright.kit.card_sources import CardNumber
 from deckwright.kit.parts import CardCount, Row
@@ -61,7 +63,14 @@ class Speller(ast.NodeTransformer):
     def visit_Call(self, node: ast.Call) -> Any:
         called = self._routine.value_of(node.func)
         if called is print:
+            node.args = [
+                each if isinstance(each, ast.Constant) else self.visit(each) for each in node.args
+            ]
             return node
+        if called is any or called is all:  # Numba has neither.
+            node.func = expression(f"{called.__name__}_of_", node)
+        if any(called is each for each in (verbs.move, verbs.put_on_top, verbs.put_at_bottom)):
+            self._pick_the_source(node)
         if ask := Ask.of(self._routine, node):  # Only the opening of a sealed choice is left.
             choice = self._choice(ask.name, node)
             opened = expression(f"unseal_(s, SEAT, {choice})", node, SEAT=ask.given["seat"])
@@ -71,6 +80,21 @@ class Speller(ast.NodeTransformer):
             self.recalls_answers = True
             return expression(f"int(s.last_answers_[{self._choice(name, node)}]) - 1", node)
         return self.generic_visit(node)
+
+    def _pick_the_source(self, call: ast.Call) -> None:
+        """Of a tuple of places, the first that holds the card."""
+        match call.args:
+            case [card, ast.Tuple([*earlier, source]), *_]:
+                if not is_reference(card):
+                    raise RefusedError("Put the card in a variable on a line above.", call)
+                for place in reversed(earlier):
+                    template = "PLACE if holds_(PLACE, CARD) else OTHER"
+                    source = expression(template, call, PLACE=place, CARD=card, OTHER=source)
+                call.args[1] = source
+
+    def visit_GeneratorExp(self, node: ast.GeneratorExp) -> Any:
+        """Numba compiles only the form in square brackets."""
+        return self.generic_visit(ast.copy_location(ast.ListComp(node.elt, node.generators), node))
 
     def _choice(self, name: Any, node: ast.AST) -> int:
         if name not in self._choices:

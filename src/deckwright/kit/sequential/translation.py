@@ -14,8 +14,9 @@ from deckwright.engine.places import kind_of
 from deckwright.kit import actions, seating, verbs
 from deckwright.kit.card_game import CardGame
 from deckwright.kit.parts import Place
-from deckwright.kit.sequential import asking, choosing, keeping
+from deckwright.kit.sequential import asking, choosing, families, keeping
 from deckwright.kit.sequential.asks import OPENED, SEALED, Ask, is_marked
+from deckwright.kit.sequential.families import FamilyWriter
 from deckwright.kit.sequential.frames import Frame, gives_a_value, leaving
 from deckwright.kit.sequential.heroes import seat_heroes
 from deckwright.kit.sequential.program import MOST_CHOICES, Choice, Kept, Program
@@ -32,13 +33,13 @@ RULES = "rules"
 # What the generated code may call, each by its name and an underscore.
 _HELPERS: dict[str, Any] = {
     f"{name}_": function
-    for module in (choosing, keeping)
+    for module in (choosing, families, keeping)
     for name, function in vars(module).items()
     if isinstance(function, FunctionType)
 } | {
     f"{each.__name__}_": each
     for each in (
-        *(seating.begin_turns, seating.next_turn, seating.seats, verbs.move, kind_of),
+        *(seating.begin_turns, seating.next_turn, seating.seats, verbs.move, verbs.holds, kind_of),
         *(actions.option_value, asking.choose_card, seat_heroes),
     )
 }
@@ -151,6 +152,7 @@ class _Translator:
             *(name for name in parts if not isinstance(parts[name], Place)),
         ]
         self._check_uses(function, routine)
+        FamilyWriter(self._game.families).visit(routine.tree)
         loops = LoopWriter(routine, pauses)
         loops.visit(routine.tree)
         self._has_turn_limit |= loops.has_turn_limit
