@@ -195,8 +195,13 @@ def offer(options: Record, action: int, legal: bool = True) -> None:
 @rule
 def sort_options(options: Record) -> None:
     """Put what was offered in any order into rising order, once each."""
-    kept = 0
-    for index in range(options.count):
+    kept = min(options.count, 1)
+    while (
+        kept < options.count
+        and options.actions[np.uint64(kept - 1)] < options.actions[np.uint64(kept)]
+    ):
+        kept += 1
+    for index in range(kept, options.count):
         action, place = options.actions[index], kept
         while place > 0 and options.actions[place - 1] > action:
             place -= 1

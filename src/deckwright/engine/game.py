@@ -41,6 +41,7 @@ _LINKS = record(
     option_numbers=int,
     seats=int,
     state_words=int,
+    knowledge_start=int,
     keyed_words=int,  # With `keyed_count`, the address of the words that a state's key reads.
     keyed_count=int,
     observation_size=int,
@@ -309,6 +310,7 @@ class Game:
         linked["option_numbers"] = len(numbers.of_option)
         linked["seats"] = self.seats
         linked["state_words"] = self.state_type.itemsize // 8
+        linked["knowledge_start"] = self.knowledge_start
         linked["observation_size"] = self.observation_size
         linked["scaling"] = self._scaling.ctypes.data
         linked["worst_reward"] = self.reward_range[0]

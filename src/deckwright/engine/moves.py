@@ -26,7 +26,8 @@ def state_words(game: Record, state: Record) -> np.ndarray:
 
 @rule
 def start(game: Record, state: Record, chance: Record) -> None:
-    clear(state_words(game, state))
+    words = game.state_words if game.tracks_knowledge else game.knowledge_start
+    clear(array_at(address_of(state), words, np.int64))
     state.tracks_knowledge_ = game.tracks_knowledge != 0
     if game.start:
         call(game.start, (state, game.rules, chance))

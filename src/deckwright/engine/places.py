@@ -87,6 +87,13 @@ def kinds_of(place: Record) -> np.ndarray:
 
 
 @rule
+def one_word_of(place: Record) -> np.ndarray:
+    """`kinds_of` in a game of up to 63 kinds. Its length is fixed, so loops over it vanish."""
+    kinds: np.ndarray = array_at(_cards_address(place), 1, np.int64)
+    return kinds
+
+
+@rule
 def bag_of(place: Record) -> np.ndarray:
     tabletop = tabletop_of(place)
     start = _cards_address(place) + 8 * int(tabletop.set_words)
@@ -138,6 +145,8 @@ def knowers_at(place: Record, position: int) -> int:
 @rule
 def next_kind(place: Record, start: int) -> int:
     """The lowest kind that it holds from `start` on, or -1."""
+    if tabletop_of(place).set_words == 1:
+        return cards.next_card(one_word_of(place), start)
     return cards.next_card(kinds_of(place), start)
 
 

@@ -6,9 +6,11 @@ from deckwright.compiler.faults import RulesError
 from deckwright.compiler.intrinsics import array_at
 from deckwright.engine import cards, events, knowledge, places
 from deckwright.engine.chance import CHANCE, choose, pick
+from deckwright.engine.contract import MOST_ACTIONS
 from deckwright.engine.jit import rare_rule, rule, shared_rule
 from deckwright.engine.knowledge import AS_USUAL, AT_BOTTOM, ON_TOP
 from deckwright.engine.places import (
+    CARD_STREAM,
     DIE_STREAM,
     PIECE,
     ROW,
@@ -16,7 +18,9 @@ from deckwright.engine.places import (
     card_at,
     copies_in,
     kind_of,
+    kinds_of,
     next_kind,
+    one_word_of,
     tabletop_of,
 )
 from deckwright.engine.records import Record
@@ -99,6 +103,19 @@ def top_card(place: Record) -> int:
 
 
 @rule
+def _is_plain_set(place: Record) -> bool:
+    """Whether the game is small, with no copies and no order, and no knowledge is being kept."""
+    tabletop = tabletop_of(place)
+    is_small = tabletop.bag_words == 0 and tabletop.set_words == 1
+    return bool(is_small) and not (tabletop.tracks or events.is_heard())
+
+
+@rule
+def _recount(source: Record, target: Record) -> None:
+    source.size, target.size = cards.count(one_word_of(source)), cards.count(one_word_of(target))
+
+
+@rule
 def _check_card(card: int, place: Record) -> None:
     if not 0 <= card < tabletop_of(place).kinds:
         raise RulesError("That is not one of the game's cards, which go from 0 to r.cards - 1.")
@@ -119,6 +136,10 @@ def fill(place: Record, size: int) -> None:
         raise RulesError("The game has fewer cards than that. Use r.cards for all of them.")
     if place.size:
         knowledge.clear(place)
+    if _is_plain_set(place):
+        cards.fill(one_word_of(place), size)
+        place.size = max(size, 0)
+        return
     copies = array_at(tabletop.copies, int(tabletop.kinds), np.int64)
     is_watched = tabletop.tracks or events.is_heard()
     for kind in range(size):
@@ -153,6 +174,10 @@ def _move(card: int, source: Record, target: Record, face_up: bool, end: int) ->
 @rule
 def move(card: int, source: Record, target: Record, face_up: bool = False) -> int:
     """It gives the card as it lies in the target, which in a row tells it from its twins."""
+    if _is_plain_set(source) and cards.holds(one_word_of(source), card):
+        cards.move(card, one_word_of(source), one_word_of(target))
+        _recount(source, target)
+        return int(card)
     return _move(card, source, target, bool(face_up), AS_USUAL)
 
 
@@ -168,7 +193,11 @@ def put_at_bottom(card: int, source: Record, target: Record, face_up: bool = Fal
 
 @rule
 def move_all(source: Record, target: Record) -> None:
-    knowledge.pour(source, target)
+    if _is_plain_set(source) and source.index != target.index:
+        cards.pour(one_word_of(source), one_word_of(target))
+        _recount(source, target)
+    else:
+        knowledge.pour(source, target)
 
 
 @rule
@@ -189,6 +218,13 @@ def shuffle(deck: Record) -> None:
 def _deal(chance: Record, source: Record, target: Record, wanted: int, face_up: bool) -> int:
     card, shown_to = NO_CARD, places.EVERYONE if face_up else 0
     tabletop_of(source).untouched_chance = 0
+    if _is_plain_set(source):
+        drawn, held = one_word_of(source), one_word_of(target)
+        for _ in range(min(wanted, int(source.size))):
+            card = cards.draw(chance, CARD_STREAM, drawn)
+            cards.add(held, card)
+        _recount(source, target)
+        return card
     for _ in range(min(wanted, int(source.size))):
         position = _top_position(source)
         if source.form >= ROW:
@@ -305,7 +341,9 @@ def offer(options: Record, action: int, legal: bool = True) -> None:
 
 @rule
 def offer_cards(options: Record, place: Record) -> None:
-    card = next_kind(place, 0)
-    while card != NO_CARD:
-        offer(options, card)
-        card = next_kind(place, card + 1)
+    if options.count + min(place.size, tabletop_of(place).kinds) > MOST_ACTIONS:
+        raise RulesError("More than 1,024 options were offered at once.")
+    if _is_plain_set(place):
+        cards.offer_each(options, 0, one_word_of(place))
+    else:
+        cards.offer_each(options, 0, kinds_of(place))
