@@ -329,6 +329,29 @@ def test_setup_code_is_ordinary_python_even_if_it_compares_text(game_file, uncom
     assert "Pile: Jab \N{MULTIPLICATION SIGN}60" in table.describe(0)
 
 
+def test_a_file_that_only_some_settings_read_is_part_of_the_game(game_file, uncompiled, tmp_path):
+    path = game_file("""
+        from pathlib import Path
+
+        class Rules(Settings):
+            listed: bool = setting(False, "Whether the copies come from a file.")
+
+        def cards(r):
+            copies = Path(__file__).with_name("copies.txt").read_text() if r.listed else 1
+            return [Card("Jab", copies=int(copies))]
+
+        game = CardGame(settings=Rules, cards=cards, state={"pile": Pile()})
+
+        def rules(s, r, chance):
+            fill(s.pile, r.cards)
+            choose_card(s, 0, "take", s.pile)
+    """)
+    for copies in (2, 3):
+        (tmp_path / "copies.txt").write_text(str(copies))
+        game = load_game(path, {"listed": True})
+        assert (Table(game).state.pile.size, "copies.txt" in game.files) == (copies, True)
+
+
 MARKET = """
 game = CardGame(
     cards=[Card("Cutter", copies=2, cost=2, trade=4, suit=0), Card("Pod", cost=1, trade=1, suit=1)],

@@ -36,7 +36,7 @@ def _definition(program: Program) -> Definition:
     if isinstance(definition := vars(program.module).get("DEFINITION"), Definition):
         return definition
     try:
-        return define(program.module, path.stem.replace("_", "-"))
+        return define(program.module, path.stem.replace("_", "-"), program.running)
     except InputError as error:
         is_located = ", line " in str(error)
         raise InputError(str(error) if is_located else f"{path}: {error}") from None

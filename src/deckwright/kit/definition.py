@@ -1,5 +1,6 @@
 """From an author's declaration and functions to the engine's whole contract."""
 
+import contextlib
 import inspect
 from collections.abc import Callable
 from pathlib import Path
@@ -33,19 +34,25 @@ from deckwright.kit.tabled_cards import TabledCards
 from deckwright.support.errors import InputError, check_range, suggest
 from deckwright.support.user_code import is_users
 
+Running = Callable[[], contextlib.AbstractContextManager[Any]]
+
 KEPT_SETUPS = 32
 _SHOWING = {verbs.show, verbs.show_card, verbs.show_count, verbs.peek, verbs.chance_in}
 
 
-def define(module: ModuleType, game_id: str) -> Definition:
+def define(
+    module: ModuleType, game_id: str, running: Running = contextlib.nullcontext
+) -> Definition:
+    """The author's setup code is called inside `running`, where it finds its helpers and files."""
     games = [each for each in vars(module).values() if isinstance(each, CardGame)]
     if len(dict.fromkeys(games)) != 1:
         raise InputError("The file should make one CardGame. Start from: deckwright new NAME")
-    return _Definer(games[0], module).definition(game_id)
+    return _Definer(games[0], module, running).definition(game_id)
 
 
 class _Definer:
-    def __init__(self, game: CardGame, module: ModuleType) -> None:
+    def __init__(self, game: CardGame, module: ModuleType, running: Running) -> None:
+        self._running = running
         self._game, self._module, self._file = game, module, str(module.__file__)
         functions = vars(module)
         self._is_sequential = not all(name in functions for name in STEP_FUNCTIONS) and (
@@ -112,13 +119,14 @@ class _Definer:
         """The setups of the latest few settings are kept, because each is asked for many times."""
         key = settings.model_dump_json()
         if (setup := self._setups.get(key)) is None:
-            setup = Setup(self._blueprint, settings)
+            with self._running():
+                setup = Setup(self._blueprint, settings)
             self._setups = dict([*self._setups.items()][-KEPT_SETUPS:]) | {key: setup}
         return setup
 
     def _settings_class(self) -> type[Settings]:
         game, counts, setup = self._game, self._game.seat_counts, self._setup
-        fields: dict[str, Any] = {}
+        blueprint, fields = self._blueprint, dict[str, Any]()
         if len(counts) > 1 and PLAYERS not in game.settings.model_fields:
             most = min(counts[-1], MOST_SEATS)
             fields[PLAYERS] = int, setting(counts[0], "The number of players.", counts[0], most)
@@ -131,16 +139,14 @@ class _Definer:
         class WithCards(game.settings):  # type: ignore[name-defined, misc]
             @model_validator(mode="after")
             def _can_be_set_up(self) -> Self:
-                check_range(
-                    PLAYERS,
-                    getattr(self, PLAYERS) if len(counts) > 1 else counts[0],
-                    counts[0],
-                    counts[-1],
-                )
+                check_range(PLAYERS, blueprint.seats(self), counts[0], counts[-1])
                 setup(self)
                 return self
 
             def derived(self) -> dict[str, Any]:
+                if isinstance(game.source, ListedCards):
+                    # A file that `cards` reads is part of the identity, so it is read again.
+                    game.source.under(self, blueprint.words)
                 return {**super().derived(), **setup(self).rules}
 
         made: type[Settings] = create_model(game.settings.__name__, __base__=WithCards, **fields)
@@ -273,18 +279,30 @@ class _Definer:
             card_notes=lambda settings: by_card(settings, lambda kinds: kinds.notes),
             card_faces=lambda settings: by_card(settings, lambda kinds: kinds.families),
             bots=game.bots,
-            sides=levers.heroes_in() if blueprint.has_heroes else None,
-            lead=levers.lead_in(blueprint, game.lead) if game.lead else None,
-            costs=levers.costs_in(blueprint, setup)
-            if levers.COST in blueprint.cards.plain_stats
-            else None,
-            option_groups=(lambda settings, names: levers.option_groups(setup(settings), names))
-            if program
-            else None,
-            intended=game.intended,
-            meant_to_be_bad=game.meant_to_be_bad,
-            is_pick=levers.picks_in(blueprint),
-            own_numbers=self._own_numbers(numbers),
-            can_stall=seating.end_in_stalemate in self._used
-            or bool(program and program.has_turn_limit),
+            **self._for_audits(numbers),
         )
+
+    def _for_audits(self, numbers: Numbers) -> dict[str, Any]:
+        game, blueprint, program, setup = (
+            self._game,
+            self._blueprint,
+            self._blueprint.program,
+            self._setup,
+        )
+        has_turn_limit = program is not None and program.has_turn_limit
+        fields = {
+            "intended": game.intended,
+            "meant_to_be_bad": game.meant_to_be_bad,
+            "is_pick": levers.picks_in(blueprint),
+            "own_numbers": self._own_numbers(numbers),
+            "can_stall": has_turn_limit or seating.end_in_stalemate in self._used,
+        }
+        if blueprint.has_heroes:
+            fields["sides"] = levers.heroes_in()
+        if game.lead:
+            fields["lead"] = levers.lead_in(blueprint, game.lead)
+        if levers.COST in blueprint.cards.plain_stats:
+            fields["costs"] = levers.costs_in(blueprint, setup)
+        if program:
+            fields["option_groups"] = lambda settings, names: levers.option_groups(setup(settings))
+        return fields

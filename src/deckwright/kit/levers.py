@@ -1,6 +1,6 @@
 """What an audit may change in a declared game: who leads, which card is in hand, and its cost."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any
 
 from deckwright.engine import knowledge, places
@@ -77,7 +77,7 @@ def _plays(setup: Setup) -> dict[str, list[int]]:
     return found
 
 
-def option_groups(setup: Setup, names: Sequence[str]) -> dict[str, list[str]]:
+def option_groups(setup: Setup) -> dict[str, list[str]]:
     """The options of sequential rules that could have no use: named moves, and uses of cards.
 
     Where cards have costs, all the ways to take one from a supply are one option, and to discard
