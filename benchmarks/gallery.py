@@ -1,5 +1,6 @@
 """Dominion beside pyminion, and each gallery game's compile: python benchmarks/gallery.py"""
 
+import functools
 import logging
 import os
 import statistics
@@ -38,7 +39,9 @@ def ours(games):
     deckwright.match("dominion", "big-money", "big-money", games=games, threads=1)
 
 
-def pyminions(games):
+def pyminions(games, is_logging):
+    # As installed, it makes a log record of every move, even when none is shown.
+    logging.disable(logging.NOTSET if is_logging else logging.INFO)
     kingdom = [getattr(base, name) for name in KINGDOM.split()]
     game = Game([BigMoney("a"), BigMoney("b")], [base.base_set], kingdom, log_stdout=False)
     Simulator(game, games).run()
@@ -73,22 +76,22 @@ def compile_row(results, game):
 
 def main():
     use_one_core()
-    logging.disable(logging.INFO)  # pyminion would spend much of its time on log records.
     results = Results("What", "Ours", "Beside it")
-    rates = take_turns(
-        {
-            "ours": lambda: games_a_second(ours, 60_000),
-            "pyminion": lambda: games_a_second(pyminions, 500),
-        }
-    )
-    ratio = median_ratio(rates["ours"], rates["pyminion"])
-    results.row(
-        "Games of Dominion a second, between money bots",
-        f"{statistics.median(rates['ours']):,.0f}",
-        f"pyminion {statistics.median(rates['pyminion']):,.0f}; {ratio:.0f} times",
-        target="100 times",
-        holds=ratio >= 100,
-    )
+    peers = {"pyminion as installed": True, "pyminion with logging disabled": False}
+    runs = {"ours": functools.partial(games_a_second, ours, 60_000)}
+    for name, is_logging in peers.items():
+        play = functools.partial(pyminions, is_logging=is_logging)
+        runs[name] = functools.partial(games_a_second, play, 500)
+    rates = take_turns(runs)
+    for name in peers:
+        ratio = median_ratio(rates["ours"], rates[name])
+        results.row(
+            "Games of Dominion a second, between money bots",
+            f"{statistics.median(rates['ours']):,.0f}",
+            f"{name}, {statistics.median(rates[name]):,.0f}: {ratio:.0f} times",
+            target="100 times",
+            holds=ratio >= 100,
+        )
     for game in gallery_ids():
         compile_row(results, game)
     results.finish()

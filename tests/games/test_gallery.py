@@ -9,6 +9,7 @@ import pytest
 
 import deckwright
 from deckwright import InputError, Table, load_game
+from deckwright.agents.loading import load_player
 from deckwright.engine.chance import CHANCE
 from deckwright.games import gallery
 from deckwright.kit import cards_in, count
@@ -41,6 +42,15 @@ def test_dominion_agrees_with_a_separate_implementation(first, second, score, er
     result = deckwright.match("dominion", first, second, fixed_seats=True, games=games)
     ours = math.sqrt(score * (1 - score) / games)
     assert abs(result.score.mean - score) < 4 * math.hypot(error, ours)
+
+
+def test_games_between_bots_go_the_same_whether_or_not_knowledge_is_kept():
+    game = load_game("dominion")
+    players = [load_player(game, name) for name in ("witch", "random")]
+    quick = deckwright.match(game, *players, games=300)
+    game.linked_without_knowledge = game.linked
+    slow = deckwright.match(game, *players, games=300)
+    assert (quick.mean, quick.decisions) == (slow.mean, slow.decisions)
 
 
 def test_goofspiel_replays_openspiels_games():

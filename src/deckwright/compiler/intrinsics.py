@@ -34,6 +34,13 @@ def call(address: int, arguments: tuple[Any, ...]) -> int:
     return int(function(*arguments) or 0)
 
 
+def call_with_spares(address: int, arguments: tuple[Any, ...]) -> int:
+    """The same for a function that may take only the first few. It never looks at the rest."""
+    function = _python_functions[address]
+    assert function is not None
+    return call(address, arguments[: function.__code__.co_argcount])
+
+
 def array_at(address: int, shape: int | tuple[int, int], dtype: Any) -> Any:
     """The array that starts at this address. Its owner must keep it alive."""
     size = math.prod(map(int, shape)) if isinstance(shape, tuple) else int(shape)
@@ -150,6 +157,7 @@ def _lowest_bit(typing_context: Any, word: Any) -> Any:
 
 
 register_intrinsic(call, _call)
+register_intrinsic(call_with_spares, _call)
 register_intrinsic(array_at, _array_at)
 register_intrinsic(count_bits, _count_bits)
 register_intrinsic(lowest_bit, _lowest_bit)

@@ -19,6 +19,8 @@ from deckwright.compiler.linking import register_helper, register_shared
 
 COMPILING = not numba.config.DISABLE_JIT
 
+_GIVEN_USERS_INDICES = "kit.verbs", "kit.seating", "kit.decks", "kit.sequential.heroes"
+
 _registered: set[Callable[..., Any]] = set()
 _checked: set[Callable[..., Any]] = set()
 
@@ -55,12 +57,13 @@ def _address(result: Any) -> int:
 def _guards(function: Callable[..., Any], allocates: bool = False) -> dict[str, bool]:
     """A user's own rules have their indices checked, so that a slip cannot corrupt memory.
 
-    Ours count references only if they make or return an array, because counting is slow.
+    Outside the kit, ours count references only if they make or return an array: counting is slow.
     """
     package, _, rest = function.__module__.partition(".")
-    is_ours = package == "deckwright" and not rest.startswith("kit.")
-    if not is_ours or function in _checked:
+    if package != "deckwright" or function in _checked or rest in _GIVEN_USERS_INDICES:
         return {"_nrt": True, "boundscheck": True}
+    if rest.startswith("kit."):
+        return {"_nrt": True}
     return {"_nrt": allocates or function.__annotations__.get("return") is np.ndarray}
 
 

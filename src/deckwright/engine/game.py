@@ -35,8 +35,7 @@ _LINKS = record(
     position=int,  # With `option`, 0 unless the game merges positions.
     option=int,
     numbers=(int, contract.MOST_NUMBERS),
-    is_member=(np.int8, contract.MOST_NUMBERS),  # If so, that function takes a parameter.
-    parameters=(int, contract.MOST_NUMBERS),
+    parameters=(int, contract.MOST_NUMBERS),  # For each number that is a `Member`.
     situation_numbers=int,
     option_numbers=int,
     seats=int,
@@ -298,7 +297,6 @@ class Game:
         linked["numbers"][0, : len(counters)] = addresses[len(hooks) :]
         for place, number in enumerate((numbers.of_situation | numbers.of_option).values()):
             if isinstance(number, Member):
-                linked["is_member"][0, place] = True
                 linked["parameters"][0, place] = number.parameter
         if self.knowledge and self.knowledge.is_observed:
             linked["tracks_knowledge"], linked["witnessed"] = True, self.knowledge_start

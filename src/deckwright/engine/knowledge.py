@@ -134,6 +134,12 @@ def _line_up(card: int, target: Record, seen_by: int, end: int) -> int:
     return card
 
 
+@rule
+def _note_who_saw(source: Record, target: Record, seen_by: int) -> None:
+    source.known_by = int(source.known_by) & seen_by if source.size else EVERYONE
+    target.known_by = int(target.known_by) & seen_by
+
+
 @rare_rule
 def transfer(
     kind: int, source: Record, position: int, target: Record, shown_to: int, end: int
@@ -149,8 +155,7 @@ def transfer(
     events.report(events.MOVED, source.index, target.index, kind, 1, seen_by)
     places.change_copies(source, kind, -1)
     places.change_copies(target, kind, 1)
-    source.known_by = int(source.known_by) & seen_by if source.size else EVERYONE
-    target.known_by = int(target.known_by) & seen_by
+    _note_who_saw(source, target, seen_by)
     if card >= PIECE and target.form < ROW:
         places.free_piece(source, card)
         card = kind
@@ -161,6 +166,42 @@ def transfer(
         will_know = seen_by if is_lined else int(target.seen_by)
         _track_transfer(kind, source, target, knew, seen_by, will_know)
     return card
+
+
+@rule
+def is_unwatched(source: Record, target: Record) -> bool:
+    """Whether cards with copies can go between them with no order, belief or story to keep."""
+    tabletop = tabletop_of(source)
+    is_simple = tabletop.bag_words > 0 and source.room == 0 and target.room == 0
+    return bool(is_simple) and not (tabletop.tracks or events.is_heard())
+
+
+@rule
+def transfer_unwatched(kind: int, source: Record, target: Record, shown_to: int) -> None:
+    """All that is left of `transfer` between such places. Most games between bots need no more."""
+    seen_by = shown_to | int(source.seen_by) | int(target.seen_by)
+    seen_by |= int(source.known_by) if source.size == 1 else 0
+    places.shift_copy(kind, source, target)
+    _note_who_saw(source, target, seen_by)
+
+
+@rule
+def deal_unwatched(
+    chance: Record, source: Record, target: Record, wanted: int, shown_to: int
+) -> int:
+    """The source must have at least this many cards, and they must be at least one."""
+    seen_by = shown_to | int(source.seen_by) | int(target.seen_by)
+    seen_by |= int(source.known_by) if source.size == 1 else 0
+    card = places.shift_at_random(chance, source, target, wanted)
+    _note_who_saw(source, target, seen_by)
+    return card
+
+
+@rule
+def pour_unwatched(source: Record, target: Record) -> None:
+    seen_by = int(source.known_by) | int(target.seen_by)
+    places.pour_cards(source, target)
+    source.known_by, target.known_by = EVERYONE, int(target.known_by) & seen_by
 
 
 @shared_rule
@@ -260,8 +301,7 @@ def pour(source: Record, target: Record) -> None:
             _all_leave(source, observer)
         elif not sees_target:
             _all_enter(source, target, observer)
-    places.pour_cards(source, target)
-    source.known_by, target.known_by = EVERYONE, int(target.known_by) & seen_by
+    pour_unwatched(source, target)
 
 
 @shared_rule

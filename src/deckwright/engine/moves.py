@@ -3,7 +3,7 @@
 import numpy as np
 
 from deckwright.compiler.faults import RulesError
-from deckwright.compiler.intrinsics import address_of, array_at, call
+from deckwright.compiler.intrinsics import address_of, array_at, call, call_with_spares
 from deckwright.engine.contract import MOST_ACTIONS, NOBODY
 from deckwright.engine.jit import rule
 from deckwright.engine.records import Record
@@ -142,11 +142,8 @@ def scale(game: Record, rows: np.ndarray) -> None:
 @rule
 def named_number(game: Record, state: Record, index: int, action: int) -> int:
     """The number at this place in `Numbers.names`. A situation's number ignores the action."""
-    if game.is_member[index]:
-        return call(game.numbers[index], (state, game.rules, action, game.parameters[index]))
-    if index < game.situation_numbers:
-        return call(game.numbers[index], (state, game.rules))
-    return call(game.numbers[index], (state, game.rules, action))
+    at = np.uint64(index)
+    return call_with_spares(game.numbers[at], (state, game.rules, action, game.parameters[at]))
 
 
 @rule

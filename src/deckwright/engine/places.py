@@ -10,9 +10,9 @@ others are shuffled, and their order is decided only as they are drawn.
 
 import numpy as np
 
-from deckwright.compiler.intrinsics import address_of, array_at
+from deckwright.compiler.intrinsics import address_of, array_at, count_bits
 from deckwright.engine import cards
-from deckwright.engine.chance import choose
+from deckwright.engine.chance import choose, roll
 from deckwright.engine.jit import rule
 from deckwright.engine.records import Record, record, without_gaps
 
@@ -28,6 +28,9 @@ UNORDERED, ORDERED_DECK, ORDERED_PILE, ROW, MARKET = range(5)
 SHUFFLED = -1  # In place of a position in the line.
 SEEN_SHIFT = 32  # An entry of a line is a card, and above it the observers who know that card.
 CARD_STREAM, DIE_STREAM, FIRST_DECK_STREAM, LOT_STREAM = 0, 1, 2, 8
+
+_EACH_QUARTER = 0x0001_0001_0001_0001
+_TOP_BITS = (_EACH_QUARTER << 15) - (1 << 64)  # As a signed word.
 
 # The fields are narrow, because a solver keeps millions of states. Distances are in words.
 PLACE = record(
@@ -197,8 +200,12 @@ def change_copies(place: Record, kind: int, change: int) -> None:
 def pour_cards(source: Record, target: Record) -> None:
     """Move every card from one place to another. Neither may have a line."""
     if tabletop_of(source).bag_words:
-        cards.pour(kinds_of(source), kinds_of(target))
-        cards.pour_bag(bag_of(source), bag_of(target))
+        # No count passes 30,000, so four of them can be added as one word.
+        poured, held, set_words = data_of(source), data_of(target), tabletop_of(source).set_words
+        for word in range(len(poured)):
+            at = np.uint64(word)
+            held[at] = held[at] | poured[at] if word < set_words else held[at] + poured[at]
+            poured[at] = 0
         target.size = int(target.size) + int(source.size)
     else:
         cards.pour(kinds_of(source), kinds_of(target))
@@ -247,6 +254,49 @@ def random_kind(chance: Record, place: Record) -> int:
     kind = choose(chance, stream_of(place), bag)
     for position in range(place.lined):
         bag[kind_of(card_at(place, position))] += 1
+    return kind
+
+
+@rule
+def _kind_at(data: np.ndarray, set_words: int, ticket: int) -> int:
+    """The kind of the card that has `ticket` lower ones in the bag."""
+    # One product makes four running totals, and each that passes the ticket sets its top bit.
+    before, passing = 32_767 - ticket, 0
+    for word in range(set_words, len(data)):
+        totals = (int(data[np.uint64(word)]) + before) * _EACH_QUARTER
+        before, passing = totals >> 48 & 0xFFFF, passing + count_bits(totals & _TOP_BITS)
+    return 4 * (len(data) - set_words) - passing
+
+
+@rule
+def _shift(kind: int, taken: np.ndarray, given: np.ndarray, set_words: int) -> None:
+    at, shift = np.uint64(set_words + (kind >> 2)), 16 * (kind & 3)
+    left = int(taken[at]) - (1 << shift)
+    taken[at] = left
+    given[at] += 1 << shift
+    word = 0 if set_words == 1 else kind // cards.WORD
+    bit = 1 << (kind - word * cards.WORD)
+    taken[np.uint64(word)] &= ~(int(left >> shift & 0xFFFF == 0) * bit)  # A branch would be slower.
+    given[np.uint64(word)] |= bit
+
+
+@rule
+def shift_copy(kind: int, source: Record, target: Record) -> None:
+    """Move one copy between two places with no lines, in a game with copies."""
+    _shift(kind, data_of(source), data_of(target), int(tabletop_of(source).set_words))
+    source.size = int(source.size) - 1
+    target.size = int(target.size) + 1
+
+
+@rule
+def shift_at_random(chance: Record, source: Record, target: Record, wanted: int) -> int:
+    """The same for the cards that `random_kind` would give with no script. It gives the last."""
+    taken, given, set_words = data_of(source), data_of(target), int(tabletop_of(source).set_words)
+    stream, size, kind = stream_of(source), int(source.size), -1
+    for drawn in range(wanted):
+        kind = _kind_at(taken, set_words, roll(chance, stream, size - drawn))
+        _shift(kind, taken, given, set_words)
+    source.size, target.size = size - wanted, int(target.size) + wanted
     return kind
 
 

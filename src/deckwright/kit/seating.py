@@ -39,9 +39,11 @@ def knock_out(s: Record, seat: int) -> None:
 @rule
 def next_seat(s: Record, seat: int) -> int:
     """The next round the table that is still in. With two seats, it is the opponent."""
-    for step in range(1, s.seats_):
-        if is_in(s, (seat + step) % s.seats_):
-            return int((seat + step) % s.seats_)
+    following = seat
+    for _ in range(1, s.seats_):
+        following = following + 1 if following + 1 < s.seats_ else 0
+        if is_in(s, following):
+            return int(following)
     return int((seat + 1) % s.seats_)
 
 
@@ -91,7 +93,7 @@ def new_turn(s: Record, seat: int = NOBODY) -> None:
 @rule
 def begin_turns(s: Record, first: int) -> None:
     check_seat(s, first)
-    s.turn_seat_ = first + s.seats_ - 1
+    s.turn_seat_ = (first - 1) % s.seats_
 
 
 @rule

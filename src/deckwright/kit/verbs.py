@@ -167,6 +167,9 @@ def _move(card: int, source: Record, target: Record, face_up: bool, end: int) ->
     if not holds(source, card):
         raise RulesError("A card was moved from a place that does not hold it.")
     shown_to = places.EVERYONE if face_up else _who_can_tell(card, source)
+    if end == AS_USUAL and knowledge.is_unwatched(source, target):
+        knowledge.transfer_unwatched(card, source, target, shown_to)
+        return card
     position = places.position_of(source, card)
     return knowledge.transfer(kind_of(card), source, position, target, shown_to, end)
 
@@ -196,8 +199,29 @@ def move_all(source: Record, target: Record) -> None:
     if _is_plain_set(source) and source.index != target.index:
         cards.pour(one_word_of(source), one_word_of(target))
         _recount(source, target)
+    elif knowledge.is_unwatched(source, target) and source.index != target.index:
+        knowledge.pour_unwatched(source, target)
     else:
         knowledge.pour(source, target)
+
+
+@shared_rule
+def _move_copies(card: int, source: Record, target: Record) -> None:
+    for _ in range(copies_in(source, card)):
+        if knowledge.is_unwatched(source, target):
+            knowledge.transfer_unwatched(card, source, target, 0)
+        else:
+            knowledge.transfer(card, source, places.position_of(source, card), target, 0, AS_USUAL)
+
+
+@rule
+def move_matching(source: Record, target: Record, stat: np.ndarray, value: int) -> None:
+    """Move each card whose stat has this value."""
+    kind = next_kind(source, 0)
+    while kind >= 0:
+        if stat[kind] == value:
+            _move_copies(kind, source, target)
+        kind = next_kind(source, kind + 1)
 
 
 @rule
@@ -225,6 +249,11 @@ def _deal(chance: Record, source: Record, target: Record, wanted: int, face_up: 
             cards.add(held, card)
         _recount(source, target)
         return card
+    is_plain = chance.script == 0 and source.index != target.index
+    if is_plain and knowledge.is_unwatched(source, target) and min(wanted, source.size) > 0:
+        return knowledge.deal_unwatched(
+            chance, source, target, min(wanted, int(source.size)), shown_to
+        )
     for _ in range(min(wanted, int(source.size))):
         position = _top_position(source)
         if source.form >= ROW:

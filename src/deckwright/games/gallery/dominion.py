@@ -107,10 +107,8 @@ def is_playable(s, r, me, card):
 
 
 def buy(s, r, me):
-    for card in kit.cards_in(s.hand[me]):
-        if r.type[card] == "treasure":
-            move(card, s.hand[me], s.played[me])
-            s.coins += r.worth[card]
+    kit.move_matching(s.hand[me], s.played[me], r.type, "treasure")
+    s.coins += kit.total(s.played[me], r.worth)
     while s.buys > 0:
         card = choose_card(s, me, "buy", s.supply, where=is_affordable, optional=True)
         if card == NO_CARD:
@@ -141,10 +139,11 @@ def shows_moat(s, seat):
 
 @game.verb
 def draw(s, r, chance, me, cards):
-    for _ in range(cards):
-        if count(s.deck[me]) == 0:
-            move_all(s.discards[me], s.deck[me])
-        kit.deal(chance, s.deck[me], s.hand[me])
+    missing = cards - count(s.deck[me])
+    kit.deal(chance, s.deck[me], s.hand[me], cards)
+    if missing > 0:
+        move_all(s.discards[me], s.deck[me])
+        kit.deal(chance, s.deck[me], s.hand[me], missing)
 
 
 @game.verb

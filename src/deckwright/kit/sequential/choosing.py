@@ -1,9 +1,11 @@
 """What translated rules call to put a choice to a seat, list its options and take its answer."""
 
+import numpy as np
+
 from deckwright.compiler.faults import RulesError
-from deckwright.compiler.intrinsics import address_of, lowest_bit
+from deckwright.compiler.intrinsics import address_of
 from deckwright.engine import events, knowledge, places
-from deckwright.engine.cards import WORD
+from deckwright.engine.contract import MOST_ACTIONS
 from deckwright.engine.jit import rare_rule, rule
 from deckwright.engine.records import Record
 from deckwright.kit import actions
@@ -65,12 +67,34 @@ def offer_place(options: Record, s: Record, r: Record, place: Record) -> None:
             else:
                 offer(options, action + position)
         return
-    first, kinds = r.first_action_[s.choice_, CARD], places.kinds_of(place)
-    for word in range(len(kinds)):
-        bits = kinds[word]
-        while bits:
-            offer(options, first + r.listed_at_[word * WORD + lowest_bit(bits)])
-            bits &= bits - 1
+    first, bag = r.first_action_[s.choice_, CARD], places.bag_of(place)
+    offered = options.count
+    if offered + r.cards > MOST_ACTIONS:
+        raise RulesError("More than 1,024 options were offered at once.")
+    for action in range(first, first + r.cards):  # In rising order, and with no branch.
+        options.actions[np.uint64(offered)] = action
+        offered += int(bag[np.uint64(r.actions_[np.uint64(action), VALUE])] > 0)
+    options.count = offered
+
+
+@rule
+def offered_value(options: Record, s: Record, r: Record, at: int) -> int:
+    """What the option in this position stands for, to be tested by `where`."""
+    action = np.uint64(options.actions[np.uint64(at)])
+    if r.actions_[action, TYPE] == CARD and s.market_ == 0:
+        return int(r.actions_[action, VALUE])
+    return _value_of(s, r, options.actions[at])
+
+
+@rare_rule
+def _value_of(s: Record, r: Record, action: int) -> int:
+    return actions.option_value(s, r, action)
+
+
+@rule
+def offer_again(options: Record, at: int, is_legal: bool) -> None:
+    options.actions[np.uint64(options.count)] = options.actions[np.uint64(at)]
+    options.count += int(is_legal)
 
 
 @rule

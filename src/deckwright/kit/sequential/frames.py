@@ -222,11 +222,14 @@ def _offers(ask: Ask, choice: Choice) -> Block:
         template = f"""
             offered_, options_.count = options_.count, 0
             for at_ in range(offered_):
-                action_ = options_.actions[at_]
-                {OPTION} = option_value_(s, r, action_)
-                offer_(options_, action_, bool(TEST))
+                {OPTION} = offered_value_(options_, s, r, at_)
+                offer_again_(options_, at_, bool(TEST))
         """
         offers += statements(template, like, TEST=test)
+    # One place that is no row gives its cards in the order of their actions.
+    is_in_order = len(ask.places) <= 1 and not choice.has_rows and not ask.moves
+    if not is_in_order:
+        moves += statements("sort_options_(options_)", like)
     optional = ask.given.get("optional") or expression(str(ask.is_optional), like)
     return [
         *offers,

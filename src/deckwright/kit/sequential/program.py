@@ -27,6 +27,7 @@ class Choice:
     words: list[str] = field(default_factory=list)
     ranges: list[tuple[Bound, Bound]] = field(default_factory=list)
     has_any_card: bool = False
+    has_rows: bool = False
     has_seats: bool = False
     has_heroes: bool = False
     is_yes_or_no: bool = False

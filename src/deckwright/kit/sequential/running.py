@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 
 from deckwright.compiler.intrinsics import keep_alive
-from deckwright.engine import cards
 from deckwright.engine.chance import roll
 from deckwright.engine.contract import OPTIONS
 from deckwright.engine.jit import rare_rule
@@ -25,7 +24,7 @@ from deckwright.support.errors import InputError, suggest
 
 
 def sequential_steps(program: Program) -> Steps:
-    rules, offer_options = program.rules, program.offer_options
+    rules, legal = program.rules, program.offer_options
     turns_for_a_move = 0 if program.counts_turns else 1
 
     def play(s: Record, r: Record, chance: Record, action: int) -> None:
@@ -46,11 +45,6 @@ def sequential_steps(program: Program) -> Steps:
 
     def start(s: Record, r: Record, chance: Record) -> None:
         play(s, r, chance, OPENING)
-
-    @rare_rule
-    def legal(s: Record, r: Record, options: Record) -> None:
-        offer_options(s, r, options)
-        cards.sort_options(options)
 
     shuffle_unseen = rare_rule(redeal_cards)
 

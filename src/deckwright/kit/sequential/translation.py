@@ -9,9 +9,10 @@ from typing import Any
 from deckwright.compiler.hoisting import Hoister, is_reference
 from deckwright.compiler.routines import UNKNOWN, Routine
 from deckwright.compiler.syntax import RefusedError, calls_in, names_read, statements
+from deckwright.engine.cards import sort_options
 from deckwright.engine.jit import authors_rule
 from deckwright.engine.places import kind_of
-from deckwright.kit import actions, seating, verbs
+from deckwright.kit import seating, verbs
 from deckwright.kit.card_game import CardGame
 from deckwright.kit.parts import Place
 from deckwright.kit.sequential import asking, choosing, families, keeping
@@ -39,8 +40,16 @@ _HELPERS: dict[str, Any] = {
 } | {
     f"{each.__name__}_": each
     for each in (
-        *(seating.begin_turns, seating.next_turn, seating.seats, verbs.move, verbs.holds, kind_of),
-        *(actions.option_value, asking.choose_card, seat_heroes),
+        *(
+            seating.begin_turns,
+            seating.next_turn,
+            seating.seats,
+            verbs.move,
+            verbs.holds,
+            sort_options,
+            kind_of,
+        ),
+        *(asking.choose_card, seat_heroes),
     )
 }
 
@@ -211,6 +220,7 @@ class _Translator:
         if ask.function is asking.choose_number:
             choice.ranges.append(ask.number_range(list(self._game.settings.model_fields)))
         choice.has_any_card |= ask.function is asking.choose_card and not ask.places
+        choice.has_rows = bool(choice.rows(self._game.parts))
         choice.has_seats |= ask.function is asking.choose_seat
         choice.has_heroes |= ask.function is asking.choose_hero
         choice.is_yes_or_no |= ask.function is asking.choose_whether
