@@ -44,7 +44,7 @@ def holds(place: Record, card: int) -> bool:
 
 
 @rule
-def count_of(place: Record, stat: np.ndarray, value: int) -> int:
+def count_of(place: Record, stat: np.ndarray, value: int | str) -> int:
     """Its cards whose stat has this value, as in `count_of(hand, r.suit, suit)`."""
     found, kind = 0, next_kind(place, 0)
     while kind >= 0:
@@ -215,7 +215,7 @@ def _move_copies(card: int, source: Record, target: Record) -> None:
 
 
 @rule
-def move_matching(source: Record, target: Record, stat: np.ndarray, value: int) -> None:
+def move_matching(source: Record, target: Record, stat: np.ndarray, value: int | str) -> None:
     """Move each card whose stat has this value."""
     kind = next_kind(source, 0)
     while kind >= 0:
@@ -300,7 +300,7 @@ def show_card(card: int, place: Record, to: int = EVERYONE) -> None:
 
 
 @rare_rule
-def show_count(place: Record, stat: np.ndarray, value: int) -> int:
+def show_count(place: Record, stat: np.ndarray, value: int | str) -> int:
     """`count_of`, told to everyone: "I have no hearts". In a row they learn which cards, too."""
     tabletop = tabletop_of(place)
     matching = np.zeros(int(tabletop.set_words), np.int64)
