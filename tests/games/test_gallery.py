@@ -1,5 +1,6 @@
 """The gallery's games against their rules, outside figures and OpenSpiel."""
 
+import io
 import math
 import random
 from pathlib import Path
@@ -248,3 +249,25 @@ def test_a_copy_has_its_own_tables_and_an_edit_to_one_compiles_nothing(command, 
     code, _, error = command("new my-duel --like creature-duel")
     assert (code, "exists" in error, "Troll" in table.read_text()) == (2, True, True)
     assert "Did you mean 'dominion'" in command("new other --like dominon")[2]
+
+
+def test_a_small_goofspiel_is_solved_and_is_fair():
+    result = deckwright.solve("goofspiel", players=["one-up"], settings={"ranks": 3})
+    assert result.value == pytest.approx(0, abs=1e-4)
+    assert result.players["one-up"].exploitability > 0.1
+
+
+def test_prices_cover_the_columns_and_the_figures_of_effects(tmp_path):
+    result = deckwright.prices("creature-duel", tmp_path, effort="tiny", threads=1)
+    prices = {(each.table, each.column): each for each in result.prices}
+    assert prices["cards", "cost"].points.mean < 0 < prices["heroes", "opening_hand"].points.mean
+    assert prices["cards", "deal"].by_row.keys() == {"Spark", "Fireball", "Thorns"}
+
+
+def test_the_table_tells_what_happened_and_states_the_rules(command, monkeypatch):
+    monkeypatch.setattr("sys.stdin", io.StringIO("r\nbid card 1\nq\n"))
+    code, out, _ = command("play goofspiel --against mirror --seat 1 --seed 1")
+    told = " ".join(out.split())
+    assert code == 0
+    assert "The higher bid scores the prize's rank" in told
+    assert told.index("The opponent chooses in secret.") < told.index("The opponent chooses: bid")

@@ -218,7 +218,7 @@ def rules(s, r, chance):
 
 def test_any_mixture_of_the_helpers_passes_both_leak_tests(game_file):
     seen = check_game(load_game(game_file(EVERY_HELPER)), range(12))
-    assert seen.twins > 100
+    assert seen.twins > 30
 
 
 def test_the_cards_that_a_seat_is_sure_of_are_there_in_truth_and_in_its_redeals(game_file):

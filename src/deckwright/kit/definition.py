@@ -228,7 +228,8 @@ class _Definer:
             if program
             else checked_steps(vars(self._module), redeal_cards)
         )
-        summary, _, rules_text = (inspect.getdoc(self._module) or "").partition("\n")
+        statement = inspect.getdoc(self._module) or ""
+        summary, _, details = statement.partition("\n")
 
         def by_card(settings: Settings, values: Callable[[Any], list[str]]) -> dict[str, str]:
             layout = setup(settings).layout
@@ -243,7 +244,7 @@ class _Definer:
             id=game_id,
             title=game_id.replace("-", " ").title(),
             summary=summary,
-            rules_text=rules_text.strip(),
+            rules_text=statement if details else "",
             rules_version=game.rules_version,
             seats=blueprint.seats,
             turn_name="turn" if program and program.counts_turns else "move",
