@@ -71,12 +71,14 @@ def cards_in(place: Record) -> np.ndarray:
         for position in range(len(listed)):
             listed[position] = card_at(place, position)
         return listed
-    filled, kind = 0, next_kind(place, 0)
+    # These are looked up once, because the text and `check` call this as plain Python.
+    kinds, bag, has_copies = kinds_of(place), places.bag_of(place), tabletop_of(place).bag_words > 0
+    filled, kind = 0, cards.next_card(kinds, 0)
     while kind >= 0:
-        for _ in range(copies_in(place, kind)):
+        for _ in range(int(bag[kind]) if has_copies else 1):
             listed[filled] = kind
             filled += 1
-        kind = next_kind(place, kind + 1)
+        kind = cards.next_card(kinds, kind + 1)
     return listed
 
 
