@@ -276,3 +276,29 @@ def test_check_finds_a_redeal_that_forgets_a_peek(game_file, uncompiled):
 
     with pytest.raises(ConformanceError, match=r"leak|contradicts"):
         check_game(Game(dataclasses.replace(real, redeal=forgetful)), range(5))
+
+
+TAPPING = """
+game = CardGame(
+    cards=deck_of(range(1, 5)),
+    state={"deck": Deck(), "row": Row(1, each=True, seen_by="nobody")},
+)
+def rules(s, r, chance):
+    fill(s.deck, r.cards)
+    for me in seats(s):
+        deal(chance, s.deck, s.row[me])
+    for me in at_once(s):
+        choose_card(s, me, "tap", s.row[me])
+    choose_whether(s, 0, "call")
+@game.situation
+def tapped(s, r):
+    "its rank"
+    return r.rank[last_choice(s, "tap")]
+"""
+
+
+def test_last_choice_does_not_show_a_face_down_card_that_was_chosen_at_once(game_file, uncompiled):
+    table = Table(load_game(game_file(TAPPING)), script=[0, 3])
+    for _ in range(2):
+        table.play(*table.legal())
+    assert table.numbers("call")["tapped"] == 0

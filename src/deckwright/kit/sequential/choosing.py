@@ -15,8 +15,8 @@ from deckwright.kit.seating import check_seat, is_in
 from deckwright.kit.steps import note_choice
 from deckwright.kit.verbs import NO_CARD, offer
 
-# The columns of `s.sealed_`. The first two are stored plus 1, so that zeros mean no answer.
-SEALED_ACTION, SEALED_ANSWER, SEALED_IS_PRIVATE = range(3)
+# The columns of `s.sealed_`. The first three are stored plus 1, so that zeros mean no answer.
+SEALED_ACTION, SEALED_ANSWER, SEALED_SEEN, SEALED_IS_PRIVATE = range(4)
 
 
 @rule
@@ -145,11 +145,11 @@ def _tell(s: Record, action: int, seen_by: int, is_sealed: int) -> None:
 
 
 @rule
-def _announce(s: Record, action: int, answer: int, is_private: int) -> None:
+def _announce(s: Record, action: int, answer: int, seen: int, is_private: int) -> None:
     note_choice(s, answer if answer < places.PIECE else NO_CARD)
     _tell(s, action, 1 << s.mover if is_private else places.EVERYONE, 0)
     if len(s.last_answers_) > 1:
-        s.last_answers_[s.choice_] = 0 if is_private else answer + 1
+        s.last_answers_[s.choice_] = seen + 1
 
 
 @rule
@@ -157,10 +157,20 @@ def _is_private(s: Record, r: Record, action: int) -> int:
     return int(s.is_private_) if r.actions_[action, TYPE] == CARD else 0
 
 
+@rule
+def _answer_as_seen(s: Record, r: Record, action: int) -> int:
+    """What a spectator sees of the answer, which is all that `last_choice` may give."""
+    if r.actions_[action, TYPE] == POSITION:
+        row = place_of(s, r, r.actions_[action, actions.ROW], s.mover)
+        return actions.card_as_seen(row, r.actions_[action, VALUE], s.seats_)
+    return NO_CARD if _is_private(s, r, action) else actions.option_value(s, r, action)
+
+
 @rare_rule
 def seal(s: Record, r: Record, action: int) -> None:
     sealed = s.sealed_[s.mover]
     sealed[SEALED_ACTION], sealed[SEALED_ANSWER] = action + 1, _answer_of(s, r, action) + 1
+    sealed[SEALED_SEEN] = _answer_as_seen(s, r, action) + 1
     sealed[SEALED_IS_PRIVATE] = _is_private(s, r, action)
 
 
@@ -170,8 +180,9 @@ def unseal(s: Record, seat: int, choice: int) -> int:
     action, answer = sealed[SEALED_ACTION] - 1, sealed[SEALED_ANSWER] - 1
     if action >= 0:
         s.mover, s.choice_ = seat, choice
-        _announce(s, action, answer, sealed[SEALED_IS_PRIVATE])
-    sealed[SEALED_ACTION] = sealed[SEALED_ANSWER] = sealed[SEALED_IS_PRIVATE] = 0
+        _announce(s, action, answer, sealed[SEALED_SEEN] - 1, sealed[SEALED_IS_PRIVATE])
+    for column in range(len(sealed)):
+        sealed[column] = 0
     return int(answer)
 
 
@@ -182,9 +193,6 @@ def take_answer(s: Record, r: Record, action: int) -> None:
         _tell(s, action, 1 << s.mover, 1)
     else:
         s.answer_ = _answer_of(s, r, action)
-        _announce(s, action, s.answer_, _is_private(s, r, action))
-        if len(s.last_answers_) > 1 and r.actions_[action, TYPE] == POSITION:
-            row = place_of(s, r, r.actions_[action, actions.ROW], s.mover)
-            seen = actions.card_as_seen(row, r.actions_[action, VALUE], s.seats_)
-            s.last_answers_[s.choice_] = seen + 1
+        seen = _answer_as_seen(s, r, action) if len(s.last_answers_) > 1 else NO_CARD
+        _announce(s, action, s.answer_, seen, _is_private(s, r, action))
     s.site_ = s.is_sealed_ = 0

@@ -77,7 +77,7 @@ class Program:
             "is_private_": int,
             "is_sealed_": int,
             "answer_": int,
-            "sealed_": (int, seats, 3),
+            "sealed_": (int, seats, 4),
             "hero_": (int, seats),
             "last_answers_": (int, 1 + (len(self.choices) if self.recalls_answers else 0)),
         }
