@@ -95,20 +95,20 @@ def test_a_game_survives_pickling_and_its_stored_settings_rebuild_it(name):
         assert match(twin, *players, games=50, fixed_seats=True).decisions == result.decisions
 
 
-def test_a_definition_of_three_seats_is_refused():
+def test_a_definition_of_seven_seats_is_refused():
     """Case B9."""
-    with pytest.raises(InputError, match="seats of kuhn-poker is 3"):
-        Game(dataclasses.replace(builtin("kuhn-poker"), seats=3))
+    with pytest.raises(InputError, match="seats of blackjack is 7"):
+        Game(dataclasses.replace(builtin("blackjack"), seats=7))
 
 
-def test_a_games_own_file_of_three_seats_is_refused(tmp_path, command):
-    (tmp_path / "three.py").write_text(
+def test_a_games_own_file_of_seven_seats_is_refused(tmp_path, command):
+    (tmp_path / "seven.py").write_text(
         "import dataclasses\n"
         "from deckwright.games.blackjack import definition\n"
-        "DEFINITION = dataclasses.replace(definition.DEFINITION, seats=lambda settings: 3)\n"
+        "DEFINITION = dataclasses.replace(definition.DEFINITION, seats=lambda settings: 7)\n"
     )
-    code, _, error = command("match three.py random")
-    assert code == 2 and "is 3: it should be a whole number, 1 to 2" in error
+    code, _, error = command("match seven.py random")
+    assert code == 2 and "is 7: it should be a whole number, 1 to 6" in error
 
 
 @pytest.mark.parametrize(

@@ -27,6 +27,7 @@ EPISODE = record(
     fixed_seat=int,
     seat=int,
     opponent=int,
+    are_seated=bool,  # Whether each of the other seats has a player of its own.
     paid=float,  # The rewards handed out so far.
     steps=int,
     restarting=bool,
@@ -44,6 +45,9 @@ class Step(NamedTuple):
 class Batch:
     """Each episode draws the learner's seat, unless it is fixed, and one of the opponents.
 
+    That opponent takes all the other seats. But if they `are_seated`, there is one for each of
+    them, round the table from the learner.
+
     A game that is over has a mask of all ones and ignores the next action. That includes a game
     which ends before the learner's first move: its first step then pays the result.
     """
@@ -55,6 +59,7 @@ class Batch:
         opponents: Sequence[Player],
         seat: int,
         for_redeals: bool = False,
+        are_seated: bool = False,
     ) -> None:
         assert opponents or game.seats == 1 or seat == EVERY_SEAT
         self.game, self.size, self._seat = game, size, seat
@@ -62,7 +67,7 @@ class Batch:
         self.states = np.zeros(size, game.state_type)
         self._chances = np.zeros(size, CHANCE)
         self.episodes = np.zeros(size, EPISODE)
-        self.episodes["fixed_seat"] = seat
+        self.episodes["fixed_seat"], self.episodes["are_seated"] = seat, are_seated
         self.masks = np.ones((size, len(game.action_names)), np.int8)
         self._options = np.zeros(1, OPTIONS)
         self._link()
@@ -84,9 +89,11 @@ class Batch:
         if not self._has_outside:
             return kernel(*self._shared, _BEGIN | _WAIT | _SHOW, *arguments)
         result, episodes = kernel(*self._shared, _BEGIN, *arguments), self.episodes
-        seating = np.where(
-            np.arange(2) == episodes["seat"][:, None], NO_PLAYER, episodes["opponent"][:, None]
+        steps = (np.arange(self.game.seats) - episodes["seat"][:, None]) % self.game.seats
+        players = np.where(
+            episodes["are_seated"][:, None], steps - 1, episodes["opponent"][:, None]
         )
+        seating = np.where(steps == 0, NO_PLAYER, players)
         play_on(self.game, self._opponents, self.states, self._chances, seating)
         kernel(*self._shared, _SHOW, *arguments)
         return result
@@ -159,7 +166,10 @@ def _wait_for_learner(
         episode.seat = max(state.mover, 0)
     decisions = 0
     while state.mover != NOBODY and state.mover != episode.seat:
-        action = decide(opponents[episode.opponent], game, state, chance, options)
+        player = episode.opponent
+        if episode.are_seated:
+            player = (state.mover - episode.seat) % game.seats - 1
+        action = decide(opponents[player], game, state, chance, options)
         moves.play(game, state, chance, action)
         decisions += 1
         moves.check_length(decisions)

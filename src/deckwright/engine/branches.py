@@ -22,10 +22,10 @@ def play_out(
     seed: int,
     redeal: bool,
 ) -> np.ndarray:
-    """Seat 0's final reward, by state and trial, once each state's action has been played.
+    """The mover's final reward, by state and trial, once each state's action has been played.
 
-    With `redeal`, each trial first deals afresh what the mover cannot see. Every state's trials
-    meet the same chance, so that their differences are sharp.
+    The lineup's first player has every seat. With `redeal`, each trial first deals afresh what the
+    mover cannot see. Every state's trials meet the same chance, which sharpens their differences.
     """
     if redeal:
         game.compile_redeal()
@@ -33,9 +33,9 @@ def play_out(
     _branch(
         lineup.linked_game, headers(copies, STATE_HEADER), chances, actions, trials, seed, redeal
     )
-    seating = np.tile(np.arange(2) % len(lineup.players), (len(copies), 1))
-    play_on(game, lineup, copies, chances, seating)
-    return np.asarray(copies["reward"][:, 0].reshape(len(states), trials))
+    play_on(game, lineup, copies, chances, np.zeros((len(copies), game.seats), np.int64))
+    movers = np.repeat(states["mover"], trials)
+    return np.asarray(copies["reward"][np.arange(len(copies)), movers].reshape(len(states), trials))
 
 
 @Kernel

@@ -13,14 +13,14 @@ from deckwright.engine.jit import rule
 from deckwright.engine.records import Record, record
 
 # Streams 0 to 8 are the game's, one for each deck, so that two strategies meet the same deals.
-SEAT_STREAM = 9  # And the next: each seat's player has its own.
+SEAT_STREAM = 9  # The first seat's player's: see `seat_stream`.
 TABLE_STREAM = 11  # Who sits where.
-STREAMS = 12
+STREAMS = 16
 
 MOST_OUTCOMES = 512
 LONGEST_SCRIPT = 512
 
-# One cache line. `script` is the address of a SCRIPT, or 0 in ordinary play.
+# `script` is the address of a SCRIPT, or 0 in ordinary play.
 CHANCE = record(key=np.uint64, script=int, used=(np.int32, STREAMS))
 
 SCRIPT = record(
@@ -57,6 +57,12 @@ def begin_deal(chance: Record, seed: int, deal: int) -> None:
     chance.key = _hash(np.uint64(seed), deal)
     for stream in range(STREAMS):
         chance.used[stream] = 0
+
+
+@rule
+def seat_stream(seat: int) -> int:
+    """Each seat's player has its own. Released seeds fix TABLE_STREAM, which lies among them."""
+    return SEAT_STREAM + seat + int(seat > 1)
 
 
 @rule

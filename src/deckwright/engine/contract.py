@@ -19,8 +19,9 @@ import numpy as np
 from deckwright.engine.jit import Function, rule
 from deckwright.engine.levers import Costs, Lead, Reading, Sides
 from deckwright.engine.records import Record, extend, record
+from deckwright.engine.scoring import Scoring
 from deckwright.engine.settings import Settings
-from deckwright.support.errors import InputError
+from deckwright.support.errors import InputError, check_range, one_of
 from deckwright.support.files import read_toml
 from deckwright.support.programs import Program
 
@@ -29,15 +30,16 @@ NOBODY = -1  # The mover once the game is over.
 MOST_ACTIONS = 1024
 MOST_NUMBERS = 256
 MOST_SLICES = 192
-MOST_SEATS = 2
+MOST_SEATS = 6
+PLAYERS = "players"  # The setting of a game whose size varies.
 
 STATE_HEADER = record(
     mover=int,
     turn=int,  # The game's length so far, in its own unit.
-    reward=(float, 2),  # Each seat's total so far.
+    reward=(float, MOST_SEATS),  # Each seat's total so far.
     stalemate=bool,
     tracks_knowledge_=bool,  # The engine's: see `Knowledge`.
-    recall=(int, 2),  # The engine's: see keys.py.
+    recall=(int, MOST_SEATS),  # The engine's: see keys.py.
 )
 
 OPTIONS = record(
@@ -208,6 +210,12 @@ class Knowledge:
     contradicted: Callable[[Record, Record, Any, int], str]
 
 
+def check_players(asked: object, allowed: Sequence[int]) -> None:
+    if str(asked).strip().removesuffix(".0") not in map(str, allowed):
+        noun = "player" if [*allowed] == [1] else "players"
+        raise InputError(f"The game is for {one_of(allowed)} {noun}, not {asked}.")
+
+
 def bots_in(folder: Path) -> dict[str, dict[str, Any]]:
     return {path.stem: read_toml(path) for path in sorted(folder.glob("*.toml"))}
 
@@ -220,7 +228,7 @@ class Definition:
     title: str
     summary: str
     rules_version: int  # Raised when the same settings come to mean another game.
-    seats: int | Callable[[Any], int]  # 1, or 2 with opposite rewards; or that from the settings.
+    seats: int | Callable[[Any], int]  # Or that number from the settings.
     turn_name: str  # What `s.turn` counts.
     settings: type[Settings]
     state: np.dtype[Any]
@@ -249,6 +257,8 @@ class Definition:
     cards: Callable[[Record, Record], list[Any]]
 
     bots: Mapping[str, Mapping[str, Any]]  # The content of each one's bot file.
+    teams: int | None = None  # By default each seat plays for itself. With 1, they cooperate.
+    seat_counts: Sequence[int] = ()  # What the setting PLAYERS may be, if the game has it.
     # Bots that no bot file can express: (s, r, options) gives an action.
     code_bots: Mapping[str, Callable[[Record, Record, Record], int]] = field(default_factory=dict)
     # Settings that price a lone player's reward, where the designer's text does not.
@@ -294,11 +304,29 @@ class Definition:
     meant_to_be_bad: Collection[str] = ()  # Cards that are no flaw for being weak or useless.
     # (s, r, action): whether it picks a card from those on offer to everyone. Not compiled.
     is_pick: Callable[[Record, Record, int], bool] = lambda s, r, action: False
+    # (s, r): a bit for each seat that has been eliminated. None if the game eliminates nobody.
+    knocked_out: Callable[[Record, Record], int] | None = None
     can_stall: bool = False  # Whether it has a limit on length.
     equal_seats: Callable[[Any], bool] = lambda settings: True  # Are they meant to be fair?
     readings: Callable[[Any], Sequence[Reading]] = lambda settings: ()
 
     source: Program | None = None  # A user's file, with its helpers and data.
+
+    def scoring(self, settings: Settings) -> Scoring:
+        seats = self.seats(settings) if callable(self.seats) else self.seats
+        check_range(f"The number of seats of {self.id}", seats, 1, MOST_SEATS)
+        return Scoring(seats, self.teams or seats)
+
+    def read_settings(self, values: Mapping[str, Any]) -> Settings:
+        """A game of one size may be given its own number of players too."""
+        if PLAYERS in self.settings.model_fields:
+            return self.settings.parse(values)
+        others = dict(self.settings.spelt(values))
+        asked = others.pop(PLAYERS, None)
+        settings = self.settings.parse(others)
+        if asked is not None:
+            check_players(asked, [self.scoring(settings).seats])
+        return settings
 
     def __reduce__(self) -> tuple[Any, ...]:
         """It is pickled as its file, as a reference to its module, or as a built-in game's id."""

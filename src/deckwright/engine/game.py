@@ -17,7 +17,7 @@ from deckwright.engine.keys import remember
 from deckwright.engine.moves import ROWS_AT_ONCE
 from deckwright.engine.records import Record, extend, record, shortened, without_gaps
 from deckwright.engine.settings import Settings
-from deckwright.support.errors import InputError, check_range, suggest
+from deckwright.support.errors import InputError, suggest
 from deckwright.support.progress import progress
 
 USUAL_OBSERVATION = 300
@@ -39,6 +39,7 @@ _LINKS = record(
     situation_numbers=int,
     option_numbers=int,
     seats=int,
+    teams=int,
     state_words=int,
     knowledge_start=int,
     keyed_words=int,  # With `keyed_count`, the address of the words that a state's key reads.
@@ -46,6 +47,7 @@ _LINKS = record(
     observation_size=int,
     scaling=int,  # The address of a float32 factor for each place of several observations.
     worst_reward=float,
+    best_reward=float,
     banned=int,  # 0, or the address of a flag for each seat and action.
     stalling=int,
 )
@@ -58,10 +60,10 @@ class Experiment:
     """A change that an audit makes to any game."""
 
     # By seat: actions that are taken only when nothing else is legal.
-    banned: tuple[frozenset[int], frozenset[int]] = frozenset(), frozenset()
-    sides: tuple[int, int] | None = None  # In place of the lots that the settings call for.
+    banned: tuple[frozenset[int], ...] = ()
+    sides: tuple[int, ...] | None = None  # In place of the lots that the settings call for.
     highs: tuple[float, ...] | None = None  # Another game's, so that its agent sees this one alike.
-    stalling: int = 0  # Or one of `moves`' ways to pay both seats for a stalemate.
+    stalling: int = 0  # Or one of `moves`' ways to pay every seat for a stalemate.
     prices: tuple[
         tuple[int, int], ...
     ] = ()  # Cards' actions, each with a cost in place of its own.
@@ -78,8 +80,8 @@ class Game:
         self.definition, self.experiment = definition, experiment or Experiment()
         self.settings = settings = settings or definition.settings()
         self.id, self.numbers = definition.id, definition.numbers.under(settings)
-        self.seats = definition.seats(settings) if callable(definition.seats) else definition.seats
-        check_range(f"The number of seats of {self.id}", self.seats, 1, contract.MOST_SEATS)
+        self.scoring = definition.scoring(settings)
+        self.seats = self.scoring.seats
         source = definition.source
         self.reference = source.entry.path if source else definition.id  # To load it.
         merging = definition.merging
@@ -110,14 +112,14 @@ class Game:
             self._rules = settings.packed()
         self.rules = self._rules[0]
         if self.experiment.sides and definition.sides:
-            self.rules[definition.sides.field] = self.experiment.sides
+            self.rules[definition.sides.field][: self.seats] = self.experiment.sides
         for action, cost in self.experiment.prices:
             assert definition.costs and definition.costs.reprice
             definition.costs.reprice(self.rules, action, cost)
         highs = self.experiment.highs or [part.high for part in self.slices]
         scales = np.array([1 / (high or 1) for high in highs], np.float32)
-        self._banned = np.zeros((2, contract.MOST_ACTIONS), np.int8)
-        for flags, actions in zip(self._banned, self.experiment.banned, strict=True):
+        self._banned = np.zeros((self.seats, contract.MOST_ACTIONS), np.int8)
+        for flags, actions in zip(self._banned, self.experiment.banned, strict=False):
             flags[list(actions)] = 1
         self._scaling = np.tile(scales.repeat([part.size for part in self.slices]), ROWS_AT_ONCE)
 
@@ -129,17 +131,15 @@ class Game:
         return self
 
     def with_settings(self, changes: Mapping[str, Any]) -> "Game":
-        return Game(
-            self.definition, self.definition.settings.parse({**dict(self.settings), **changes})
-        )
+        definition = self.definition
+        return Game(definition, definition.read_settings({**dict(self.settings), **changes}))
 
     def banning(self, *by_seat: Iterable[int]) -> "Game":
-        first, second = (frozenset(actions) for actions in (*by_seat, ())[:2])
-        return self._with_experiment(banned=(first, second))
+        return self._with_experiment(banned=tuple(map(frozenset, by_seat)))
 
-    def seating(self, sides: tuple[int, int], seen_as: "Game | None" = None) -> "Game":
+    def seating(self, sides: Sequence[int], seen_as: "Game | None" = None) -> "Game":
         highs = tuple(part.high for part in seen_as.slices) if seen_as else None
-        return self._with_experiment(sides=sides, highs=highs)
+        return self._with_experiment(sides=tuple(sides), highs=highs)
 
     def repriced(self, prices: Mapping[int, int]) -> "Game":
         return self._with_experiment(prices=tuple(prices.items()))
@@ -157,19 +157,18 @@ class Game:
         return Game(self.definition, self.settings, replace(self.experiment, **changes))
 
     @property
-    def side_names(self) -> tuple[str, str] | None:
+    def side_names(self) -> tuple[str, ...] | None:
         """Each seat's side, if they differ."""
         if self.definition.sides is None or not self.definition.sides.names(self.settings):
             return None
-        first, second = (
-            str(getattr(self.settings, each)) for each in self.definition.sides.settings
-        )
-        return None if first.casefold() == second.casefold() else (first, second)
+        settings = self.definition.sides.settings[: self.seats]
+        names = tuple(str(getattr(self.settings, each)) for each in settings)
+        return names if len({each.casefold() for each in names}) > 1 else None
 
-    def with_sides(self, first: str, second: str) -> "Game":
+    def with_sides(self, sides: Sequence[str]) -> "Game":
+        """With these sides, by seat."""
         assert self.definition.sides is not None
-        names = self.definition.sides.settings
-        return self.with_settings(dict(zip(names, (first, second), strict=True)))
+        return self.with_settings(dict(zip(self.definition.sides.settings, sides, strict=False)))
 
     @property
     def all_sides(self) -> list[str]:
@@ -189,9 +188,13 @@ class Game:
 
     @functools.cached_property
     def lead_address(self) -> int:
-        """The address of the function that says how far seat 0 is ahead, or 0 if there is none."""
+        """The address of the function that leads.py reads, or 0 if there is none."""
         lead = self.definition.lead
-        return self.callback(lead.size, returns=int).address if lead and self.seats == 2 else 0
+        if lead is None or self.scoring.is_solo:
+            return 0
+        if self.scoring.is_two_sided:
+            return self.callback(lead.size, returns=int).address
+        return self.callback(lead.standing, int, returns=int).address if lead.standing else 0
 
     @functools.cached_property
     def card_faces(self) -> Mapping[str, str]:
@@ -306,12 +309,12 @@ class Game:
         linked["keyed_count"] = len(self._keyed_words)
         linked["situation_numbers"] = len(numbers.of_situation)
         linked["option_numbers"] = len(numbers.of_option)
-        linked["seats"] = self.seats
+        linked["seats"], linked["teams"] = self.seats, self.scoring.teams
         linked["state_words"] = self.state_type.itemsize // 8
         linked["knowledge_start"] = self.knowledge_start
         linked["observation_size"] = self.observation_size
         linked["scaling"] = self._scaling.ctypes.data
-        linked["worst_reward"] = self.reward_range[0]
+        linked["worst_reward"], linked["best_reward"] = self.reward_range
         linked["banned"] = self._banned.ctypes.data * self._banned.any()
         linked["stalling"] = self.experiment.stalling
         linked["at"] = self.slice_starts

@@ -11,7 +11,7 @@ import numpy as np
 
 from deckwright.compiler.jit import Kernel
 from deckwright.engine import moves
-from deckwright.engine.chance import SEAT_STREAM, begin_deal
+from deckwright.engine.chance import begin_deal, seat_stream
 from deckwright.engine.contract import MOST_ACTIONS, NOBODY
 from deckwright.engine.game import Game
 from deckwright.engine.jit import rule
@@ -65,7 +65,7 @@ def play_watched(
     threads: int,
     intervention: Intervention = NO_INTERVENTION,
 ) -> Watched:
-    """The lineup's first player has the watched seat, and its last sits opposite."""
+    """The lineup's first player has the watched seat and its partners, and its last the rest."""
     size, stop = len(game.action_names), stop_flag()
     rewards, displaced = np.zeros(len(deals)), np.full(len(deals), NO_ACTION)
     uses, obliged = np.zeros((len(deals), size), np.int8), np.array(intervention.obliged, np.int64)
@@ -73,7 +73,7 @@ def play_watched(
     banned, linked = np.broadcast_to(banned, uses.shape), lineup.linked_for_results()
 
     def play(first: int) -> np.ndarray:
-        part, flags = slice(first, first + CHUNK), np.zeros((2, MOST_ACTIONS), np.int8)
+        part, flags = slice(first, first + CHUNK), np.zeros((game.seats, MOST_ACTIONS), np.int8)
         usual, priced = (
             each.linked_to_bans(flags, linked) for each in (game, intervention.priced or game)
         )
@@ -126,14 +126,15 @@ def _play_watched(
     for index in range(len(deals)):
         seat, decisions = deals[index] % own.seats, 0
         for each in range(orders.bans.shape[1]):
-            orders.flags[seat, each], orders.flags[1 - seat, each] = orders.bans[index, each], 0
+            orders.flags[seat, each] = orders.bans[index, each]
         begin_deal(chance, seed, deals[index])
         moves.start(usual[0], state, chance)
         while state.mover != NOBODY and not stop[0]:
             is_watched = state.mover == seat
             game = own if is_watched else usual[0]
-            weigh(players[0 if is_watched else len(players) - 1], game, state, chance, options)
-            action = int(options.actions[sample(options, chance, SEAT_STREAM + state.mover)])
+            is_own_team = state.mover % own.teams == seat % own.teams
+            weigh(players[0 if is_own_team else len(players) - 1], game, state, chance, options)
+            action = int(options.actions[sample(options, chance, seat_stream(state.mover))])
             if is_watched:
                 moves.list_options(game, state, legal)
                 _note(legal, action, watched, index)
@@ -148,3 +149,4 @@ def _play_watched(
             decisions += 1
             moves.check_length(decisions)
         watched.rewards[index] = state.reward[seat]
+        moves.clear(orders.flags[seat, : orders.bans.shape[1]])

@@ -467,6 +467,29 @@ def expected_copies(place: Record, observer: int, kind: int) -> float:
     return copies
 
 
+@rare_rule
+def odds_by_kind(row: Record, position: int, observer: int) -> np.ndarray:
+    """What the observer takes a card of a row to be, from its hints and the cards not yet seen."""
+    tabletop, card = tabletop_of(row), card_at(row, position)
+    odds = np.zeros(int(tabletop.kinds))
+    if sees(knowers_at(row, position), observer):
+        odds[kind_of(card)] = 1
+        return odds
+    groups, pools = groups_of(tabletop, observer), pools_of(tabletop, observer)
+    origins, hints, copies = 0, places.hints_of(row, card), 0
+    for group in range(beliefs.groups_in_use(groups)):
+        if groups[group, beliefs.WHERE] == row.index:
+            origins |= int(groups[group, beliefs.POOLS])
+    for pool in range(len(pools)):
+        for kind in range(len(odds) if origins >> pool & 1 else 0):
+            if not cards.holds(hints, kind):
+                odds[kind] += int(pools[pool, kind])
+                copies += int(pools[pool, kind])
+    for kind in range(len(odds)):
+        odds[kind] /= max(copies, 1)
+    return odds
+
+
 def sure_cards(place: Record, observer: int) -> list[int]:
     """Those that the observer is sure that the place holds. It is not compiled."""
     tabletop = tabletop_of(place)

@@ -18,7 +18,7 @@ class Sides:
     """
 
     noun: str
-    settings: tuple[str, str]
+    settings: tuple[str, ...]  # One for each seat of the largest table.
     # (settings): the sides to choose among; none if the settings leave them out of the game.
     names: Callable[[Any], Sequence[str]]
     field: str  # The array of the packed settings that has each seat's place among those names.
@@ -28,10 +28,14 @@ class Sides:
 @dataclass(frozen=True)
 class Lead:
     meaning: str
-    # (s, r): how far seat 0 is ahead.
+    # Between two teams. (s, r): how far seat 0 is ahead.
     size: Callable[[Record, Record], int]
-    # (s, r): give that lead to the other seat.
+    # (s, r): give that lead to the other team.
     reverse: Callable[[Record, Record], None]
+    # At any other table. (s, r, seat): how well the seat is doing, where more is better.
+    standing: Callable[[Record, Record, int], int] | None = None
+    # (s, r, seat, other): give each of them the other's standing.
+    exchange: Callable[[Record, Record, int, int], None] | None = None
 
 
 @dataclass(frozen=True)

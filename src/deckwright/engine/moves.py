@@ -7,6 +7,7 @@ from deckwright.compiler.intrinsics import address_of, array_at, call, call_with
 from deckwright.engine.contract import MOST_ACTIONS, NOBODY
 from deckwright.engine.jit import rule
 from deckwright.engine.records import Record
+from deckwright.engine.scoring import share_of_the_win
 
 MOST_DECISIONS = 10_000_000
 # Ways to pay for stalling. The second also pays a little for length, which gives a learner a path.
@@ -91,7 +92,14 @@ def simulate(game: Record, state: Record, chance: Record, action: int) -> None:
     if game.stalling:
         length = state.turn / (state.turn + 20) if game.stalling == STALEMATE_OR_LENGTH else 0.0
         reward = 0.0 if state.mover != NOBODY else 1.0 if state.stalemate else length - 1
-        state.reward[0] = state.reward[1] = reward
+        for seat in range(game.seats):
+            state.reward[seat] = reward
+
+
+@rule
+def score(game: Record, state: Record, seat: int) -> float:
+    """The seat's share of the win, in a game that is over."""
+    return share_of_the_win(state.reward, seat, game.teams, game.best_reward)
 
 
 @rule

@@ -4,7 +4,7 @@ import numpy as np
 
 from deckwright.compiler.jit import Kernel, headers
 from deckwright.engine import moves
-from deckwright.engine.chance import SEAT_STREAM
+from deckwright.engine.chance import seat_stream
 from deckwright.engine.contract import NOBODY, OPTIONS, STATE_HEADER
 from deckwright.engine.game import Game
 from deckwright.engine.player import Lineup, OutsidePlayer, decide, sample
@@ -83,7 +83,7 @@ def _play_until_asked(
                 options.weighted, answered = True, False
                 for place in range(options.count):
                     options.odds[place] = odds[index, options.actions[place]]
-                action = options.actions[sample(options, chance, SEAT_STREAM + state.mover)]
+                action = options.actions[sample(options, chance, seat_stream(state.mover))]
             elif outside[player]:
                 asked[index] = player
                 break

@@ -10,7 +10,7 @@ others are shuffled, and their order is decided only as they are drawn.
 
 import numpy as np
 
-from deckwright.compiler.intrinsics import address_of, array_at, count_bits
+from deckwright.compiler.intrinsics import address_of, array_at, count_bits, lowest_bit, nth_bit
 from deckwright.engine import cards
 from deckwright.engine.chance import choose, roll
 from deckwright.engine.jit import rule
@@ -235,7 +235,7 @@ def add_to_line(place: Record, position: int, card: int, knowers: int) -> None:
 @rule
 def stream_of(place: Record) -> int:
     """Decks side by side draw from different streams, so one's use does not change the other's."""
-    if tabletop_of(place).has_deck_streams:
+    if tabletop_of(place).has_deck_streams and place.index > 0:
         return FIRST_DECK_STREAM + int(place.index) % (LOT_STREAM - FIRST_DECK_STREAM)
     return CARD_STREAM
 
@@ -293,8 +293,13 @@ def shift_at_random(chance: Record, source: Record, target: Record, wanted: int)
     """The same for the cards that `random_kind` would give with no script. It gives the last."""
     taken, given, set_words = data_of(source), data_of(target), int(tabletop_of(source).set_words)
     stream, size, kind = stream_of(source), int(source.size), -1
+    has_no_twins = set_words == 1 and count_bits(int(taken[0])) == size
     for drawn in range(wanted):
-        kind = _kind_at(taken, set_words, roll(chance, stream, size - drawn))
+        ticket = roll(chance, stream, size - drawn)
+        if has_no_twins:  # The set alone then gives the same card, far sooner.
+            kind = lowest_bit(nth_bit(int(taken[0]), ticket))
+        else:
+            kind = _kind_at(taken, set_words, ticket)
         _shift(kind, taken, given, set_words)
     source.size, target.size = size - wanted, int(target.size) + wanted
     return kind

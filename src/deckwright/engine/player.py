@@ -9,7 +9,7 @@ import numpy as np
 from deckwright.compiler.intrinsics import call
 from deckwright.compiler.jit import callback
 from deckwright.engine import moves
-from deckwright.engine.chance import CHANCE, SEAT_STREAM, peek, roll
+from deckwright.engine.chance import CHANCE, peek, roll, seat_stream
 from deckwright.engine.contract import OPTIONS, STATE_HEADER
 from deckwright.engine.game import GAME_HEADER, Game
 from deckwright.engine.jit import rule
@@ -84,9 +84,11 @@ class Lineup:
         self._recalls = for_redeals or any(each.needs_recall or each.redeals for each in players)
         self.linked_game = game.linked_with_recall if self._recalls else game.linked
         self.outside = np.array([isinstance(player, OutsidePlayer) for player in players], np.bool_)
-        self._prepared = [player.prepare(game) for player in players]
+        # A player who has several seats is prepared once, so that they share its memory.
+        self._prepared = {player: player.prepare(game) for player in dict.fromkeys(players)}
         self.records = np.zeros(len(players), PLAYER)
-        for index, (function, memory) in enumerate(self._prepared):
+        for index, player in enumerate(players):
+            function, memory = self._prepared[player]
             kinds = int, GAME_HEADER, STATE_HEADER, CHANCE, OPTIONS
             address = (
                 0 if function is at_random else callback(function, *kinds, allocates=True).address
@@ -132,7 +134,7 @@ def sample(options: Record, chance: Record, stream: int) -> int:
 
 @rule
 def decide(player: Record, game: Record, state: Record, chance: Record, options: Record) -> int:
-    stream = SEAT_STREAM + state.mover
+    stream = seat_stream(state.mover)
     if player.policy:
         weigh(player, game, state, chance, options)
         return int(options.actions[sample(options, chance, stream)])

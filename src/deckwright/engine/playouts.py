@@ -1,7 +1,7 @@
 """Whole games between players, many at a time, on every core."""
 
 from collections.abc import Callable, Generator
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -15,12 +15,25 @@ from deckwright.engine.player import Lineup, decide
 from deckwright.engine.records import record
 from deckwright.engine.threads import in_order, stop_flag
 
-RESULT = record(reward=float, turns=int, decisions=int, stalemate=bool)  # Seat 0's reward.
+COURSE = record(turns=int, decisions=int, stalemate=bool)
 
 LARGEST_CHUNK = 16_384
 LARGEST_OUTSIDE_CHUNK = 2_048
 
 Summary = TypeVar("Summary")
+
+
+class Played(NamedTuple):
+    """Some deals, each played once in each seating."""
+
+    rewards: np.ndarray  # By deal, seating and seat.
+    courses: np.ndarray  # By deal and seating.
+    seatings: np.ndarray  # By seating and seat: the place in the lineup.
+
+    def first_players_total(self) -> float:
+        """Its rewards, added up. A team counts once."""
+        seats = (self.seatings == 0).argmax(1)
+        return float(self.rewards[:, np.arange(len(seats)), seats].sum())
 
 
 def scratch_game(game: Game) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -35,26 +48,31 @@ def play_deals(
     *,
     seed: int,
     deals: int,
-    swap_seats: bool,
+    rotates: bool,
     threads: int,
-    summarise: Callable[[np.ndarray], Summary],
+    summarise: Callable[[Played], Summary],
 ) -> Generator[Summary, None, None]:
     """Play the seed's first deals, and yield a summary of each chunk of them, in order.
 
-    A chunk's results have a row for each deal, with a second column if it is replayed with the
-    seats swapped. Chunks do not depend on the threads, and only a few are in memory at a time.
+    The lineup is seated as `Scoring.seatings` says. Chunks do not depend on the threads, and only a
+    few are in memory at a time.
     """
+    seatings = game.scoring.seatings(len(lineup.players), rotates)
     if lineup.outside.any():  # In the caller's thread, because a model may not bear sharing.
         starts = range(0, deals, LARGEST_OUTSIDE_CHUNK)
         spans = (range(first, min(first + starts.step, deals)) for first in starts)
-        return (summarise(_play_together(game, lineup, seed, span, swap_seats)) for span in spans)
+        return (summarise(_play_together(game, lineup, seed, span, seatings)) for span in spans)
     chunk = min(max(deals // 16, 16), LARGEST_CHUNK)
     linked, stop = lineup.linked_for_results(), stop_flag()
 
-    def play(first: int, count: int) -> np.ndarray:
-        results = np.zeros((count, 1 + swap_seats), RESULT)
-        _play(linked, lineup.records, *scratch_game(game), seed, first, results, stop)
-        return results
+    def play(first: int, count: int) -> Played:
+        rewards, courses = (
+            np.zeros((count, *seatings.shape)),
+            np.zeros((count, len(seatings)), COURSE),
+        )
+        played = Played(rewards, courses, seatings)
+        _play(linked, lineup.records, *scratch_game(game), seed, first, played, stop)
+        return played
 
     def play_chunk(first: int) -> Summary:
         return summarise(play(first, min(chunk, deals - first)))
@@ -64,17 +82,18 @@ def play_deals(
 
 
 def _play_together(
-    game: Game, lineup: Lineup, seed: int, deals: range, swap_seats: bool
-) -> np.ndarray:
-    numbers = np.repeat(deals, 1 + swap_seats)
+    game: Game, lineup: Lineup, seed: int, deals: range, seatings: np.ndarray
+) -> Played:
+    numbers = np.repeat(deals, len(seatings))
     states, chances = np.zeros(len(numbers), game.state_type), np.zeros(len(numbers), CHANCE)
     _deal(lineup.linked_game, headers(states, STATE_HEADER), chances, seed, numbers)
-    seating = np.tile([[0, 1], [1, 0]][: 1 + swap_seats], (len(deals), 1))
-    results = np.zeros(len(numbers), RESULT)
-    results["decisions"] = play_on(game, lineup, states, chances, seating)
-    results["reward"], results["turns"] = states["reward"][:, 0], states["turn"]
-    results["stalemate"] = states["stalemate"]
-    return results.reshape(len(deals), -1)
+    courses = np.zeros(len(numbers), COURSE)
+    courses["decisions"] = play_on(
+        game, lineup, states, chances, np.tile(seatings, (len(deals), 1))
+    )
+    courses["turns"], courses["stalemate"] = states["turn"], states["stalemate"]
+    rewards = np.array(states["reward"][:, : game.seats]).reshape(len(deals), *seatings.shape)
+    return Played(rewards, courses.reshape(len(deals), -1), seatings)
 
 
 @Kernel
@@ -95,22 +114,28 @@ def _play(
     scratch: np.ndarray,
     seed: int,
     first_deal: int,
-    results: np.ndarray,
+    played: Played,
     stop: np.ndarray,
 ) -> None:
     game, state, chance, options = games[0], states[0], chances[0], scratch[0]
-    for deal in range(results.shape[0]):
-        for swapped in range(results.shape[1]):
+    for deal in range(len(played.courses)):
+        for seating in range(len(played.seatings)):
             begin_deal(chance, seed, first_deal + deal)
             moves.start(game, state, chance)
             decisions = 0
             while state.mover != NOBODY:
                 if stop[0]:
                     return
-                action = decide(players[state.mover ^ swapped], game, state, chance, options)
+                player = players[np.uint64(played.seatings[seating, np.uint64(state.mover)])]
+                action = decide(player, game, state, chance, options)
                 moves.play(game, state, chance, action)
                 decisions += 1
                 moves.check_length(decisions)
-            result = results[deal, swapped]
-            result.reward, result.stalemate = state.reward[0], state.stalemate
-            result.turns, result.decisions = state.turn, decisions
+            for seat in range(game.seats):
+                played.rewards[deal, seating, seat] = state.reward[seat]
+            course = played.courses[deal, seating]
+            course.turns, course.decisions, course.stalemate = (
+                state.turn,
+                decisions,
+                state.stalemate,
+            )

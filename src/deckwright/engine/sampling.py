@@ -30,9 +30,9 @@ def game_length(game: Game, players: list[Player], games: int) -> float:
         Lineup(game, players),
         seed=derive_seed("length"),
         deals=games,
-        swap_seats=False,
+        rotates=False,
         threads=1,
-        summarise=lambda results: int(results["decisions"].sum()),
+        summarise=lambda played: int(played.courses["decisions"].sum()),
     )
     return max(sum(counts) / games, 1.0)
 
@@ -47,7 +47,7 @@ def wander(
 ) -> Iterator[Moment]:
     """The player takes every seat. `straying` of its moves are random, to show what it avoids."""
     # Few enough games at once that each can be played to its end, twice over.
-    steps = min(max(FEWEST_STEPS, int(2 * game_length(game, [player] * game.seats, 4))), decisions)
+    steps = min(max(FEWEST_STEPS, int(2 * game_length(game, [player], 4))), decisions)
     size = decisions // steps
     batch = Batch(game, size, [player], EVERY_SEAT, for_redeals)
     batch.begin(derive_seed("pictures", seed))

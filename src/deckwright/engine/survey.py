@@ -10,6 +10,7 @@ from deckwright.engine import moves
 from deckwright.engine.chance import CHANCE, begin_deal
 from deckwright.engine.contract import NOBODY, OPTIONS, STATE_HEADER
 from deckwright.engine.game import Game
+from deckwright.engine.leads import lead_of
 from deckwright.engine.outside import ask
 from deckwright.engine.player import Lineup, OutsidePlayer, weigh
 
@@ -35,7 +36,7 @@ def count_numbers(game: Game, states: np.ndarray) -> Counted:
 
 def leads(game: Game, states: np.ndarray) -> np.ndarray:
     """How far seat 0 is ahead in each state, or 0 if the game does not say."""
-    sizes = np.zeros(len(states), np.int64)
+    sizes = np.zeros(len(states))
     if game.lead_address:
         _measure_leads(game.linked, headers(states, STATE_HEADER), game.lead_address, sizes)
     return sizes
@@ -98,7 +99,7 @@ def _count_offers(
 @Kernel
 def _measure_leads(games: np.ndarray, states: np.ndarray, lead: int, sizes: np.ndarray) -> None:
     for index in range(len(states)):
-        sizes[index] = call(lead, (states[index], games[0].rules))
+        sizes[index] = lead_of(games[0], states[index], lead, 0)
 
 
 @Kernel

@@ -13,9 +13,9 @@ from deckwright.engine.chance import (
     LONGEST_SCRIPT,
     MOST_OUTCOMES,
     SCRIPT,
-    SEAT_STREAM,
     begin_deal,
     derive_seed,
+    seat_stream,
 )
 from deckwright.engine.contract import NOBODY, OPTIONS, STATE_HEADER
 from deckwright.engine.game import Game
@@ -173,7 +173,7 @@ class Table:
             taken, chosen = np.flatnonzero(odds), options[0]
             chosen.count, chosen.weighted = len(taken), True
             chosen.actions[: len(taken)], chosen.odds[: len(taken)] = taken, odds[taken]
-            return int(taken[_sample(options, self._chances, SEAT_STREAM + self.mover)]), chosen
+            return int(taken[_sample(options, self._chances, seat_stream(self.mover))]), chosen
         action = _decide(self.game.linked, self._headers, self._chances, lineup.records, options)
         return int(action), options[0]
 

@@ -14,7 +14,7 @@ def bag_list(bag: Iterable[int], names: Sequence[str]) -> str:
     return ", ".join(f"{name} x{copies}" if copies > 1 else name for name, copies in held) or "none"
 
 
-def duel_result(s: Record, seat: int) -> str:
+def win_or_loss(s: Record, seat: int) -> str:
     if s.reward[seat] == 0:
         return "The game is a stalemate." if s.stalemate else "The game is a draw."
     return "You win." if s.reward[seat] > 0 else "You lose."

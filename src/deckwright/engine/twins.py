@@ -10,6 +10,7 @@ from deckwright.engine import moves
 from deckwright.engine.chance import CHANCE, TABLE_STREAM, begin_deal, roll
 from deckwright.engine.contract import NOBODY, OPTIONS, STATE_HEADER
 from deckwright.engine.game import Game
+from deckwright.engine.leads import sole_leader
 from deckwright.engine.outside import play_on
 from deckwright.engine.player import Lineup, decide
 from deckwright.engine.threads import in_order
@@ -20,29 +21,41 @@ CHUNK = 256
 class Twins(NamedTuple):
     states: np.ndarray  # Each game as it was, and then changed.
     chances: np.ndarray
-    seats: np.ndarray  # For each pair, the seat that the change concerns.
+    seats: np.ndarray  # By pair: the seat that the change concerns, in each of its games.
     sizes: np.ndarray  # And how large it is.
 
     def rewards(self, game: Game, lineup: Lineup, threads: int) -> np.ndarray:
-        """Play them out. That seat's reward, by pair, unchanged and then changed."""
+        """Play them out. Those seats' rewards, by pair, unchanged and then changed."""
 
         def play(first: int) -> None:
             states = self.states[first : first + CHUNK]
             chances = self.chances[first : first + CHUNK]
-            play_on(game, lineup, states, chances, np.zeros((len(states), 2), np.int64))
+            play_on(game, lineup, states, chances, np.zeros((len(states), game.seats), np.int64))
 
         list(in_order(play, range(0, len(self.states), CHUNK), threads))
-        paid = self.states["reward"].reshape(-1, 2, 2)
-        return np.asarray(paid[np.arange(len(paid)), :, self.seats])
+        paid = self.states["reward"][np.arange(len(self.states)), self.seats.ravel()]
+        return np.asarray(paid.reshape(-1, 2))
+
+    def scores(self, game: Game, lineup: Lineup, threads: int) -> np.ndarray:
+        """The same for their shares of the win."""
+        scores = self.rewards(game, lineup, threads)
+        _score(game.linked, headers(self.states, STATE_HEADER), self.seats.ravel(), scores.ravel())
+        return scores
 
     def only(self, kept: np.ndarray) -> "Twins":
         both = np.repeat(kept, 2)
         return Twins(self.states[both], self.chances[both], self.seats[kept], self.sizes[kept])
 
 
+@Kernel
+def _score(games: np.ndarray, states: np.ndarray, seats: np.ndarray, scores: np.ndarray) -> None:
+    for index in range(len(states)):
+        scores[index] = moves.score(games[0], states[index], seats[index])
+
+
 def _blank(game: Game, pairs: int) -> tuple[Twins, tuple[np.ndarray, ...]]:
     states, chances = np.zeros(2 * pairs, game.state_type), np.zeros(2 * pairs, CHANCE)
-    twins = Twins(states, chances, *np.zeros((2, pairs), np.int64))
+    twins = Twins(states, chances, np.zeros((pairs, 2), np.int64), np.zeros(pairs, np.int64))
     return twins, (headers(states, STATE_HEADER), *twins[1:])
 
 
@@ -79,26 +92,30 @@ def _swap_openings(
         if state.mover == NOBODY or not call(exchange, (twin, game.rules, seat, out, card)):
             continue
         if game.remember:  # As if it had been dealt so.
-            twin.recall[0] = twin.recall[1] = 0
+            moves.clear(twin.recall)
             call(game.remember, (game, twin, NOBODY, 0))
-        chances[2 * pair + 1], seats[pair], sizes[pair] = chance, seat, 1
+        chances[2 * pair + 1], sizes[pair] = chance, 1
+        seats[pair, 0] = seats[pair, 1] = seat
         pair += 1
         if pair == len(seats):
             return
 
 
 def reversed_leads(game: Game, lineup: Lineup, latest_turn: int, pairs: int, seed: int) -> Twins:
-    """Games at their first lead, if it comes by this turn, and with that lead reversed."""
-    assert game.definition.lead is not None
-    size = game.callback(game.definition.lead.size, returns=int).address
-    reverse = game.callback(game.definition.lead.reverse).address
+    """Games at their first lead, if it comes by this turn, and with that lead given to another."""
+    lead = game.definition.lead
+    assert lead is not None
+    if game.scoring.is_two_sided:
+        reverse = game.callback(lead.reverse).address
+    else:
+        reverse = game.callback(lead.exchange, int, int).address
     twins, arrays = _blank(game, pairs)
     _reverse_leads(
         lineup.linked_game,
         lineup.records,
         *arrays,
         np.zeros(1, OPTIONS),
-        size,
+        game.lead_address,
         reverse,
         latest_turn,
         seed,
@@ -115,7 +132,7 @@ def _reverse_leads(
     seats: np.ndarray,
     sizes: np.ndarray,
     scratch: np.ndarray,
-    size: int,
+    lead: int,
     reverse: int,
     latest_turn: int,
     seed: int,
@@ -125,11 +142,17 @@ def _reverse_leads(
         state, twin, chance = states[2 * pair], states[2 * pair + 1], chances[2 * pair]
         begin_deal(chance, seed, pair)
         moves.start(game, state, chance)
-        lead = 0
-        while state.mover != NOBODY and state.turn <= latest_turn and lead == 0:
+        leader, size = NOBODY, 0
+        while state.mover != NOBODY and state.turn <= latest_turn and leader == NOBODY:
             moves.play(game, state, chance, decide(players[0], game, state, chance, scratch[0]))
-            lead = call(size, (state, game.rules))
-        if lead and state.mover != NOBODY and state.turn <= latest_turn:
-            moves.copy_state(game, state, twin)
+            leader, size = sole_leader(game, state, lead)
+        if leader == NOBODY or state.mover == NOBODY or state.turn > latest_turn:
+            continue
+        heir = (leader + 1 + pair % (game.teams - 1)) % game.teams
+        moves.copy_state(game, state, twin)
+        if game.teams == 2:
             call(reverse, (twin, game.rules))
-            chances[2 * pair + 1], seats[pair], sizes[pair] = chance, int(lead < 0), abs(lead)
+        else:
+            call(reverse, (twin, game.rules, leader, heir))
+        chances[2 * pair + 1], sizes[pair] = chance, size
+        seats[pair, 0], seats[pair, 1] = leader, heir

@@ -98,7 +98,7 @@ def _load_named(
     changes = _with_paths(definition, settings, relative_to)
     values = _overlaid(inherited, changes)
     try:
-        return Game(definition, definition.settings.parse(values)), values
+        return Game(definition, definition.read_settings(values)), values
     except InputError as error:
         changed = f" (with {', '.join(changes)} changed)" if changes else ""
         raise InputError(f"{path}{changed}: {error}" if path else str(error)) from None

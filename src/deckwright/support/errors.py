@@ -32,6 +32,12 @@ def suggest(name: str, known: Iterable[str]) -> str:
     return f"Choose from: {', '.join(names[:MOST_NAMES_LISTED])}{more}"
 
 
+def one_of(values: Iterable[object]) -> str:
+    """Such as "2, 3 or 4"."""
+    *earlier, last = map(str, values)
+    return f"{', '.join(earlier)} or {last}" if earlier else last
+
+
 def dotted(location: Sequence[int | str]) -> str:
     """A place in nested data, with positions counted from 1 as people do."""
     return " ".join(str(part + 1) if isinstance(part, int) else part for part in location)

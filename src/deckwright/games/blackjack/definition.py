@@ -23,7 +23,7 @@ from deckwright.engine.contract import (
 from deckwright.engine.jit import rule
 from deckwright.engine.records import Record
 from deckwright.engine.settings import Settings
-from deckwright.engine.text import duel_result
+from deckwright.engine.text import win_or_loss
 
 STAND, HIT = range(2)
 PLAYER, DEALER = range(2)
@@ -104,7 +104,7 @@ def observe(s: Record, r: Record, seat: int, observation: np.ndarray, at: Record
 def describe(s: Record, r: Record, settings: Settings, seat: int) -> str:
     mine = f"You have {'a soft ' if is_soft(s, PLAYER) else ''}{total_of(s, PLAYER)}"
     if s.mover == NOBODY:
-        return f"{duel_result(s, 0)}\n{mine}, and the dealer has {total_of(s, DEALER)}."
+        return f"{win_or_loss(s, 0)}\n{mine}, and the dealer has {total_of(s, DEALER)}."
     return f"{mine}, and the dealer shows {'an ace' if s.shown == 1 else s.shown}."
 
 

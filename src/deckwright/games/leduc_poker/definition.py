@@ -8,7 +8,7 @@ from deckwright.engine import cards
 from deckwright.engine.contract import NOBODY, Definition, Numbers, Picture, Slice, bots_in
 from deckwright.engine.records import Record
 from deckwright.engine.settings import Settings
-from deckwright.engine.text import duel_result
+from deckwright.engine.text import win_or_loss
 from deckwright.games.leduc_poker import rules
 from deckwright.games.leduc_poker.rules import DECK_SIZE, MOVES_IN_A_ROUND, NO_CARD
 
@@ -49,7 +49,7 @@ def describe(s: Record, r: Record, settings: Settings, seat: int) -> str:
     ]
     return "\n".join(
         [
-            duel_result(s, seat) if s.mover == NOBODY else f"Round {rules.betting_round(s) + 1}.",
+            win_or_loss(s, seat) if s.mover == NOBODY else f"Round {rules.betting_round(s) + 1}.",
             f"Your card: {CARDS[s.card[seat]]}",
             f"Shared card: {'face down' if s.shared == NO_CARD else CARDS[s.shared]}",
             f"Betting: {'; '.join(filter(None, rounds)) or 'none'}",

@@ -3,7 +3,7 @@
 from deckwright.engine import cards
 from deckwright.engine.contract import NOBODY
 from deckwright.engine.records import Record
-from deckwright.engine.text import bag_list, card_list, duel_result
+from deckwright.engine.text import bag_list, card_list, win_or_loss
 from deckwright.games.magicians import character, mc, state, view
 from deckwright.games.magicians.settings import PLAIN_CARDS, SUITS, TRAITS, MagiciansSettings
 from deckwright.games.magicians.state import NO_CARD, card_at, card_in_play, rank_of, suit_of
@@ -55,7 +55,7 @@ def describe(s: Record, r: Record, settings: MagiciansSettings, seat: int) -> st
 
 def _ending(s: Record, r: Record, seat: int) -> str:
     if r.duel:
-        return duel_result(s, seat)
+        return win_or_loss(s, seat)
     if all(c.taken_out for c in s.party[: r.party_size]):
         return "The player is Taken Out." if seat else "You are Taken Out."
     return "The mission is over."

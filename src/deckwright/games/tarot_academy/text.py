@@ -3,7 +3,7 @@
 from deckwright.engine import cards
 from deckwright.engine.contract import NOBODY
 from deckwright.engine.records import Record
-from deckwright.engine.text import card_list, duel_result
+from deckwright.engine.text import card_list, win_or_loss
 from deckwright.games.tarot_academy import state
 from deckwright.games.tarot_academy.settings import HEROES, TarotAcademySettings
 from deckwright.games.tarot_academy.state import NO_CARD, attacker, value_now, value_of
@@ -53,7 +53,7 @@ def describe(s: Record, r: Record, settings: TarotAcademySettings, seat: int) ->
     known = [card for card in cards.listed(s.exposed) if is_theirs(s, seat, card)]
     where = "; there or face down:" if attack_is_hidden(s, seat) else ", among them"
     lines = [
-        duel_result(s, seat) if s.mover == NOBODY else f"Turn {s.turn + 1}: you {role}.",
+        win_or_loss(s, seat) if s.mover == NOBODY else f"Turn {s.turn + 1}: you {role}.",
         *heroes,
         f"Points: you {r.points_to_win - s.health[other]}, "
         f"opponent {r.points_to_win - s.health[seat]}"

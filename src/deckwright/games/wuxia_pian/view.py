@@ -6,7 +6,7 @@ from deckwright.engine.cards import show_bag
 from deckwright.engine.chance import choose
 from deckwright.engine.contract import NOBODY, Slice
 from deckwright.engine.records import Record
-from deckwright.engine.text import bag_list, duel_result
+from deckwright.engine.text import bag_list, win_or_loss
 from deckwright.games.wuxia_pian.rules import (
     DECK,
     DISCARDS,
@@ -138,7 +138,7 @@ def describe(s: Record, r: Record, settings: WuxiaPianSettings, seat: int) -> st
     step = "may convert" if s.converting else f"may act; actions left: {s.actions}"
     return "\n".join(
         [
-            duel_result(s, seat) if s.mover == NOBODY else f"Round {s.turn + 1}: {mover} {step}.",
+            win_or_loss(s, seat) if s.mover == NOBODY else f"Round {s.turn + 1}: {mover} {step}.",
             *side(seat, "You", bag_list(bag(s, r, seat, HAND), names)),
             *side(1 - seat, "Opponent", their_hand),
         ]
