@@ -52,9 +52,13 @@ def solve(
         strengths = {each.name: solver.measure(each) for each in measured}
         if folder:
             folder.save(solution_files(solution, loaded) | picture_files(loaded, solution))
+    has_converged = strength.exploitability <= exploitability
     return SolveResult(
         **provenance(loaded, seed=0),
         **dict(strength),
+        has_converged=has_converged,
+        has_one_value=loaded.scoring.has_one_value,
+        is_optimal=has_converged and loaded.scoring.has_one_value,
         situations=solver.situations,
         seconds=seconds,
         out=folder.path if folder else None,

@@ -21,6 +21,9 @@ class Odds(Result):
 
 
 class SolveResult(Strength, Provenance):
+    has_converged: bool  # Whether it reached the exploitability that was asked for.
+    has_one_value: bool  # Whether all of the game's equilibria pay the same.
+    is_optimal: bool  # Both of those.
     situations: int
     seconds: float
     out: Path | None

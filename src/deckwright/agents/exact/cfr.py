@@ -1,11 +1,21 @@
-"""Discounted counterfactual regret minimisation (Brown and Sandholm, 2019), in sequence form."""
+"""Discounted counterfactual regret minimisation (Brown and Sandholm, 2019), in sequence form.
+
+It is sure to converge only in a duel. With more seats it often does, but that must be measured.
+"""
 
 import math
 from typing import NamedTuple
 
 import numpy as np
 
-from deckwright.agents.exact.sequences import Payoffs, Seat, SequenceForm, fill_gains, fill_plan
+from deckwright.agents.exact.sequences import (
+    Payoffs,
+    SequenceForm,
+    Situations,
+    fill_gains,
+    fill_plan,
+    sequences_of,
+)
 from deckwright.compiler.jit import Kernel
 from deckwright.engine.jit import rule
 from deckwright.support.progress import Report
@@ -23,30 +33,31 @@ class _Learner(NamedTuple):
     average: np.ndarray  # Of the plans, unscaled.
 
 
-def find_equilibrium(form: SequenceForm, target: float, report: Report) -> list[np.ndarray]:
-    """Each seat's odds, once they are this exploitable or less, or the work allowed is spent."""
-    learners = [_Learner(*(form.blank(seat) for _ in _Learner._fields)) for seat in (0, 1)]
-    size = len(form.payoffs.values) + sum(len(each.plan) for each in learners)
+def find_equilibrium(form: SequenceForm, target: float, report: Report) -> np.ndarray:
+    """Each sequence's odds, once they are no more exploitable than this, or the work is spent."""
+    learner = _Learner(*(form.blank() for _ in _Learner._fields))
+    size = form.payoffs.values.shape[1] * (form.seats - 1) ** 2 + len(learner.plan)
     most, done = min(int(MOST_WORK / size), MOST_ITERATIONS), 0
     while True:
         iterations = max(min(10 + done // 10, int(WORK_IN_A_CALL / size)), 1)
-        _iterate(*form.seats, *learners, form.payoffs, done, iterations)
+        _iterate(form.situations, learner, form.payoffs, done, iterations)
         done += iterations
-        exploitability = form.exploitability([each.average / each.average[0] for each in learners])
+        exploitability = form.nash_conv(learner.average / learner.average[0]) / form.seats
         if exploitability <= target or done >= most:
             break
         report(max(done / most, min(target / exploitability, 1.0)))
-    odds = [form.blank(seat) for seat in (0, 1)]
-    for seat in (0, 1):
-        _normalise(form.seats[seat], learners[seat].average, odds[seat])
+    odds = form.blank()
+    _normalise(form.situations, learner.average, odds)
     return odds
 
 
 @rule
-def _in_proportion(seat: Seat, amounts: np.ndarray, odds: np.ndarray) -> None:
+def _in_proportion(
+    situations: Situations, seat: int, amounts: np.ndarray, odds: np.ndarray
+) -> None:
     """Odds in proportion to the positive amounts, or even odds in a situation that has none."""
-    for situation in range(len(seat.parent)):
-        first, last, total = seat.first[situation], seat.first[situation + 1], 0.0
+    for situation in range(situations.starts[seat], situations.starts[seat + 1]):
+        first, last, total = situations.first[situation], situations.first[situation + 1], 0.0
         for sequence in range(first, last):
             total += max(amounts[sequence], 0.0)
         for sequence in range(first, last):
@@ -56,48 +67,44 @@ def _in_proportion(seat: Seat, amounts: np.ndarray, odds: np.ndarray) -> None:
 
 
 @rule
-def _follow_regrets(seat: Seat, learner: _Learner) -> None:
-    _in_proportion(seat, learner.regrets, learner.odds)
-    fill_plan(seat, learner.odds, learner.plan)
+def _follow_regrets(situations: Situations, seat: int, learner: _Learner) -> None:
+    _in_proportion(situations, seat, learner.regrets, learner.odds)
+    fill_plan(situations, seat, learner.odds, learner.plan)
 
 
 @rule
-def _update(seat: Seat, learner: _Learner, iteration: int) -> None:
+def _update(situations: Situations, seat: int, learner: _Learner, iteration: int) -> None:
     growth = iteration * math.sqrt(iteration)
     kept, gains = growth / (growth + 1), learner.gains
-    for situation in range(len(seat.parent) - 1, -1, -1):
-        first, last, mean = seat.first[situation], seat.first[situation + 1], 0.0
+    for situation in range(situations.starts[seat + 1] - 1, situations.starts[seat] - 1, -1):
+        first, last, mean = situations.first[situation], situations.first[situation + 1], 0.0
         for sequence in range(first, last):
             mean += learner.odds[sequence] * gains[sequence]
         for sequence in range(first, last):
             regret = learner.regrets[sequence] + gains[sequence] - mean
             # The floor keeps a regret that only ever halves from becoming a slow subnormal number.
             learner.regrets[sequence] = regret * kept if regret > 0 else min(regret / 2, -1e-200)
-        gains[seat.parent[situation]] += mean
-    _follow_regrets(seat, learner)
-    for sequence in range(len(gains)):
-        learner.average[sequence] += float(iteration) ** 2 * learner.plan[sequence]
+        gains[situations.parent[situation]] += mean
+    _follow_regrets(situations, seat, learner)
+    weight, (first, end) = float(iteration) ** 2, sequences_of(situations, seat)
+    learner.average[seat] += weight
+    for sequence in range(first, end):
+        learner.average[sequence] += weight * learner.plan[sequence]
 
 
 @Kernel
 def _iterate(
-    seat_0: Seat,
-    seat_1: Seat,
-    first: _Learner,
-    second: _Learner,
-    payoffs: Payoffs,
-    done: int,
-    iterations: int,
+    situations: Situations, learner: _Learner, payoffs: Payoffs, done: int, iterations: int
 ) -> None:
-    _follow_regrets(seat_0, first)
-    _follow_regrets(seat_1, second)
+    for seat in range(len(payoffs.values)):
+        _follow_regrets(situations, seat, learner)
     for iteration in range(done + 1, done + iterations + 1):
-        fill_gains(payoffs, 0, second.plan, first.gains)
-        _update(seat_0, first, iteration)
-        fill_gains(payoffs, 1, first.plan, second.gains)
-        _update(seat_1, second, iteration)
+        for seat in range(len(payoffs.values)):
+            fill_gains(situations, payoffs, seat, learner.plan, learner.gains)
+            _update(situations, seat, learner, iteration)
 
 
 @Kernel
-def _normalise(seat: Seat, amounts: np.ndarray, odds: np.ndarray) -> None:
-    _in_proportion(seat, amounts, odds)
+def _normalise(situations: Situations, amounts: np.ndarray, odds: np.ndarray) -> None:
+    for seat in range(len(situations.starts) - 1):
+        _in_proportion(situations, seat, amounts, odds)

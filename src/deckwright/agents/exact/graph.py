@@ -23,7 +23,7 @@ NODES_IN_A_CALL = 5_000  # So that Ctrl-C is heard.
 
 # Node 0 is the table before the deal, and its one option is the opening. Endings get no node.
 NODE = record(key=int, first_option=int)
-OPTION = record(node=int, kind=int, first_edge=int, reward=float)  # Seat 0's mean, on this step.
+OPTION = record(node=int, kind=int, first_edge=int)
 EDGE = record(child=int, odds=float)
 _COUNTS = record(merged=bool, expanded=int, nodes=int, options=int, edges=int, full=bool)
 
@@ -39,6 +39,7 @@ class Graph:
     states: np.ndarray
     nodes: np.ndarray
     options: np.ndarray
+    rewards: np.ndarray  # By option and seat: the mean, on this step.
     edges: np.ndarray
 
 
@@ -46,6 +47,7 @@ class _Room(NamedTuple):
     counts: np.ndarray
     nodes: np.ndarray
     options: np.ndarray
+    rewards: np.ndarray
     edges: np.ndarray
     table: np.ndarray  # An open-addressed table of node numbers, by key.
 
@@ -108,6 +110,7 @@ def _attempt(
         np.zeros(1, _COUNTS),
         np.zeros(capacity, NODE),
         np.zeros(4 * capacity, OPTION),
+        np.zeros((4 * capacity, game.seats)),
         np.zeros(8 * capacity, EDGE),
         np.zeros(1 << capacity.bit_length() + 1, np.int32),
     )
@@ -125,6 +128,7 @@ def _attempt(
         states[: counts.nodes],
         room.nodes[: counts.nodes + 1],
         room.options[: counts.options + 1],
+        room.rewards[: counts.options],
         room.edges[: counts.edges],
     )
 
@@ -137,8 +141,8 @@ def _node_for(game: Record, state: Record, room: _Room) -> int:
         key = keys.position_key(game, state)
     else:
         key = keys.state_key(game, state)
-        if game.remember:
-            key = mix(mix(key, state.recall[0]), state.recall[1])
+        for seat in range(game.seats if game.remember else 0):
+            key = mix(key, state.recall[seat])
     last = len(room.table) - 1
     slot = key & last
     while room.table[slot] and room.nodes[room.table[slot]].key != key:
@@ -154,7 +158,8 @@ def _add_outcome(
     game: Record, before: Record, after: Record, odds: float, walk: Record, room: _Room
 ) -> None:
     counts = room.counts[0]
-    room.options[counts.options - 1].reward += odds * (after.reward[0] - before.reward[0])
+    for seat in range(game.seats):
+        room.rewards[counts.options - 1, seat] += odds * (after.reward[seat] - before.reward[seat])
     if after.mover != NOBODY:
         edge = room.edges[counts.edges]
         edge.child, edge.odds = _node_for(game, after, room), odds

@@ -26,7 +26,7 @@ def _value(graph: Graph, odds: np.ndarray, improve: bool) -> float:
     order, values = np.zeros(nodes, np.int64), np.zeros(nodes)
     if _sort(graph.nodes, graph.options, graph.edges, parents, order) < nodes:
         raise InputError("A position of the game can come round again, so it may never end.")
-    _back_up(graph.nodes, graph.options, graph.edges, order, improve, odds, values)
+    _back_up(graph.nodes, graph.options, graph.rewards, graph.edges, order, improve, odds, values)
     return float(values[0])
 
 
@@ -56,6 +56,7 @@ def _sort(
 def _back_up(
     nodes: np.ndarray,
     options: np.ndarray,
+    rewards: np.ndarray,
     edges: np.ndarray,
     order: np.ndarray,
     improve: bool,
@@ -65,7 +66,7 @@ def _back_up(
     for at in range(len(order) - 1, -1, -1):
         node, best, highest = order[at], 0, -np.inf
         for option in range(nodes[node].first_option, nodes[node + 1].first_option):
-            value = options[option].reward
+            value = rewards[option, 0]
             for edge in range(options[option].first_edge, options[option + 1].first_edge):
                 value += edges[edge].odds * values[edges[edge].child]
             values[node] += odds[option] * value

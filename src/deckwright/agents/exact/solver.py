@@ -2,6 +2,8 @@
 
 import contextlib
 import functools
+from collections.abc import Sequence
+from typing import Self
 
 import numpy as np
 
@@ -29,14 +31,26 @@ MOST_DIGITS = 8
 
 
 class Strength(Result):
-    """`value` is seat 0's mean reward with this player in every seat.
+    """What happens with one player in every seat.
 
-    `exploitability` is a best response's mean reward over both seats, or for a lone player, how far
-    it is below the best.
+    `nash_conv` adds up what each seat could gain by a best response, while the others play on as
+    they do. `exploitability` is its mean over the seats.
     """
 
-    value: float
+    value: float  # Seat 0's mean reward.
     exploitability: float
+    # A report of commit 2790bcf has neither of these.
+    values: tuple[float, ...] = ()  # Each seat's mean reward.
+    nash_conv: float | None = None
+
+    @classmethod
+    def of(cls, values: Sequence[float], nash_conv: float) -> Self:
+        return cls(
+            value=values[0],
+            exploitability=nash_conv / len(values),
+            values=tuple(values),
+            nash_conv=nash_conv,
+        )
 
 
 class Solver:
@@ -50,8 +64,10 @@ class Solver:
     def needs_recall(self) -> bool:
         """Otherwise one player sees everything, and how a position came about does not matter."""
         definition = self.game.definition
-        if self.game.seats > 1 or definition.knowledge is None:
-            return self.game.seats > 1 or definition.redeal is not None
+        if not self.game.scoring.is_solo:
+            return True
+        if definition.knowledge is None:
+            return definition.redeal is not None
         # Whether face-down cards are ever a secret from a lone player depends on the rules.
         graph = self._written_out(merge=False, recall=False)
         return graph is not None and not shows_every_outcome(self.game, graph)
@@ -74,16 +90,16 @@ class Solver:
             value, odds = lone.best_play(graph)
             options = graph.options[1:-1]
             table = make_table(graph.nodes["key"][options["node"]], options["kind"], odds[1:])
-            strength = Strength(value=value, exploitability=0)
+            strength = Strength.of([value], nash_conv=0)
         description = f"A solution, with exploitability {strength.exploitability:.2g}."
+        if not self.game.scoring.has_one_value:
+            description = f"An approximate equilibrium, with NashConv {strength.nash_conv:.2g}."
         return self._player("solution", description, table), strength
 
     def best_response(self, opponent: Player, name: str) -> Solution:
-        """For both seats of a two-player game."""
+        """In each seat, against that player in all the others."""
         form = self._form
-        plans = [form.plan(n, self._odds(opponent, seat.node)) for n, seat in enumerate(form.seats)]
-        sign = -1 if self.game.experiment.stalling else 1  # Then seat 1 is paid as seat 0 is.
-        odds = [form.best_response(0, plans[1])[1], form.best_response(1, sign * plans[0])[1]]
+        odds = form.best_responses(form.plan(self._sequence_odds(opponent)))[1]
         return self._player(name, f"The exact best response to {opponent.name}.", self._table(odds))
 
     def _player(self, name: str, description: str, table: dict[str, np.ndarray]) -> Solution:
@@ -100,15 +116,15 @@ class Solver:
             ) from None
         if not self.needs_recall:
             odds = self._odds(player, np.arange(1, len(graph.states)))
-            value = lone.value_of(graph, odds)
-            return Strength(value=value, exploitability=max(lone.best_play(graph)[0] - value, 0))
-        return self._strength([self._odds(player, seat.node) for seat in self._form.seats])
+            value = lone.value_of(graph, np.concatenate([[1.0], odds]))  # After the opening.
+            return Strength.of([value], max(lone.best_play(graph)[0] - value, 0))
+        return self._strength(self._sequence_odds(player))
 
     @property
     def situations(self) -> int:
         """How many different decisions the solution has to make."""
         if self.needs_recall:
-            return sum(len(seat.node) for seat in self._form.seats)
+            return len(self._form.situations.node)
         return len(self._merged_graph.states) - 1
 
     def _written_out(self, merge: bool, recall: bool) -> Graph | None:
@@ -138,7 +154,7 @@ class Solver:
 
     @functools.cached_property
     def _form(self) -> SequenceForm:
-        return sequence_form(self._graph)
+        return sequence_form(self._graph, self.game.seats)
 
     def _options_of(self, nodes: np.ndarray) -> np.ndarray:
         """Which places are filled, by node."""
@@ -146,37 +162,35 @@ class Solver:
         return np.asarray(np.arange(self.game.most_options) < counts[:, None])
 
     def _odds(self, player: Player, nodes: np.ndarray) -> np.ndarray:
-        """The player's odds for each option of these nodes, after a 1 for the opening."""
+        """The player's odds for each option of these nodes."""
         asking = self.game, Lineup(self.game, [player]), self._graph.states[nodes]
         odds = player_odds(*asking)
         if isinstance(player, OutsidePlayer) and not np.allclose(odds, player_odds(*asking)):
             raise InputError(f"{player.name} chooses by chance. Have it return its probabilities.")
-        return np.concatenate([[1.0], odds[self._options_of(nodes)]])
+        return np.asarray(odds[self._options_of(nodes)])
 
-    def _strength(self, odds: list[np.ndarray]) -> Strength:
-        form = self._form
-        plans = [form.plan(seat, odds[seat]) for seat in (0, 1)]
-        value = form.value(plans)
-        if self.game.seats == 2:
-            return Strength(value=value, exploitability=form.exploitability(plans))
-        return Strength(
-            value=value, exploitability=max(form.best_response(0, plans[1])[0] - value, 0)
-        )
+    def _sequence_odds(self, player: Player) -> np.ndarray:
+        odds = self._odds(player, self._form.situations.node)
+        return np.concatenate([np.ones(self.game.seats), odds])
+
+    def _strength(self, odds: np.ndarray) -> Strength:
+        plan = self._form.plan(odds)
+        return Strength.of(self._form.values(plan), self._form.nash_conv(plan))
 
     def _solve_sequences(
         self, target: float, report: Report
     ) -> tuple[Strength, dict[str, np.ndarray]]:
         form = self._form
-        if self.game.seats == 2:
-            odds = find_equilibrium(form, target, report)
+        if self.game.scoring.is_solo:
+            odds = form.best_responses(form.blank())[1]
         else:
-            odds = [form.best_response(0, np.ones(1))[1], np.ones(1)]
+            odds = find_equilibrium(form, target, report)
         return self._strength(odds), self._table(odds)
 
-    def _table(self, odds: list[np.ndarray]) -> dict[str, np.ndarray]:
-        graph, nodes = self._graph, np.concatenate([seat.node for seat in self._form.seats])
+    def _table(self, odds: np.ndarray) -> dict[str, np.ndarray]:
+        graph, nodes = self._graph, self._form.situations.node
         rows, places = np.nonzero(self._options_of(nodes))
         states = graph.states[nodes]
         recall = states["recall"][np.arange(len(nodes)), states["mover"]]
         kinds = graph.options["kind"][graph.nodes["first_option"][nodes[rows]] + places]
-        return make_table(recall[rows], kinds, np.concatenate([each[1:] for each in odds]))
+        return make_table(recall[rows], kinds, odds[self.game.seats :])
