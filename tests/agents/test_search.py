@@ -21,7 +21,8 @@ def test_search_chooses_the_same_whatever_is_hidden(game_id):
                 )
                 assert seen == redealt
                 choices.add(seen[0].index(1))
-    assert len(choices) > 1
+    # Where random play all but always ends with nothing, a search has nothing to choose by.
+    assert len(choices) > 1 or game.scoring.is_cooperative
 
 
 def test_search_cannot_foresee_the_next_card():

@@ -47,7 +47,7 @@ def test_train_then_a_tournament_with_a_name_that_looks_like_markup(command, tmp
         ("match magicians dump --games lots", "--games"),
         ("train magicians --out unused --steps 5 --seconds 5", "not both"),
         ("train magicians --out unused --opponent dump", "takes no opponent"),
-        ("train magicians --out unused --opponent self", "two-player game"),
+        ("train magicians --out unused --opponent self", "a game of several players"),
         ("train magicians --out unused --resume", "no checkpoint"),
         ("train magicians --out unused --device abacus", "'abacus' cannot be used"),
         ("match kuhn-poker search:0 random", "simulations in 'search:0'"),
@@ -65,7 +65,7 @@ def test_train_then_a_tournament_with_a_name_that_looks_like_markup(command, tmp
         ("sweep magicians --resume", "no finished trials"),
         ("tune magicians --vary level", "needs a claim"),
         ("compare magicians", "Give a second set"),
-        ("prices magicians", "sides in play"),
+        ("prices magicians", "a game with opponents"),
         ("study magician", "Did you mean 'magicians'"),
         (f"audit magicians --out {__file__}", "cannot be made a folder"),
     ],
@@ -106,6 +106,6 @@ def test_fail_on_claims_is_a_check_for_the_designers_own_ci(command, tmp_path):
     )
     line = "audit mine.toml --out report --effort tiny --overwrite --fail-on-claims"
     code, out, _ = command(line)
-    assert (code, "1 of your 1 claim held" in out) == (0, True)
+    assert (code, "1 of your 1 claim held" in " ".join(out.split())) == (0, True)
     code, _, err = command(line, "--claim", "the game ends within 2 moves")
     assert (code, "Claim failed: the game ends within 2 moves" in err) == (1, True)

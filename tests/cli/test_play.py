@@ -17,7 +17,7 @@ def play(monkeypatch, capsys, typed, *arguments, **options):
 @pytest.mark.parametrize("game", GAMES)
 def test_a_whole_game_with_a_hint(monkeypatch, capsys, game):
     against = ["random"] * (load_game(game).seats - 1)
-    result, shown = play(monkeypatch, capsys, "h\n" + "1\n" * 999, game, *against)
+    result, shown = play(monkeypatch, capsys, "h\n" + "1\n" * 999, game, against)
     assert (result.finished, result.hints) == (True, 1)
     assert f"Your reward is {result.reward + 0:+g}" in shown
     assert "Hint: " in shown
@@ -27,7 +27,7 @@ def test_slips_are_asked_again_and_names_are_moves(monkeypatch, capsys):
     result, shown = play(monkeypatch, capsys, "9\nbett\n\nBet\n", "kuhn-poker", "honest", seat=0)
     assert (result.moves, shown.count("Type a number from 1 to 2")) == (["bet"], 3)
     assert "Did you mean bet?" in shown
-    assert "honest chose: " in shown
+    assert "The opponent chooses" in shown
 
 
 @pytest.mark.parametrize("typed", ["q\n", ""])

@@ -102,8 +102,8 @@ def test_the_short_cut_for_a_random_player_plays_the_same_games():
     game = load_game("wuxia-pian")
     lineup = Lineup(game, [load_player(game, "random")] * 2)
     quick = play_deals(
-        game, lineup, seed=3, deals=60, swap_seats=False, threads=1, summarise=lambda each: each
+        game, lineup, seed=3, deals=60, rotates=False, threads=1, summarise=lambda each: each
     )
-    rewards = np.concatenate(list(quick))["reward"][:, 0]
+    rewards = np.concatenate([each.rewards for each in quick])[:, 0, 0]
     watched = play_watched(game, lineup, 3, np.arange(60), 1).rewards
     assert (watched * np.resize([1, -1], 60)).tolist() == rewards.tolist()

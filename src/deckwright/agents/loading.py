@@ -73,12 +73,25 @@ def load_player(game: GameLike, player: PlayerLike) -> Player:
 
 def load_opponents(game: Game, opponent: Opponents) -> list[Player]:
     """One player or several, by default `random`. A game for one has none."""
-    named = [RANDOM] * (game.seats - 1) if opponent is None else listed_players(opponent)
-    if game.seats == 1 and named:
-        raise InputError(f"{game.id} is for one player, so it takes no opponent.")
-    if game.seats == 2 and not named:
+    if game.scoring.is_solo:
+        if opponent is not None and listed_players(opponent):
+            raise InputError(f"{game.id} is for one player, so it takes no opponent.")
+        return []
+    named = listed_players(RANDOM if opponent is None else opponent)
+    if not named:
         raise InputError("The list of opponents is empty.")
     return load_players(game, named)
+
+
+def load_others(game: Game, others: PlayerLike | Sequence[PlayerLike]) -> list[Player]:
+    """A player for each seat but one. A single player takes all of those seats."""
+    players, seats = load_opponents(game, others), game.seats - 1
+    if len(players) not in (1, seats):
+        raise InputError(
+            f"{game.id} has {seats} other {'seat' if seats == 1 else 'seats'}, so give one player "
+            f"for all of them or one for each, not {len(players)}."
+        )
+    return players if len(players) == seats else players * seats
 
 
 def listed_players(players: PlayerLike | Sequence[PlayerLike]) -> list[PlayerLike]:

@@ -15,7 +15,7 @@ import numpy as np
 
 from deckwright.compiler.intrinsics import array_at, keep_alive, record_at
 from deckwright.engine import keys, moves
-from deckwright.engine.chance import CHANCE, SEAT_STREAM, begin_deal, mix, roll
+from deckwright.engine.chance import CHANCE, SEAT_STREAM, begin_deal, mix, roll, seat_stream
 from deckwright.engine.contract import NOBODY, OPTIONS
 from deckwright.engine.game import Game
 from deckwright.engine.jit import rule
@@ -98,7 +98,7 @@ def _search(memory: int, game: Record, real: Record, stream: Record, choices: Re
     state, chance, options = record_at(words[0].ctypes.data, real), chances[0], scratch[0]
     # The opponent's decision at which the next simulation begins, if `has_fork`.
     fork, has_fork = record_at(words[1].ctypes.data, real), False
-    seed = mix(roll(stream, SEAT_STREAM + real.mover, 1 << 30), real.turn)
+    seed = mix(roll(stream, seat_stream(real.mover), 1 << 30), real.turn)
     used, lowest, highest = 0, math.inf, -math.inf
 
     for simulation in range(simulations):

@@ -5,14 +5,16 @@ from collections.abc import Mapping
 
 from deckwright.agents.loading import (
     SEARCH,
+    Opponents,
     PlayerLike,
     bot_names,
-    load_opponents,
+    load_others,
     load_player,
     load_players,
 )
 from deckwright.api.common import Changes, PathLike, ready
-from deckwright.engine.contract import Picture
+from deckwright.engine.contract import PLAYERS, Picture
+from deckwright.engine.game import Game
 from deckwright.engine.table import Table
 from deckwright.evaluation.coaching import Coach
 from deckwright.evaluation.match import MatchResult, play_match
@@ -21,7 +23,7 @@ from deckwright.evaluation.tournament import TournamentResult, play_tournament
 from deckwright.games.loading import GameLike, load_game
 from deckwright.report.catalogue import Catalogue, catalogue
 from deckwright.report.seat import PlayResult, Seat
-from deckwright.support.errors import InputError, check_range
+from deckwright.support.errors import InputError, check_range, one_of
 from deckwright.support.folders.result_folder import check_file, save_file
 from deckwright.support.folders.unrecorded import is_picture
 from deckwright.support.inputs import noting_inputs
@@ -49,17 +51,14 @@ def match(
     threads: int | None = None,
     show_progress: bool = False,
 ) -> MatchResult:
-    """The first player's results. Two players play each deal from both seats, unless fixed."""
+    """The first player's results. Each deal is played from every seat, unless they are fixed.
+
+    Give a player for each seat; or two, of whom the second takes all the other seats or the other
+    team; or at a cooperative table, one for every seat.
+    """
     loaded = load_game(game, settings)
     check_range("games", games, 1, MOST_GAMES)
-    if len(players) != loaded.seats:
-        wanted = (
-            "one player (a tournament compares several)" if loaded.seats == 1 else "two players"
-        )
-        raise InputError(
-            f"A match of {loaded.id} takes {wanted}, not {len(players)}. "
-            f"Its bots are: {', '.join(bot_names(loaded.definition))}."
-        )
+    _check_match(loaded, len(players))
     lineup = load_players(loaded, players)
     threads = ready(loaded, threads)
     with progress("Playing", show_progress) as report:
@@ -69,9 +68,26 @@ def match(
             games=games,
             seed=seed,
             threads=threads,
-            swap_seats=not fixed_seats,
+            rotates=not fixed_seats,
             report=report,
         )
+
+
+def _check_match(game: Game, players: int) -> None:
+    scoring = game.scoring
+    counts = sorted({1 if scoring.teams == 1 else 2, min(game.seats, 2), game.seats})
+    if players in counts:
+        return
+    if scoring.is_solo:
+        wanted = "one player (a tournament compares several)"
+    else:
+        wanted = "two players" if scoring.is_duel else f"{one_of(counts)} players"
+    sizes = game.definition.seat_counts
+    resize = f" For another size of table, set {PLAYERS} to {one_of(sizes)}." if sizes else ""
+    raise InputError(
+        f"A match of {game.id} takes {wanted}, not {players}.{resize} "
+        f"Its bots are: {', '.join(bot_names(game.definition))}."
+    )
 
 
 def tournament(
@@ -87,7 +103,7 @@ def tournament(
     loaded = load_game(game, settings)
     check_range("games", games, 1, MOST_GAMES)
     entrants = players or bot_names(loaded.definition)
-    check_range("The number of players", len(entrants), loaded.seats, MOST_PLAYERS)
+    check_range("The number of players", len(entrants), min(loaded.scoring.teams, 2), MOST_PLAYERS)
     pool = load_players(loaded, entrants)
     threads = ready(loaded, threads)
     with progress("Playing", show_progress) as report:
@@ -96,21 +112,26 @@ def tournament(
 
 def play(
     game: GameLike,
-    against: PlayerLike | None = None,
+    against: Opponents = None,
     *,
     seat: int | None = None,
     hints: PlayerLike | None = None,
     settings: Changes = None,
     seed: int | None = None,
 ) -> PlayResult:
-    """Play one game in the terminal: by default a fresh deal, in either seat, against `search`."""
+    """Play one game in the terminal: by default a fresh deal, in any seat, against `search`.
+
+    `against` is one player for all the other seats, or one for each, round the table from yours.
+    A cooperative table is filled by default with the game's best bot.
+    """
     loaded, seed = load_game(game, settings), secrets.randbelow(10**6) if seed is None else seed
     seat = seed % loaded.seats if seat is None else seat
     check_range("seat", seat, 0, loaded.seats - 1)
-    opponents = load_opponents(loaded, against or (SEARCH if loaded.seats == 2 else None))
-    check_range("The number of opponents", len(opponents), 0, 1)
     coach = Coach(loaded, None if hints is None else load_player(loaded, hints))
-    return Seat(Table(loaded, seed), seat, next(iter(opponents), None), coach).play(seed)
+    if not against and not loaded.scoring.is_solo:
+        against = SEARCH if loaded.scoring.is_competitive else coach.best_bot
+    others = load_others(loaded, against or [])
+    return Seat(Table(loaded, seed), seat, others, coach).play(seed)
 
 
 @noting_inputs()

@@ -91,9 +91,7 @@ def audit(
 @app.command()
 def match(
     game: options.Game,
-    players: Annotated[
-        list[str], typer.Argument(metavar="PLAYER [PLAYER]", help=options.PLAYER_HELP)
-    ],
+    players: Annotated[list[str], typer.Argument(metavar="PLAYER...", help=options.PLAYER_HELP)],
     games: Annotated[int, typer.Option(help="Games to play.")] = 10_000,
     fixed_seats: Annotated[
         bool, typer.Option("--fixed-seats", help="Keep the first player in seat 0.")
@@ -103,7 +101,7 @@ def match(
     threads: options.Threads = None,
     json: options.Json = False,
 ) -> None:
-    """Measure one player, alone or against another."""
+    """Measure one player: alone, against a table of another, or with a player for each seat."""
     result = deckwright.match(
         game, *players, games=games, fixed_seats=fixed_seats, **options.shared(set_, seed, threads)
     )
@@ -193,7 +191,9 @@ def solve(
         typer.Option(metavar="PLAYER", help="Measure this player exactly too. Repeat it for more."),
     ] = None,
     odds: Annotated[bool, typer.Option("--odds", help="Add the game's table of odds.")] = False,
-    exploitability: Annotated[float, typer.Option(help="When to stop, for two players.")] = 1e-5,
+    exploitability: Annotated[
+        float, typer.Option(help="When to stop, for several players.")
+    ] = 1e-5,
     set_: options.Set = None,
     # Accepted as by every command, though solving has no chance and uses one core.
     seed: Annotated[int, typer.Option(hidden=True)] = 0,
@@ -249,9 +249,14 @@ def picture(
 def play(
     game: options.Game,
     against: Annotated[
-        str | None, typer.Option(metavar="PLAYER", help=options.PLAYER_HELP, show_default="search")
+        list[str] | None,
+        typer.Option(
+            metavar="PLAYER",
+            help=f"{options.PLAYER_HELP} Repeat it to give each other seat its own.",
+            show_default="search",
+        ),
     ] = None,
-    seat: Annotated[int | None, typer.Option(help="Yours, 0 or 1.", show_default="either")] = None,
+    seat: Annotated[int | None, typer.Option(help="Yours, from 0.", show_default="any")] = None,
     hints: Annotated[
         str | None,
         typer.Option(metavar="PLAYER", help="Who gives hints.", show_default="trial games"),

@@ -32,22 +32,24 @@ class Coach:
             return action, self._advisers_reason(table, self._adviser, action)
         trials = max(TRIAL_GAMES // len(options), 200)
         states = np.repeat(table.states, len(options))
-        lineup = Lineup(self._game, [self._best_bot])
-        rewards = play_out(self._game, lineup, states, np.array(options), trials, 0, redeal=True)
-        results = rewards * (1 - 2 * table.mover)
+        lineup = Lineup(self._game, [self.best_bot])
+        results = play_out(self._game, lineup, states, np.array(options), trials, 0, redeal=True)
         best, second = np.argsort(-results.mean(1), kind="stable")[:2]
         gap = results[best] - results[second]
         close = gap.mean() <= 2 * gap.std() / trials**0.5
         return options[best], (
             f"{_standing_out(table, options[best])}In {trials:,} trial games that "
-            f"`{self._best_bot.name}` played out, it gave {self._outlook(results[best])}, against "
+            f"`{self.best_bot.name}` played out, it gave {self._outlook(results[best])}, against "
             f"{self._outlook(results[second])} for {names[options[second]]}"
             + (", which is too close to call." if close else ".")
         )
 
     def _outlook(self, rewards: np.ndarray) -> str:
-        if self._game.seats == 2 and self._game.reward_range == (-1, 1):
-            return f"a score of {(np.sign(rewards).mean() + 1) / 2:.0%}"
+        scoring = self._game.scoring
+        if scoring.is_competitive and self._game.reward_range == (-1, 1):
+            # At a larger table a reward also tells among how many the win was shared.
+            won = np.sign(rewards) if scoring.is_two_sided else rewards
+            return f"a score of {scoring.fair_share + scoring.score_of_a_reward * won.mean():.0%}"
         return f"a mean reward of {rewards.mean():+.2f}"
 
     def _advisers_reason(self, table: Table, adviser: Player, action: int) -> str:
@@ -60,7 +62,7 @@ class Coach:
         return f"{_standing_out(table, action)}`{adviser.name}` chooses it here{often}."
 
     @functools.cached_property
-    def _best_bot(self) -> Player:
+    def best_bot(self) -> Player:
         bots = [load_player(self._game, name) for name in bot_names(self._game.definition)]
         if len(bots) == 1:
             return bots[0]

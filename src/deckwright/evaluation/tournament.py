@@ -8,13 +8,14 @@ import numpy as np
 from deckwright.engine.game import Game
 from deckwright.engine.player import Player
 from deckwright.engine.provenance import Provenance, Result, provenance
+from deckwright.engine.scoring import Scoring
 from deckwright.evaluation.match import Meeting, play_match
 from deckwright.evaluation.statistics import Estimate, average, exactly, nash_mixture
 from deckwright.support.progress import Report, ignore, part_of
 
 
 class Rung(Estimate):
-    """A lone player's mean reward, or a duellist's mean score against the others."""
+    """A player's mean score against the others; or with no opponents, its mean reward."""
 
     player: str
 
@@ -25,13 +26,14 @@ class Standings(Result):
     players: list[str]
     games: int  # In each meeting, at least.
     ladder: list[Rung]  # Strongest first.
-    payoffs: list[list[Estimate]]  # The row's reward against the column; one column if alone.
+    # The row's reward with the column in the other seats. A lone player has one column.
+    payoffs: list[list[Estimate]]
     nash: dict[str, float]
     meetings: list[Meeting]  # Each pair, and each player against itself in fixed seats.
 
     @property
-    def duel(self) -> bool:
-        return len(self.meetings[0].players) == 2
+    def scoring(self) -> Scoring:
+        return self.meetings[0].scoring
 
     def meeting(self, *players: str) -> Meeting:
         return _between(self.meetings, *players)
@@ -46,7 +48,7 @@ class TournamentResult(Standings, Provenance):
 
 def interval_count(game: Game, players: int) -> int:
     """How many intervals a tournament gives: a reward and a stalemate rate for each meeting."""
-    return players * (players + 1) if game.seats == 2 else players
+    return len(game.scoring.pairings(range(players))) * (1 if game.scoring.is_solo else 2)
 
 
 def play_tournament(
@@ -60,23 +62,23 @@ def play_tournament(
     report: Report = ignore,
 ) -> TournamentResult:
     names = _distinct([player.name for player in players])
-    seatings = list(itertools.combinations_with_replacement(range(len(players)), game.seats))
-    games += games % game.seats
+    pairings = game.scoring.pairings(range(len(players)))
+    games += -games % game.seats
     meetings = []
-    for index, seating in enumerate(seatings):
+    for index, (first, second) in enumerate(pairings):
+        seating = [first] * game.seats if first == second else [first, second]
         result = play_match(
             game,
             [players[each] for each in seating],
             games=games,
             seed=seed,
             threads=threads,
-            swap_seats=len(set(seating)) == 2,
+            rotates=first != second,
             family=family or interval_count(game, len(players)),
-            report=part_of(report, index, len(seatings)),
+            report=part_of(report, index, len(pairings)),
         )
         renamed = dict(result) | {"players": [names[each] for each in seating]}
         meetings.append(Meeting.model_validate(renamed))
-
     return TournamentResult(**provenance(game, seed), **dict(standings_from(meetings, names)))
 
 
@@ -85,19 +87,21 @@ def standings_from(
 ) -> Standings:
     """`rough` players had too few games to count in others' averages, or in the mixture."""
     exact = [name for name in names if name not in rough]
-    if len(meetings[0].players) == 1:
-        strengths = [_between(meetings, name).reward for name in names]
-        payoffs = [[reward] for reward in strengths]
-        columns = [0]
-    else:
-        payoffs = [[_reward(meetings, row, column) for column in names] for row in names]
+    scoring = meetings[0].scoring
+    payoffs = [
+        [_reward(meetings, row, column) for column in ([row] if scoring.is_solo else names)]
+        for row in names
+    ]
+    if scoring.is_competitive:
         strengths = [
             average([_score(meetings, row, column) for column in exact if column != row])
             for row in names
         ]
-        columns = [names.index(name) for name in exact]
+        means = np.array([[_reward(meetings, row, each).mean for each in exact] for row in exact])
+    else:
+        strengths = [_between(meetings, name).reward for name in names]
+        means = np.array([[_between(meetings, name).mean] for name in exact])
     rungs = [Rung(player=name, **dict(each)) for name, each in zip(names, strengths, strict=True)]
-    means = np.array([[payoffs[names.index(row)][at].mean for at in columns] for row in exact])
     return Standings(
         players=names,
         games=min(each.games for each in meetings if not rough & {*each.players}),
@@ -110,18 +114,21 @@ def standings_from(
 
 
 def _between(meetings: list[Meeting], *players: str) -> Meeting:
-    return next(each for each in meetings if set(each.players) == set(players))
+    """Where two players have a meeting each way, the one in which the first has one seat."""
+    found = [each for each in meetings if set(each.players) == set(players)]
+    return next((each for each in found if each.players[0] == players[0]), found[0])
 
 
 def _reward(meetings: list[Meeting], player: str, opponent: str) -> Estimate:
-    if player == opponent:
+    if player == opponent and meetings[0].scoring.is_competitive:
         return exactly(0)
     return _between(meetings, player, opponent).reward_of(player)
 
 
 def _score(meetings: list[Meeting], player: str, opponent: str) -> Estimate:
-    if player == opponent:
-        return exactly(0.5)
+    scoring = meetings[0].scoring
+    if player == opponent and scoring.is_competitive:
+        return exactly(scoring.fair_share)
     return _between(meetings, player, opponent).score_of(player)
 
 

@@ -1,6 +1,6 @@
 """A seat at the table, in the terminal. It prints only what that seat may know."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from rich.columns import Columns
 from rich.console import Console
@@ -17,7 +17,7 @@ from deckwright.support.errors import nearest
 
 class PlayResult(Provenance):
     seat: int
-    opponent: str | None
+    opponent: str | None  # The players of the other seats, if there are any.
     finished: bool
     reward: float
     turns: int
@@ -26,8 +26,10 @@ class PlayResult(Provenance):
 
 
 class Seat:
-    def __init__(self, table: Table, seat: int, opponent: Player | None, coach: Coach) -> None:
-        self._table, self._seat, self._opponent, self._coach = table, seat, opponent, coach
+    """`others` have the other seats, round the table from this one."""
+
+    def __init__(self, table: Table, seat: int, others: Sequence[Player], coach: Coach) -> None:
+        self._table, self._seat, self._others, self._coach = table, seat, others, coach
         self._console = Console(markup=False, highlight=False, emoji=False)
         self._colours = CardColours(table.game.card_faces)
         self._moves: list[str] = []
@@ -35,12 +37,14 @@ class Seat:
 
     def play(self, seed: int) -> PlayResult:
         table, game = self._table, self._table.game
-        against = f", in seat {self._seat} against {self._opponent.name}" if self._opponent else ""
+        names = ", ".join(dict.fromkeys(each.name for each in self._others))
+        beside = "against" if game.scoring.is_competitive else "with"
+        against = f", in seat {self._seat} {beside} {names}" if names else ""
         self._say(f"{game.definition.title}{against}.", "bold")
         self._narrate()
         while not table.over:
-            if self._opponent and table.mover != self._seat:
-                self._opponents_move(self._opponent)
+            if steps := (table.mover - self._seat) % game.seats:
+                self._others_move(self._others[steps - 1])
             elif table.is_formality:
                 table.play(table.legal()[0])
             elif (action := self._ask()) is None:
@@ -52,7 +56,7 @@ class Seat:
         result = PlayResult(
             **provenance(game, seed),
             seat=self._seat,
-            opponent=self._opponent.name if self._opponent else None,
+            opponent=names or None,
             finished=table.over,
             reward=table.rewards[self._seat],
             turns=int(table.state.turn),
@@ -71,13 +75,14 @@ class Seat:
     def _say(self, text: str, style: str = "") -> None:
         self._console.print(self._text(text, style))
 
-    def _opponents_move(self, opponent: Player) -> None:
+    def _others_move(self, player: Player) -> None:
         table = self._table
-        action = table.ask(opponent)
+        action = table.ask(player)
         if not table.game.definition.is_sequential:
             seen = is_seen(table, action, self._seat)
             move = table.game.action_names[action] if seen else "a choice that you cannot see"
-            self._say(f"{opponent.name} chose: {move}", "italic")
+            where = f", in seat {table.mover}," if len(self._others) > 1 else ""
+            self._say(f"{player.name}{where} chose: {move}", "italic")
         table.play(action)
 
     def _narrate(self) -> None:

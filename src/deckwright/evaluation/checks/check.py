@@ -45,13 +45,13 @@ def run_checks(game: Game, seed: int) -> CheckResult:
                 "The same deal goes another way once compiled. Take all chance from `chance`, "
                 "keep nothing outside `s`, and give every variable a value before it is read."
             )
-        random = [load_player(game, RANDOM)] * game.seats
+        random = [load_player(game, RANDOM)] * min(game.seats, 2)
         stalemates = play_match(
             game, random, games=min(games, 400), seed=seed, threads=1
         ).stalemates.mean
         for first in range(seed, seed + MOST_DEALS):
             check_game(game, range(first, first + 1), seen)
-            if seen.redeals >= DECISIONS_IN_DEPTH * game.seats:
+            if seen.redeals >= DECISIONS_IN_DEPTH * min(game.seats, 2):
                 break
     except (InputError, ConformanceError) as error:
         fault = str(error)
@@ -87,9 +87,11 @@ def _play_many(game: Game, habit: int) -> int:
     if state.mover != NOBODY:
         rehearse(game, int(progress[0]), habit, endless=True)
     low, high = game.reward_range
-    if not low - 1e-6 <= state.reward[0] <= high + 1e-6:
+    if wrong := [
+        each for each in state.reward[: game.seats] if not low - 1e-6 <= each <= high + 1e-6
+    ]:
         raise InputError(
-            f"A game ended with a reward of {state.reward[0]:g}, outside its `rewards` "
+            f"A game ended with a reward of {wrong[0]:g}, outside its `rewards` "
             f"of {low:g} to {high:g}. Declare the range that the rules can give."
         )
     return int(progress[0]) + 1
@@ -120,6 +122,8 @@ def _play_deals(
             moves.play(game, state, chance, by_habit(habit, options, chance))
             progress[1] += 1
             played += 1
-        in_range = limits[0] - 1e-6 <= state.reward[0] <= limits[1] + 1e-6
+        in_range = True
+        for seat in range(game.seats):
+            in_range &= limits[0] - 1e-6 <= state.reward[seat] <= limits[1] + 1e-6
         if state.mover != NOBODY or not in_range or played > DECISIONS_FOR_A_HABIT:
             return

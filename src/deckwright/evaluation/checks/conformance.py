@@ -12,6 +12,7 @@ import numpy as np
 from deckwright.agents.loading import load_player
 from deckwright.compiler.faults import RulesError
 from deckwright.engine.game import Game
+from deckwright.engine.scoring import rewards_agree
 from deckwright.engine.table import Table
 from deckwright.evaluation.checks.diagnosis import leaking_line
 from deckwright.evaluation.checks.twin_games import Twins, part_redealt_differently, twin_positions
@@ -113,7 +114,8 @@ def _check_rewards(table: Table) -> None:
     rewards = table.rewards
     within = all(low - 1e-9 <= reward <= high + 1e-9 for reward in rewards)
     _require(table, within or not table.over, f"The rewards {rewards} are outside `reward_range`.")
-    _require(table, len(rewards) == 1 or sum(rewards) == 0, f"The rewards {rewards} do not cancel.")
+    agree = rewards_agree(table.state.reward, table.game.seats, table.game.scoring.teams)
+    _require(table, agree, f"The rewards {rewards} do not cancel, or differ between partners.")
 
 
 def _view(table: Table, seat: int) -> dict[str, Any]:

@@ -27,7 +27,7 @@ LONGEST_REHEARSAL = 2_000  # Decisions.
 Line = tuple[str, int]
 
 _GAMES = Path(games.__file__).parent
-_ENDING = re.compile(r"\b(win|finish|higher_wins|survivors_win|end_in_stalemate)\(|= NOBODY")
+_ENDING = re.compile(r"\b(win|lose|finish|higher_wins|survivors_win|end_in_stalemate)\(|= NOBODY")
 
 
 class Trace:
