@@ -15,7 +15,7 @@ from deckwright.engine.batch import EVERY_SEAT, Batch
 from deckwright.training.plan import Budget, Plan
 from deckwright.training.ppo.layout import Layout
 from deckwright.training.ppo.loss import Objective
-from deckwright.training.ppo.rollout import STEP, estimate_advantages
+from deckwright.training.ppo.rollout import ENDING, STEP, Pay, estimate_advantages
 from deckwright.training.ppo.worker import Worker
 from deckwright.training.recipe import SELF_PLAY, load_recipe
 from deckwright.training.sb3.rows import make_rows
@@ -96,7 +96,7 @@ def played(game, network, tensors):
     layout = Layout(network, judges_both_seats=True)
     worker = Worker(plan, layout, tensors, games=20, seed=0)
     worker.games.tallies["weight"] = 1
-    worker.play(layout.pack(tensors), 1.0, 0.1, with_teacher=True)
+    worker.play(layout.pack(tensors), Pay(reward=1.0, lead=0.1), with_teacher=True)
     return layout, worker
 
 
@@ -150,9 +150,19 @@ def test_the_other_seats_cards_reach_the_value_but_never_the_policy():
 def test_a_reward_counts_for_the_seat_that_chose():
     steps = np.zeros(4, STEP)  # One game: seat 0, seat 1, and seat 1 again, who wins 3 more.
     steps["seat"], steps["reward"] = [0, 1, 1, 0], [0, -1, -1, 0]
-    steps["is_last"][2], steps["final_reward"][2] = True, 2
-    estimate_advantages(steps, 1, 1.0, 0.0, 1.0)
+    steps["is_last"][2], endings = True, np.zeros((4, 2), ENDING)
+    endings["reward"][2] = -2, 2
+    estimate_advantages(steps, endings, 1, Pay(reward=1.0, lead=0.0), 1.0)
     assert steps["target"][:3].tolist() == [-2, 3, 3]
+
+
+def test_in_a_free_for_all_each_seat_learns_from_its_own_results_alone():
+    steps, endings = np.zeros(8, STEP), np.zeros((8, 3), ENDING)
+    steps["seat"], steps["is_last"][3] = [0, 1, 2, 0, 0, 1, 2, 0], True  # A game, and part of one.
+    endings["reward"][3], steps["value"][7] = (-0.5, 1, -0.5), 0.25
+    estimate_advantages(steps, endings, 1, Pay(reward=1.0, lead=0.0), 1.0)
+    assert steps["target"][:5].tolist() == [-0.5, 1, -0.5, -0.5, 0.25]
+    assert steps["has_target"].tolist() == [True] * 5 + [False] * 3
 
 
 UNCOMPILED = """

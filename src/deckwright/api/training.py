@@ -58,10 +58,13 @@ def train(
     overwrite: bool = False,
     show_progress: bool = False,
 ) -> TrainResult:
-    """Train an agent and save it in `out`. The opponent is "self", any players, or every bot."""
+    """Train an agent and save it in `out`. The opponent is "self", any players, or every bot.
+
+    In a cooperative game the others are partners, and by default the agent is its own.
+    """
     loaded = load_game(game, settings)
     opponents, self_play = _opponents(loaded, opponent)
-    _check_learner(learner, self_play, device)
+    _check_learner(learner, self_play or (loaded.scoring.is_cooperative and not opponents), device)
     section = SELF_PLAY if self_play else BEST_RESPONSE
     recipe = load_recipe(loaded.id, section, config)
     if steps is None and seconds is None:
@@ -116,9 +119,13 @@ def training_files(
 def _opponents(game: Game, opponent: Opponents) -> tuple[list[Player], bool]:
     named = list(opponent) if isinstance(opponent, list | tuple) else [opponent]
     self_play = SELF in named
-    if self_play and (len(named) > 1 or game.seats == 1):
-        raise InputError("The opponent self needs a two-player game, and no other opponent.")
-    if game.seats == 2 and (self_play or opponent is None):
+    if self_play and (len(named) > 1 or game.scoring.is_solo):
+        raise InputError(
+            "The opponent self needs a game of several players, and no other opponent."
+        )
+    if game.scoring.is_cooperative and (self_play or opponent is None):
+        return [], False  # With no rival to mislead, it learns as a lone player does.
+    if game.scoring.is_competitive and (self_play or opponent is None):
         opponent = bot_names(game.definition)
     return load_opponents(game, opponent), self_play
 

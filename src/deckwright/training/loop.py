@@ -13,7 +13,7 @@ import safetensors.numpy
 from deckwright.agents.neural import Network, NeuralAgent
 from deckwright.engine.chance import derive_seed
 from deckwright.engine.player import Lineup
-from deckwright.engine.playouts import play_deals
+from deckwright.engine.playouts import Played, play_deals
 from deckwright.support.errors import InputError
 from deckwright.support.folders.result_folder import ResultFolder
 from deckwright.support.progress import Report, ignore
@@ -65,8 +65,8 @@ def train_agent(
     checkpoint, history, state = folder and folder.path / CHECKPOINT_FILE, History(), None
     if checkpoint and resume:
         plan, history, state = resumed(checkpoint, plan, configured)
-    # A lone player loses nothing by always taking its best option; a duellist is predictable.
-    network = Network.for_game(plan.game, plan.recipe.width, mixed=plan.game.seats == 2)
+    # Only a player who has opponents loses by always taking its best option.
+    network = Network.for_game(plan.game, plan.recipe.width, mixed=plan.game.scoring.is_competitive)
     # A resumed run gets deals that its first part did not have.
     seed, scales = derive_seed("training", plan.seed, history.steps), measure_scales(plan.game)
     tensors, fitted = _first_tensors(plan, network, scales, seed), _fitted(plan)
@@ -115,7 +115,12 @@ class _Run:
 
     def agent(self) -> NeuralAgent:
         opponents = ", ".join(dict.fromkeys(self._plan.trained_against))
-        against = " in self-play" if self._plan.self_play else opponents and f" against {opponents}"
+        if self._plan.has_several_seats:
+            against = " in self-play"
+        elif self._plan.game.scoring.is_cooperative:
+            against = f" beside {opponents}"
+        else:
+            against = opponents and f" against {opponents}"
         description = (
             f"A neural network that learnt from {self.history.steps:,} decisions{against}."
         )
@@ -155,15 +160,16 @@ class _Run:
                 Lineup(game, [agent, bot]),
                 seed=derive_seed("curve", self._plan.seed, self.history.steps),
                 deals=CURVE_DEALS,
-                swap_seats=True,
+                rotates=True,
                 threads=1,
-                summarise=lambda results: float((results["reward"] * [1, -1]).sum()),
+                summarise=Played.first_players_total,
             )
-            self._games, self._reward = self._games + 2 * CURVE_DEALS, self._reward + sum(rewards)
+            self._games += CURVE_DEALS * len(game.scoring.seatings(2))
+            self._reward += sum(rewards)
 
 
 def _first_tensors(plan: Plan, network: Network, scales: Scales, seed: int) -> Tensors:
-    tensors = random_tensors(network, scales, plan.self_play, seed)
+    tensors = random_tensors(network, scales, plan.has_several_seats, seed)
     if isinstance(plan.start, Start):
         carry_over(safetensors.numpy.load(plan.start.weights), plan.start.network, tensors, network)
     elif plan.start is not None:

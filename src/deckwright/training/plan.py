@@ -84,7 +84,7 @@ class Plan:
     recipe: Recipe
     seed: int
     start: Start | NeuralAgent | None = None  # In place of random weights.
-    # It is imitated while it does better. In a duel it is an opponent.
+    # It is imitated while it does better. If the game has opponents, it is one of them.
     teacher: Player | None = None
     yardsticks: Sequence[Player] = ()  # Those that a learning curve of self-play is measured on.
     learner: str = OWN_LEARNER
@@ -97,8 +97,13 @@ class Plan:
         return (self.start is None or self.self_play) and not self.game.experiment.stalling
 
     @property
+    def has_several_seats(self) -> bool:
+        """Whether the learner plays with itself, as a rival or as a cooperative table."""
+        return self.self_play or (self.game.scoring.is_cooperative and not self.opponents)
+
+    @property
     def trained_against(self) -> list[str]:
-        return [SELF] if self.self_play else [each.name for each in self.opponents]
+        return [SELF] if self.has_several_seats else [each.name for each in self.opponents]
 
 
 class History(Result):

@@ -29,7 +29,7 @@ class Scales(NamedTuple):
 
 def measure_scales(game: Game) -> Scales:
     """They depend on the game alone, so that a resumed run has the same."""
-    length = game_length(game, [load_player(game, RANDOM)] * game.seats, 8)
+    length = game_length(game, [load_player(game, RANDOM)], 8)
     batch, seed = Batch(game, GAMES, [], EVERY_SEAT), derive_seed("scales")
     batch.begin(seed)
     generator, observations = np.random.default_rng(seed), batch.observe()

@@ -16,7 +16,7 @@ SCALING = "centre", "scale", "numbers_centre", "numbers_scale"  # These are not 
 def parameter_shapes(network: Network, judges_both_seats: bool) -> dict[str, tuple[int, ...]]:
     """In the order by which a checkpoint numbers the optimizer's state.
 
-    With `judges_both_seats` the value head, which only training uses, also reads what the other
+    With `judges_both_seats` the value head, which only training uses, also reads what the next
     seat sees. The scores never do.
     """
     width, seen = network.width, sum(network.observation.values())

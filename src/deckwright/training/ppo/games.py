@@ -7,21 +7,22 @@ from typing import NamedTuple
 
 import numpy as np
 
-from deckwright.compiler.intrinsics import array_at, call
+from deckwright.compiler.intrinsics import array_at, call, lowest_bit
 from deckwright.compiler.jit import Kernel, headers
 from deckwright.engine import moves
 from deckwright.engine.all_numbers import counter_address
 from deckwright.engine.chance import (
     CHANCE,
-    SEAT_STREAM,
     TABLE_STREAM,
     begin_deal,
     choose,
     derive_seed,
     roll,
+    seat_stream,
 )
 from deckwright.engine.contract import NOBODY, OPTIONS, STATE_HEADER
 from deckwright.engine.jit import rare_rule, rule
+from deckwright.engine.leads import lead_of
 from deckwright.engine.matrices import aligned_zeros, list_nonzero, padded
 from deckwright.engine.outside import NO_PLAYER, play_on
 from deckwright.engine.player import Lineup, decide, settle_on, weigh
@@ -30,12 +31,12 @@ from deckwright.training.plan import Plan
 from deckwright.training.ppo.rollout import Rollout
 from deckwright.training.tensors import SCALING, Tensors
 
-BOTH_SEATS = NO_GROUP = -1
+EVERY_SEAT = NO_GROUP = -1
 SEATING = record(
     seed=int,
     deals=int,
     opponent=int,
-    seat=int,
+    seats=int,  # A bit for each that the learner has.
     has_moved=bool,
     owed=int,  # The group of actions that the learner must still take one of, or NO_GROUP.
     owed_from=int,  # The turn from which it must.
@@ -107,10 +108,9 @@ class TrainingGames:
     def record(self, rollout: Rollout, first: int, with_teacher: bool) -> Rollout:
         """Run each game to a choice, and note it as the steps from `first` on."""
         tables, seatings = self._tables, self._tables.seatings
-        while _advance(tables, rollout.steps[max(first - self.size, 0) :]):
-            is_learner = (np.arange(2) == seatings["seat"][:, None]) | (
-                seatings["seat"][:, None] == BOTH_SEATS
-            )
+        previous = slice(max(first - self.size, 0), None)
+        while _advance(tables, rollout.steps[previous], rollout.endings[previous]):
+            is_learner = seatings["seats"][:, None] >> np.arange(self._game.seats) & 1
             seats = np.where(is_learner, NO_PLAYER, seatings["opponent"][:, None])
             play_on(self._game, self._lineup, self._states, tables.chances, seats)
 
@@ -140,10 +140,13 @@ def _ends(steps: np.ndarray, index: int) -> tuple[int, int]:
 
 
 @rule
-def _lead(tables: _Tables, state: Record, seat: int) -> float:
-    if not tables.lead:
-        return 0.0
-    return float(call(tables.lead, (state, tables.games[0].rules)) * (1 - 2 * seat))
+def _learners_seats(game: Record, chance: Record) -> int:
+    """One team's, or at a cooperative table one seat."""
+    places = game.teams if game.teams > 1 else game.seats
+    seats = 0
+    for seat in range(roll(chance, TABLE_STREAM, places), game.seats, places):
+        seats |= 1 << seat
+    return seats
 
 
 @rule
@@ -153,7 +156,7 @@ def _begin(tables: _Tables, state: Record, chance: Record, seating: Record) -> N
     seating.deals += 1
     seating.opponent = choose(chance, TABLE_STREAM, tables.tallies["weight"])
     is_alone = seating.opponent == len(tables.tallies) - 1
-    seating.seat = BOTH_SEATS if is_alone else roll(chance, TABLE_STREAM, game.seats)
+    seating.seats = EVERY_SEAT if is_alone else _learners_seats(game, chance)
     seating.has_moved, seating.owed = False, NO_GROUP
     if len(tables.obligations):
         seating.owed = roll(chance, TABLE_STREAM, len(tables.obligations))
@@ -179,7 +182,7 @@ def _run_to_choice(tables: _Tables, state: Record, chance: Record, seating: Reco
     """It is true if the game has stopped for an outside player."""
     game, options, decisions = tables.games[0], tables.options[0], 0
     while state.mover != NOBODY:
-        if seating.seat == BOTH_SEATS or seating.seat == state.mover:
+        if seating.seats >> state.mover & 1:
             moves.list_options(game, state, options)
             _oblige(tables, state, seating, options)
             if options.count > 1:
@@ -196,13 +199,13 @@ def _run_to_choice(tables: _Tables, state: Record, chance: Record, seating: Reco
 
 
 @Kernel
-def _advance(tables: _Tables, previous: np.ndarray) -> bool:
+def _advance(tables: _Tables, previous: np.ndarray, endings: np.ndarray) -> bool:
     """It is true if any game has stopped for an outside player.
 
     A game that ends with no choice for the learner stays ended, and takes up one empty step. So a
     budget is spent even under rules that leave nothing to choose.
     """
-    any_waits = False
+    game, any_waits = tables.games[0], False
     for index in range(len(tables.states)):
         state, chance, seating = tables.states[index], tables.chances[index], tables.seatings[index]
         while True:
@@ -211,10 +214,13 @@ def _advance(tables: _Tables, previous: np.ndarray) -> bool:
                 break
             if seating.has_moved:
                 step, tally = previous[index], tables.tallies[seating.opponent]
-                step.is_last, step.final_reward = True, state.reward[step.seat]
-                step.final_lead = _lead(tables, state, step.seat)
+                step.is_last = True
+                for team in range(game.teams):
+                    ending = endings[index, team]
+                    ending.reward = state.reward[team]
+                    ending.lead = lead_of(game, state, tables.lead, team)
                 tally.games += 1
-                tally.reward += step.final_reward
+                tally.reward += state.reward[step.seat]
             _begin(tables, state, chance, seating)
     return any_waits
 
@@ -242,9 +248,10 @@ def _record(
         moves.check_room(options, most_options)
         step.first_entry = step.own_end = step.end_entry = entries
         step.first_option, step.options, step.is_last = used, options.count, False
-        step.seat = state.mover if options.count else max(tables.seatings[index].seat, 0)
+        step.seat = state.mover if options.count else lowest_bit(tables.seatings[index].seats)
         if options.count:
-            step.reward, step.lead = state.reward[step.seat], _lead(tables, state, step.seat)
+            step.reward = state.reward[step.seat]
+            step.lead = lead_of(game, state, tables.lead, step.seat)
             _record_sight(game, state, recorder, rollout, step)
             _record_numbers(game, state, options, recorder, rollout, first + index)
             if with_teacher:
@@ -259,7 +266,8 @@ def _record_sight(
 ) -> None:
     seen, sight = game.observation_size, recorder.sight
     for side in range(1 + recorder.sees_both_seats):
-        moves.observe(game, state, step.seat ^ side, sight[0, side * seen : (side + 1) * seen])
+        seat = (step.seat + side) % game.seats
+        moves.observe(game, state, seat, sight[0, side * seen : (side + 1) * seen])
     places, values = rollout.places[step.first_entry :], rollout.values[step.first_entry :]
     listed = list_nonzero(sight, 0, places, values)
     own, mark = 0, np.uint64(0)
@@ -322,7 +330,7 @@ def _play(tables: _Tables, steps: np.ndarray, options: np.ndarray) -> None:
         step, chance = steps[index], tables.chances[index]
         tables.seatings[index].has_moved = True
         if step.options:
-            ticket = (roll(chance, SEAT_STREAM + step.seat, _TICKETS) + 0.5) / _TICKETS
+            ticket = (roll(chance, seat_stream(step.seat), _TICKETS) + 0.5) / _TICKETS
             for place in range(step.options):
                 step.chosen = place
                 ticket -= np.exp(options[step.first_option + place].log_odds)

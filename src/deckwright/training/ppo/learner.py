@@ -16,12 +16,13 @@ import numpy as np
 from deckwright.agents.neural import Network
 from deckwright.engine.chance import derive_seed
 from deckwright.engine.player import Lineup
-from deckwright.engine.playouts import play_deals
+from deckwright.engine.playouts import Played, play_deals
 from deckwright.training.learner import Learner, Lesson, Scoreboard
 from deckwright.training.plan import Plan
 from deckwright.training.ppo.adam import Adam
 from deckwright.training.ppo.layout import Layout
 from deckwright.training.ppo.loss import FIGURES, Objective
+from deckwright.training.ppo.rollout import Pay
 from deckwright.training.ppo.worker import Worker
 from deckwright.training.scales import Scales
 from deckwright.training.tensors import SCALING, Tensors, within
@@ -48,7 +49,7 @@ class CompiledLearner(Learner):
         threads: int,
     ) -> None:
         self._plan, self._recipe, self._scales, self._pool = plan, plan.recipe, scales, pool
-        self._layout = layout = Layout(network, judges_both_seats=plan.self_play)
+        self._layout = layout = Layout(network, judges_both_seats=plan.has_several_seats)
         self._scaling = {name: tensors[name] for name in SCALING}
         self._weights, self._magnet, self._mean = (layout.pack(tensors) for _ in range(3))
         self._transposed, self._optimizer = layout.zeros(), Adam(layout, plan.recipe.momentum)
@@ -128,9 +129,9 @@ class CompiledLearner(Learner):
         scales, lead_share = self._scales, 0.0
         if self._plan.may_pay_lead and scales.lead_weight:
             lead_share = self._recipe.lead_share_at(share_used)
-        pay = (1 - lead_share) / scales.reward, lead_share * scales.lead_weight
+        pay = Pay(reward=(1 - lead_share) / scales.reward, lead=lead_share * scales.lead_weight)
         advantages = np.concatenate(
-            self._on_each_worker(lambda n: self._workers[n].play(self._weights, *pay, with_teacher))
+            self._on_each_worker(lambda n: self._workers[n].play(self._weights, pay, with_teacher))
         )
         if len(advantages) < 2:
             return []
@@ -144,10 +145,10 @@ class CompiledLearner(Learner):
         plan, results = self._plan, self._scoreboard.means()
         if plan.teacher is None:
             return 0.0
-        if plan.game.seats == 1:
-            lag = self._teachers_reward - results[0]
-        else:
+        if plan.game.scoring.is_competitive:
             lag = -results[plan.opponents.index(plan.teacher)]
+        else:
+            lag = self._teachers_reward - results[0]
         return float(np.clip(lag / self._scales.reward, 0, 1))
 
     @functools.cached_property
@@ -159,9 +160,9 @@ class CompiledLearner(Learner):
             Lineup(game, [teacher]),
             seed=derive_seed("teacher", self._plan.seed),
             deals=TEACHERS_GAMES,
-            swap_seats=False,
+            rotates=False,
             threads=1,
-            summarise=lambda results: float(results["reward"].sum()),
+            summarise=Played.first_players_total,
         )
         return sum(totals) / TEACHERS_GAMES
 

@@ -12,7 +12,7 @@ from deckwright.engine.records import Record, record
 # Rewards, leads and values are those of the seat that is choosing.
 STEP = record(
     first_entry=int,
-    own_end=int,  # The entries from here on are what the other seat sees.
+    own_end=int,  # The entries from here on are what the next seat sees.
     end_entry=int,
     first_option=int,
     options=int,  # 0 stands for a game that gave the learner no choice.
@@ -22,15 +22,16 @@ STEP = record(
     mark=np.uint64,  # and of what the value head reads.
     reward=float,  # In the game so far.
     lead=float,
-    is_last=bool,  # Of its game, which then has these two results.
-    final_reward=float,
-    final_lead=float,
+    is_last=bool,  # Of its game.
+    has_target=bool,  # Whether the rollout shows enough of what followed to learn from it.
     value=float,
     advantage=float,
     target=float,  # For the value head.
     share=float,  # Of its batch, with the steps that are like it,
     mean_target=float,  # and the mean of their targets.
 )
+
+ENDING = record(reward=float, lead=float)
 
 OPTION = record(
     action=np.int32,
@@ -46,6 +47,7 @@ class Rollout(NamedTuple):
     """The steps lie by time and then by game, with one more of each game to judge the last by."""
 
     steps: np.ndarray
+    endings: np.ndarray  # By step and team, for the last step of a game.
     situations: np.ndarray  # By step: its named numbers, centred and scaled.
     places: np.ndarray  # By entry: where an observation is not 0,
     values: np.ndarray  # and what it is there.
@@ -56,6 +58,7 @@ class Rollout(NamedTuple):
     def empty(cls, game: Game, steps: int) -> Self:
         return cls(
             np.zeros(steps, STEP),
+            np.zeros((steps, game.scoring.teams), ENDING),
             np.zeros((steps, len(game.numbers.of_situation)), np.float32),
             np.zeros(0, np.uint32),
             np.zeros(0, np.float32),
@@ -82,23 +85,58 @@ def _grown(array: np.ndarray, length: int) -> np.ndarray:
     return longer
 
 
+class Pay(NamedTuple):
+    """What the learner is paid for each unit of reward, and of lead."""
+
+    reward: float
+    lead: float
+
+
+@rule
+def _set_target(step: Record, pay: Pay, reward: float, lead: float, ahead: float) -> None:
+    """From its seat's next reward and lead, and what is expected after those."""
+    step.target = pay.reward * (reward - step.reward) + pay.lead * (lead - step.lead) + ahead
+    step.advantage, step.has_target = step.target - step.value, True
+
+
+@rule
+def _end_at(step: Record, pay: Pay, endings: np.ndarray) -> None:
+    ending = endings[step.seat % len(endings)]
+    _set_target(step, pay, ending.reward, ending.lead, 0.0)
+
+
+@rule
+def _go_on_to(step: Record, pay: Pay, following: Record, sign: float, gae_lambda: float) -> None:
+    ahead = following.value + gae_lambda * following.advantage
+    _set_target(step, pay, sign * following.reward, sign * following.lead, sign * ahead)
+
+
 @Kernel
 def estimate_advantages(
-    steps: np.ndarray, games: int, reward_weight: float, lead_weight: float, gae_lambda: float
+    steps: np.ndarray, endings: np.ndarray, games: int, pay: Pay, gae_lambda: float
 ) -> None:
-    """Generalised advantage estimation (Schulman and others, 2016), with no discount."""
-    for index in range(len(steps) - games, len(steps)):
-        steps[index].advantage = 0.0
-    for index in range(len(steps) - games - 1, -1, -1):
-        step, following = steps[index], steps[index + games]
-        reward, lead, ahead = step.final_reward, step.final_lead, 0.0
-        if not step.is_last:
-            sign = 1.0 if following.seat == step.seat else -1.0  # What one seat gains, one loses.
-            reward, lead = sign * following.reward, sign * following.lead
-            ahead = sign * (following.value + gae_lambda * following.advantage)
-        paid = reward_weight * (reward - step.reward) + lead_weight * (lead - step.lead)
-        step.target = paid + ahead
-        step.advantage = step.target - step.value
+    """Generalised advantage estimation (Schulman and others, 2016), with no discount.
+
+    With one or two teams, any seat's prospects tell every other's, so a step looks to the next one.
+    In a free-for-all it looks to its own seat's next, which may lie beyond the rollout.
+    """
+    teams = endings.shape[1]
+    for index in range(len(steps) - 1, -1, -1):
+        step = steps[index]
+        step.advantage, step.has_target = 0.0, False
+        if index + games >= len(steps):
+            continue
+        latest = index  # The last step of its game that has been passed over.
+        while teams > 2 and latest + games < len(steps) and not steps[latest].is_last:
+            if steps[latest + games].seat == step.seat:
+                break
+            latest += games
+        if steps[latest].is_last:
+            _end_at(step, pay, endings[latest])
+        elif latest + games < len(steps):
+            following = steps[latest + games]
+            is_partner = following.seat % teams == step.seat % teams
+            _go_on_to(step, pay, following, 1.0 if is_partner else -1.0, gae_lambda)
 
 
 @Kernel

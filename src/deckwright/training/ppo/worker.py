@@ -8,7 +8,7 @@ from deckwright.training.ppo.games import TrainingGames
 from deckwright.training.ppo.layout import Layout
 from deckwright.training.ppo.loss import FIGURES, Objective, add_gradient, evaluate
 from deckwright.training.ppo.network import Backward, Inputs, Layers
-from deckwright.training.ppo.rollout import Rollout, estimate_advantages, merge_alike
+from deckwright.training.ppo.rollout import Pay, Rollout, estimate_advantages, merge_alike
 from deckwright.training.tensors import Tensors
 
 LEAST_RUNS, LONGEST_RUN = 32, 32  # Of neighbouring steps, in a batch.
@@ -25,9 +25,7 @@ class Worker:
         self._choices = np.zeros(0, np.int64)  # The rollout's steps that were played.
         self.gradient, self.figures = layout.zeros(), np.zeros(1, FIGURES)
 
-    def play(
-        self, weights: np.ndarray, reward_weight: float, lead_weight: float, with_teacher: bool
-    ) -> np.ndarray:
+    def play(self, weights: np.ndarray, pay: Pay, with_teacher: bool) -> np.ndarray:
         """Play a rollout, and give the advantages of its choices."""
         size, played = self.games.size, self.games.size * self._recipe.steps_between_updates
         for first in range(0, played + 1, size):
@@ -36,8 +34,8 @@ class Worker:
             if first < played:
                 self.games.play(self.rollout, first)
         steps = self.rollout.steps
-        estimate_advantages(steps, size, reward_weight, lead_weight, float(self._recipe.gae_lambda))
-        self._choices = np.flatnonzero(steps["options"][:played])
+        estimate_advantages(steps, self.rollout.endings, size, pay, float(self._recipe.gae_lambda))
+        self._choices = np.flatnonzero((steps["options"] > 0) & steps["has_target"])
         return np.asarray(steps["advantage"][self._choices])
 
     def deal_batches(self, mean: float, spread: float) -> list[np.ndarray]:

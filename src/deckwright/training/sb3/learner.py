@@ -119,7 +119,7 @@ class OptionVecEnv(CardGameVecEnv):
         self.games, self.rewards = np.zeros((2, max(len(opponents), 1)))
 
     def weigh_opponents(self, weights: np.ndarray) -> None:
-        if self.game.seats == 2:
+        if not self.game.scoring.is_solo:
             self._tables.batch.weigh_opponents(weights)
 
     def reset(self) -> np.ndarray:

@@ -23,7 +23,7 @@ from deckwright.training.strategies.vocabulary import terms_in
 PRICE_OF_A_TERM = 0.1  # In points: what a term must add to be worth remembering.
 LEAST_DEALS, LEAST_CHOICES = 24, 200
 FIRST_GAMES, FIRST_CHOICES = 200, 2_000
-EASY = 30  # A bot that is this many points behind has nothing more to teach.
+EASY = 30  # A bot that is this many points behind in a duel has nothing more to teach.
 PRUNING_PASSES = 2
 SHORT_GAME = 10  # Decisions.
 
@@ -53,19 +53,22 @@ class Referee:
         self._seed, self._seeds_used = seed, 0
         self._trials = Trials(game, threads)
         self._lead_weight = stakes * measure_scales(game).lead_weight
-        self._opponents: list[Player] = [self._bot(())] * (game.seats - 1)
+        self._opponents: list[Player] = [self._bot(())] if game.scoring.is_competitive else []
 
         # These three share out the work, and each use corrects them.
         self._decisions_in_a_game = self._choices_in_a_game = self._decisions_in_a_branching = 1.0
         rewards = self._play([()], range(FIRST_GAMES), self.new_seed())
-        self._choices_in_a_game = self._decisions_in_a_game / game.seats
+        self._choices_in_a_game = self._decisions_in_a_game / game.scoring.teams
         self.random_sample = self._branch((), min(effort.choices, FIRST_CHOICES), repeats=0)
         options = len(self.random_sample.actions) / max(len(self.random_sample.counts), 1)
         self._decisions_in_a_branching = (1 + options) * self._decisions_in_a_game / 2
 
-        # A point is 1% of score, or for one player 1% of the way from random play to the best.
+        # A point is 1% of score, or with no opponents 1% of the way from random play to the best.
         self._random_reward = float(rewards.mean())
-        self._point = 0.02 * stakes if game.seats == 2 else 0.01 * float(rewards.std())
+        if game.scoring.is_competitive:
+            self._point = 0.01 * stakes / game.scoring.score_of_a_reward
+        else:
+            self._point = 0.01 * float(rewards.std())
 
     def new_seed(self) -> int:
         self._seeds_used += 1
@@ -120,7 +123,7 @@ class Referee:
     def crown(self, champion: Lines, earlier: Sequence[Lines], size: float) -> None:
         """Make the field the champion, the two earlier lists that trouble it most, and one bot."""
         itself = self._bot(champion)
-        if self._game.seats == 1:
+        if not self._game.scoring.is_competitive:
             reward = self._play([champion], range(self._deals(size)), self.new_seed()).mean()
             self._point = max(float(reward - self._random_reward) / 100, self._point / 10)
             return
@@ -132,7 +135,8 @@ class Referee:
             results = dict(zip(rivals, rewards.mean(1), strict=True))
         self._opponents = [itself, *sorted(lists, key=lambda each: -results[each])[:2]]
         bot = max(self._bots, key=lambda each: results[each], default=None)
-        if bot and results[bot] > -EASY * self._point:
+        easy = EASY * 2 * self._game.scoring.fair_share
+        if bot and results[bot] > -easy * self._point:
             self._opponents += [bot, bot]
 
     def _branch(self, lines: Lines, choices: int, repeats: int, lead_share: float = 0) -> Branches:
@@ -165,7 +169,7 @@ class Referee:
 
     def _deals(self, size: float) -> int:
         """The games of this size, with each seat against each opponent equally often."""
-        cycle = 2 * max(len(self._opponents), 1)
+        cycle = max(self._game.scoring.teams, 2) * max(len(self._opponents), 1)
         games = max(self._decisions(size) / self._decisions_in_a_game, LEAST_DEALS)
         return cycle * math.ceil(games / cycle)
 

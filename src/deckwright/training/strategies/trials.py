@@ -9,10 +9,11 @@ from deckwright.compiler.intrinsics import array_at, call
 from deckwright.compiler.jit import Kernel, headers
 from deckwright.engine import moves
 from deckwright.engine.all_numbers import counter_address
-from deckwright.engine.chance import SEAT_STREAM, TABLE_STREAM, begin_deal, mix, roll
+from deckwright.engine.chance import TABLE_STREAM, begin_deal, mix, roll, seat_stream
 from deckwright.engine.contract import NOBODY, STATE_HEADER
 from deckwright.engine.game import Game
 from deckwright.engine.jit import rare_rule, rule
+from deckwright.engine.leads import lead_of
 from deckwright.engine.player import Lineup, Player, decide, weigh
 from deckwright.engine.playouts import scratch_game
 from deckwright.engine.records import Record, record
@@ -45,7 +46,7 @@ class Branches(NamedTuple):
 
 
 class _Table(NamedTuple):
-    """The player is the first of `players`. The deal's number gives its seat and its opponent."""
+    """The player is the first of `players`. The deal's number gives its team and its opponent."""
 
     games: np.ndarray
     players: np.ndarray
@@ -155,27 +156,27 @@ class Trials:
 
 
 @rule
-def _seat(table: _Table, deal: int) -> int:
-    return int(deal % table.games[0].seats)
+def _team(table: _Table, deal: int) -> int:
+    return int(deal % table.games[0].teams)
 
 
 @rule
 def _opponent(table: _Table, deal: int) -> int:
-    return 1 + deal // 2 % max(len(table.players) - 1, 1)
+    return 1 + int(deal // table.games[0].teams) % max(len(table.players) - 1, 1)
 
 
 @rare_rule
 def _finish(table: _Table, deal: int) -> tuple[float, int]:
     """Play the game to its end, and give the player's payoff and the decisions."""
     game, state, chance, options = table.games[0], table.state[0], table.chance[0], table.options[0]
-    seat, opponent, decisions = _seat(table, deal), _opponent(table, deal), 0
+    team, opponent, decisions = _team(table, deal), _opponent(table, deal), 0
     while state.mover != NOBODY and not table.stop[0]:
-        mover = table.players[0 if state.mover == seat else opponent]
+        mover = table.players[0 if state.mover % game.teams == team else opponent]
         moves.play(game, state, chance, decide(mover, game, state, chance, options))
         decisions += 1
         moves.check_length(decisions)
-    lead = call(table.lead, (state, game.rules)) * (1 - 2 * seat) if table.lead else 0
-    return table.payoff.reward * state.reward[seat] + table.payoff.lead * lead, decisions
+    lead = lead_of(game, state, table.lead, team)
+    return table.payoff.reward * state.reward[team] + table.payoff.lead * lead, decisions
 
 
 @Kernel
@@ -212,7 +213,7 @@ def _sample(
         decisions = 0
         while state.mover != NOBODY and not table.stop[0]:
             mover, strays = table.players[_opponent(table, deal) % len(table.players)], False
-            if state.mover == _seat(table, deal):
+            if state.mover % game.teams == _team(table, deal):
                 mover = table.players[0]
                 moves.list_options(game, state, options)
                 if options.count > 1:
@@ -222,7 +223,7 @@ def _sample(
                         origins[found].deal, origins[found].options = deal, options.count
                         found += 1
             if strays:
-                action = options.actions[roll(chance, SEAT_STREAM + state.mover, options.count)]
+                action = options.actions[roll(chance, seat_stream(state.mover), options.count)]
             else:
                 action = decide(mover, game, state, chance, options)
             moves.play(game, state, chance, action)
