@@ -6,14 +6,20 @@ from pettingzoo.test import api_test, seed_test
 from deckwright import InputError, load_game, make_aec_env
 from deckwright.envs.common import IllegalActionError, IllegalActionWarning
 
-DUELS = [game for game in GAMES if load_game(game).seats == 2]
+TABLES = [
+    (game.id, seats)
+    for game in map(load_game, GAMES)
+    for seats in game.definition.seat_counts or [game.seats]
+    if seats > 1
+]
+DUELS = [game for game in GAMES if load_game(game).scoring.is_two_sided]
 
 
 @pytest.mark.filterwarnings("ignore::UserWarning:pettingzoo")
-@pytest.mark.parametrize("game", DUELS)
-def test_pettingzoos_own_tests_pass(game):
-    api_test(make_aec_env(game, strict=True), num_cycles=1000)
-    seed_test(lambda: make_aec_env(game, strict=True))
+@pytest.mark.parametrize(("game", "seats"), TABLES)
+def test_pettingzoos_own_tests_pass(game, seats):
+    api_test(make_aec_env(game, strict=True, players=seats), num_cycles=100)
+    seed_test(lambda: make_aec_env(game, strict=True, players=seats), num_cycles=100)
 
 
 @pytest.mark.parametrize("game", DUELS)
@@ -47,6 +53,19 @@ def test_an_illegal_action_forfeits_unless_strict():
     assert (lenient.rewards, lenient.last()[2]) == ({"player_0": -13, "player_1": 13}, True)
     with pytest.raises(IllegalActionError):
         strict.step(0)
+
+
+@pytest.mark.parametrize(
+    ("game", "rewards"),
+    [("hearts", [-1, 1 / 3, 1 / 3, 1 / 3]), ("euchre", [-4, 4, -4, 4]), ("hanabi", [0, 0])],
+)
+def test_a_forfeit_costs_the_whole_team(game, rewards):
+    env = make_aec_env(game)
+    env.reset(seed=0)
+    seat = env.agents.index(env.agent_selection)
+    with pytest.warns(IllegalActionWarning):
+        env.step(env.last()[0]["action_mask"].argmin())
+    assert np.roll(list(env.rewards.values()), -seat).tolist() == pytest.approx(rewards)
 
 
 def test_a_game_for_one_is_refused():

@@ -1,4 +1,4 @@
-"""A two-player game as a PettingZoo AEC environment."""
+"""A game of several players as a PettingZoo AEC environment."""
 
 import secrets
 import warnings
@@ -22,8 +22,6 @@ from deckwright.envs.common import (
 from deckwright.games.loading import GameLike
 from deckwright.support.errors import InputError
 
-AGENTS = ["player_0", "player_1"]
-
 
 class CardGameAECEnv(AECEnv):  # type: ignore[misc]
     def __init__(
@@ -31,7 +29,7 @@ class CardGameAECEnv(AECEnv):  # type: ignore[misc]
     ) -> None:
         super().__init__()
         self.game = game_for(game, settings)
-        if self.game.seats != 2:
+        if self.game.scoring.is_solo:
             raise InputError(f"{self.game.id} is for one player. Use its Gymnasium environment.")
         check_render_mode(render_mode)
         self.metadata = {
@@ -40,15 +38,15 @@ class CardGameAECEnv(AECEnv):  # type: ignore[misc]
             "is_parallelizable": False,
         }
         self.render_mode, self._strict, self._warned = render_mode, strict, False
-        self.possible_agents = list(AGENTS)
+        self.possible_agents = [f"player_{seat}" for seat in range(self.game.seats)]
         actions, size = len(self.game.action_names), self.game.observation_size
-        self.action_spaces = {agent: spaces.Discrete(actions) for agent in AGENTS}
+        self.action_spaces = {agent: spaces.Discrete(actions) for agent in self.possible_agents}
         self.observation_spaces = {
             agent: spaces.Dict(
                 observation=spaces.Box(0, 1, (size,), np.float32),
                 action_mask=spaces.Box(0, 1, (actions,), np.int8),
             )
-            for agent in AGENTS
+            for agent in self.possible_agents
         }
         self._seed, self._deals = secrets.randbits(63), 0
 
@@ -63,14 +61,17 @@ class CardGameAECEnv(AECEnv):  # type: ignore[misc]
             self._seed, self._deals = seed, 0
         self._table = Table(self.game, derive_seed("aec", self._seed, self._deals))
         self._deals += 1
-        self.agents = list(AGENTS)
-        self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in AGENTS}
-        self.truncations = dict.fromkeys(AGENTS, False)
-        self._cumulative_rewards = dict.fromkeys(AGENTS, 0.0)
-        self._pay(self._table.rewards, [0.0] * len(AGENTS), self._table.over)
+        self.agents = list(self.possible_agents)
+        self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.possible_agents}
+        self.truncations = dict.fromkeys(self.possible_agents, False)
+        self._cumulative_rewards = dict.fromkeys(self.possible_agents, 0.0)
+        self._pay(self._table.rewards, [0.0] * self.game.seats, self._table.over)
 
     def observe(self, agent: str) -> dict[str, np.ndarray]:
-        seat, mask = AGENTS.index(agent), np.zeros(len(self.game.action_names), np.int8)
+        seat, mask = (
+            self.possible_agents.index(agent),
+            np.zeros(len(self.game.action_names), np.int8),
+        )
         if seat == self._table.mover and not self._ended:  # The mover's mask would show their hand.
             mask[self._table.legal()] = 1
         return {"observation": self._table.observe(seat), "action_mask": mask}
@@ -97,15 +98,14 @@ class CardGameAECEnv(AECEnv):  # type: ignore[misc]
             self._warned = True
             warnings.warn(f"{fault} The game is forfeited.", IllegalActionWarning, stacklevel=2)
         self.infos[agent] = {"illegal_action": True}
-        worst = self.game.reward_range[0]
-        totals = [worst if each == agent else -worst for each in AGENTS]
+        totals = self.game.scoring.after_forfeit(table.mover, self.game.reward_range[0])
         self._pay(totals, table.rewards, ended=True)
 
     def render(self) -> str | None:
         """The game as the selected agent sees it."""
         if self.render_mode is None:
             return None
-        text = self._table.describe(AGENTS.index(self.agent_selection))
+        text = self._table.describe(self.possible_agents.index(self.agent_selection))
         if self.render_mode == "ansi":
             return text
         print(text, end="\n\n")
@@ -118,12 +118,12 @@ class CardGameAECEnv(AECEnv):  # type: ignore[misc]
         """Give each agent what brings the rewards that it has been paid to its total."""
         self.rewards = {
             agent: float(total - so_far)
-            for agent, total, so_far in zip(AGENTS, totals, paid, strict=True)
+            for agent, total, so_far in zip(self.possible_agents, totals, paid, strict=True)
         }
         self._ended = ended
         self._accumulate_rewards()
-        self.terminations = dict.fromkeys(AGENTS, ended)
-        self.agent_selection: str = AGENTS[0 if ended else self._table.mover]
+        self.terminations = dict.fromkeys(self.possible_agents, ended)
+        self.agent_selection: str = self.possible_agents[0 if ended else self._table.mover]
         if self.render_mode == "human":
             self.render()
 

@@ -9,7 +9,7 @@ import numpy as np
 from gymnasium import spaces
 from gymnasium.error import ResetNeeded
 
-from deckwright.agents.loading import Opponents, load_opponents
+from deckwright.agents.loading import Opponents, load_opponents, load_others
 from deckwright.engine.batch import ANY_SEAT, Batch, Step
 from deckwright.engine.chance import derive_seed
 from deckwright.engine.game import Game
@@ -80,14 +80,21 @@ class Tables:
         seat: int | None,
         strict: bool,
         render_mode: str | None,
+        others: Opponents = None,
     ) -> None:
         check_range("The number of environments", size, 1, MOST_ENVIRONMENTS)
         check_render_mode(render_mode)
         self.game = game_for(game, settings)
         if seat is not None:
             check_range("seat", seat, 0, self.game.seats - 1)
-        opponents = load_opponents(self.game, opponent)
-        self.batch = Batch(self.game, size, opponents, ANY_SEAT if seat is None else seat)
+        if others is not None and opponent is not None:
+            raise InputError("Give opponent or others, not both.")
+        if others is None:
+            players = load_opponents(self.game, opponent)
+        else:
+            players = load_others(self.game, others)
+        seat = ANY_SEAT if seat is None else seat
+        self.batch = Batch(self.game, size, players, seat, are_seated=others is not None)
         self.batch.episodes["seed"] = [secrets.randbits(63) for _ in range(size)]
         self.everyone = np.ones(size, np.bool_)
         self._strict, self._warned, self._started = strict, False, False

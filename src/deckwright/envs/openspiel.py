@@ -9,9 +9,11 @@ from open_spiel.python.policy import Policy
 
 from deckwright.agents.loading import PlayerLike, load_player
 from deckwright.engine.chance import LONGEST_SCRIPT, MOST_OUTCOMES
+from deckwright.engine.contract import MOST_SEATS
 from deckwright.engine.game import Game
 from deckwright.engine.moves import MOST_DECISIONS
 from deckwright.engine.player import check_fixed_odds
+from deckwright.engine.scoring import DUEL, Scoring
 from deckwright.engine.table import Table
 from deckwright.envs.common import game_for
 from deckwright.games.loading import GameLike, load_game
@@ -21,8 +23,12 @@ from deckwright.support.errors import InputError
 _PARAMETERS = {"game": "", "file": "x", "settings": f"x{b'{}'.hex()}"}
 
 
-def _game_type(seats: int, hidden: bool) -> Any:
+def _game_type(scoring: Scoring, hidden: bool) -> Any:
     kinds = pyspiel.GameType
+    if scoring.is_competitive:
+        utility = kinds.Utility.ZERO_SUM
+    else:
+        utility = kinds.Utility.GENERAL_SUM if scoring.is_solo else kinds.Utility.IDENTICAL
     return kinds(
         short_name="deckwright",
         long_name="Deckwright",
@@ -31,9 +37,9 @@ def _game_type(seats: int, hidden: bool) -> Any:
         information=kinds.Information.IMPERFECT_INFORMATION
         if hidden
         else kinds.Information.PERFECT_INFORMATION,
-        utility=kinds.Utility.ZERO_SUM if seats == 2 else kinds.Utility.GENERAL_SUM,
+        utility=utility,
         reward_model=kinds.RewardModel.TERMINAL,
-        max_num_players=2,
+        max_num_players=MOST_SEATS,
         min_num_players=1,
         provides_information_state_string=True,
         provides_information_state_tensor=False,
@@ -54,10 +60,10 @@ class OpenSpielGame(pyspiel.Game):  # type: ignore[misc]
             num_players=game.seats,
             min_utility=game.reward_range[0],
             max_utility=game.reward_range[1],
-            utility_sum=0.0 if game.seats == 2 else None,
+            utility_sum=0.0 if game.scoring.is_competitive else None,
             max_game_length=MOST_DECISIONS,
         )
-        super().__init__(_game_type(game.seats, game.definition.redeal is not None), info, params)
+        super().__init__(_game_type(game.scoring, game.definition.redeal is not None), info, params)
 
     def max_chance_nodes_in_history(self) -> int:
         return MOST_DECISIONS + LONGEST_SCRIPT
@@ -185,4 +191,4 @@ def make_openspiel_policy(game: OpenSpielGame, player: PlayerLike) -> Any:
     return _PlayerPolicy(game, player)
 
 
-pyspiel.register_game(_game_type(seats=2, hidden=True), OpenSpielGame)
+pyspiel.register_game(_game_type(DUEL, hidden=True), OpenSpielGame)

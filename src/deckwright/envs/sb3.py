@@ -98,6 +98,7 @@ def make_sb3_vec_env(
     num_envs: int = 256,
     *,
     opponent: Opponents = None,
+    others: Opponents = None,
     seat: int | None = None,
     strict: bool = False,
     render_mode: str | None = None,
@@ -105,7 +106,7 @@ def make_sb3_vec_env(
     **settings: Any,
 ) -> CardGameVecEnv:
     """A VecEnv for MaskablePPO. Further keyword arguments are the game's settings."""
-    tables = Tables(game, settings, num_envs, opponent, seat, strict, render_mode)
+    tables = Tables(game, settings, num_envs, opponent, seat, strict, render_mode, others)
     environment = CardGameVecEnv(tables, render_mode)
     environment.seed(seed)
     return environment

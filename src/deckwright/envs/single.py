@@ -12,7 +12,7 @@ from deckwright.games.loading import GameLike
 
 
 class CardGameEnv(gymnasium.Env[np.ndarray, Any]):
-    """The learner in one seat; an opponent, if the game has one, moves inside `step`."""
+    """The learner in one seat; the players of any other seats move inside `step`."""
 
     metadata = {"render_modes": RENDER_MODES, "render_fps": 1}  # noqa: RUF012
 
@@ -23,9 +23,10 @@ class CardGameEnv(gymnasium.Env[np.ndarray, Any]):
         seat: int | None = None,
         strict: bool = False,
         render_mode: str | None = None,
+        others: Opponents = None,
         **settings: Any,
     ) -> None:
-        self._tables = Tables(game, settings, 1, opponent, seat, strict, render_mode)
+        self._tables = Tables(game, settings, 1, opponent, seat, strict, render_mode, others)
         self.game = self._tables.game
         self.render_mode = render_mode
         self.observation_space = self._tables.observation_space()

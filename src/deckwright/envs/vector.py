@@ -34,12 +34,13 @@ class CardGameVectorEnv(VectorEnv[np.ndarray, np.ndarray, np.ndarray]):
         render_mode: str | None = None,
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
         max_episode_steps: int | None = None,
+        others: Opponents = None,
         **settings: Any,
     ) -> None:
         if max_episode_steps is not None:
             check_range("max_episode_steps", max_episode_steps, 1, MOST_DECISIONS)
         self._most_steps = max_episode_steps
-        self._tables = Tables(game, settings, num_envs, opponent, seat, strict, render_mode)
+        self._tables = Tables(game, settings, num_envs, opponent, seat, strict, render_mode, others)
         self.game = self._tables.game
         self.num_envs, self.render_mode = num_envs, render_mode
         self.autoreset_mode = AutoresetMode(autoreset_mode)
