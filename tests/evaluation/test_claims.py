@@ -50,7 +50,7 @@ def test_claims_as_designers_put_them(game, text, low, high):
     [
         ("magicians", "`dumb` averages over 3", "Did you mean 'dump'"),
         ("magicians", "dump gets over 5% of the way from stand to dealer", "nothing that can be"),
-        ("magicians", "seat 0 scores 48 to 52%", "needs two players"),
+        ("magicians", "seat 0 scores 48 to 52%", "needs a game with opponents"),
         ("magicians", "the game is fun over 90%", "nothing that can be measured"),
         ("magicians", "there is no snowbal", "Did you mean 'snowball'"),
         ("mage-tarot", "the game ends within 1 moves", "counted: checks"),

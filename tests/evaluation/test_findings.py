@@ -5,6 +5,7 @@ import dataclasses
 import numpy as np
 import pytest
 
+from deckwright.engine.scoring import SOLO
 from deckwright.evaluation.audit.curve import excesses
 from deckwright.evaluation.audit.figures import Figure, across_trainings
 from deckwright.evaluation.audit.findings import evidence
@@ -18,7 +19,7 @@ from deckwright.evaluation.audit.measurements import (
     Measurements,
     Options,
     OptionUse,
-    Seats,
+    Seat,
     Sides,
     SidesNotCompared,
     Skill,
@@ -89,7 +90,7 @@ def test_a_bot_that_beats_everyone_is_not_cleared_by_one_that_routs_the_weak(aga
 
 
 def test_a_lone_players_best_strategy_is_a_note_and_no_flaw():
-    alone = Candidates([Candidate("basic", 3, way=about(0.99))], is_duel=False)
+    alone = Candidates([Candidate("basic", 3, way=about(0.99))], scoring=SOLO)
     found = {each.kind: (each.verdict, each.is_flaw) for each in findings(candidates=alone)}
     assert found["dominant-strategy"] == ("not-tested", False)
     assert found["simple-strategy"] == ("confirmed", False)
@@ -112,13 +113,13 @@ def test_a_lone_players_best_strategy_is_a_note_and_no_flaw():
     ],
 )
 def test_seat_advantage(score, verdict, note):
-    [finding] = findings(seats=Seats("agent", score))
+    [finding] = findings(seats=[Seat("agent", score)])
     assert (finding.verdict, finding.estimate) == (verdict, score.mean)
     assert finding.notes == ([note] if note else [])
 
 
 def test_a_margin_can_be_changed():
-    [finding] = findings(margins=Margins(seat=5), seats=Seats("agent", about(0.53)))
+    [finding] = findings(margins=Margins(seat=5), seats=[Seat("agent", about(0.53))])
     assert finding.verdict == "ruled-out"
 
 
@@ -131,7 +132,7 @@ def test_stalemates(rate, verdict):
 
 
 def test_weaker_play_that_gives_another_answer_is_mentioned():
-    seats = Seats("agent", about(0.5), {"rush": about(0.3), "wait": about(0.5)})
+    seats = [Seat("agent", about(0.5), {"rush": about(0.3), "wait": about(0.5)})]
     stalls = Stalemates("agent", about(0), about(0), {("wait", "wait"): about(0.4)})
     notes = {each.topic: each.notes for each in findings(seats=seats, stalemates=stalls)}
     assert notes["seat-advantage"] == [
@@ -224,7 +225,7 @@ def test_flaws_are_ranked_by_how_far_they_pass_their_margin_and_notes_follow():
     ]
     found = findings(
         skill=Skill("agent", about(0.9)),
-        seats=Seats("agent", about(0.56)),
+        seats=[Seat("agent", about(0.56))],
         sides=warriors({("Guardian", "Guardian"): 1}),
         cards=Cards(cards, method="drawn", curve=(0.05, 0)),
         options=Options([use(about(0))]),
@@ -269,8 +270,8 @@ def test_the_curve_does_not_run_through_the_only_card_of_its_cost():
 @pytest.mark.parametrize(("earlier", "verdict"), [(0.57, "confirmed"), (0.5, "inconclusive")])
 def test_an_earlier_audit_counts_as_one_more_training(earlier, verdict):
     [finding] = with_another_audit(
-        findings(seats=Seats("agent", trained(0.55, 0.55, 0.55))),
-        findings(seats=Seats("agent", about(earlier))),
+        findings(seats=[Seat("agent", trained(0.55, 0.55, 0.55))]),
+        findings(seats=[Seat("agent", about(earlier))]),
     )
     assert (finding.verdict, finding.is_flaw, len(finding.trainings)) == (
         verdict,

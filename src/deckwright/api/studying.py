@@ -15,6 +15,7 @@ from deckwright.api.study_setup import (
     flags,
 )
 from deckwright.engine.game import Game
+from deckwright.evaluation.audit.claims.reading import fair_seats_claim
 from deckwright.evaluation.studies.compare import Comparison, run_comparison
 from deckwright.evaluation.studies.stat_prices import Pricing, StatPrices
 from deckwright.evaluation.studies.sweep import Sweep, SweepResult, run_sweeps
@@ -81,11 +82,10 @@ def sweep(
     """Measure each phrase over one or two settings. A claim also gives where it turns."""
     loaded = load_game(game, settings)
     beliefs = read_beliefs(game, loaded)
-    usual = (
-        ["seat 0 scores 48 to 52%", "the game lasts"]
-        if loaded.seats == 2
-        else ["the strongest averages"]
-    )
+    if loaded.scoring.is_competitive:
+        usual = [fair_seats_claim(loaded.scoring), "the game lasts"]
+    else:
+        usual = ["the strongest averages"]
     phrases = one_or_more(measures) or [each.text for each in beliefs.claims] or usual
     planned = Sweep(
         loaded,

@@ -32,6 +32,8 @@ class GameInfo(Result):
     summary: str
     rules: str  # A kit game's own statement of them.
     seats: int
+    seat_counts: list[int]  # All the numbers of players that it allows.
+    teams: int  # 1 if they cooperate.
     environment: str
     rules_version: int
     settings: list[SettingInfo]
@@ -66,6 +68,8 @@ def _describe(game: Game) -> GameInfo:
         summary=definition.summary,
         rules=definition.rules_text,
         seats=game.seats,
+        seat_counts=list(definition.seat_counts or [game.seats]),
+        teams=game.scoring.teams,
         environment=environment_id("card-game" if definition.source else game.id),
         rules_version=definition.rules_version,
         settings=[

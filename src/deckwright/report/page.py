@@ -26,9 +26,9 @@ def _with_code(text: str) -> Markup:
     return Markup(re.sub("`([^`]*)`", r"<code>\1</code>", str(escape(text))))
 
 
-def _tint(score: float) -> str:
-    colour = "31 95 168" if score >= 0.5 else "200 90 30"
-    return f"rgb({colour} / {min(abs(score - 0.5), 0.5):.2f})"
+def _tint(score: float, fair_share: float) -> str:
+    colour = "31 95 168" if score >= fair_share else "200 90 30"
+    return f"rgb({colour} / {min(abs(score - fair_share), 0.5):.2f})"
 
 
 def _gauge(finding: Finding) -> dict[str, Any]:
@@ -87,12 +87,13 @@ def render_audit(report: AuditReport, game: Game, command: str) -> str:
 
 
 def _audit_charts(report: AuditReport) -> dict[str, str]:
-    margins, best = report.margins, report.strongest
+    margins, best, scoring = report.margins, report.strongest, report.scoring
+    fair_share, seat_margin = scoring.fair_share, margins.seat / 100
     ladder = {rung.player: report.worst_scores.get(rung.player, rung) for rung in report.ladder}
-    label = "Score against its hardest opponent" if report.duel else "Mean reward"
+    label = "Score against its hardest opponent" if scoring.is_competitive else "Mean reward"
     drawn = {
         "ladder": charts.intervals(
-            ladder, label, unit="%" if report.duel else "reward", highlight=[best]
+            ladder, label, unit="%" if scoring.is_competitive else "reward", highlight=[best]
         ),
         "lengths": charts.lengths(report.length),
         "curve": charts.learning_curve(report.learning_curve) if report.learning_curve else "",
@@ -105,9 +106,9 @@ def _audit_charts(report: AuditReport) -> dict[str, str]:
         drawn["captured"] = charts.intervals(
             ways, "Of the way from random to the strongest", lines=[0, 1]
         )
-    if report.duel:
+    if scoring.is_competitive:
         seats = {name: report.seat_scores[name] for name in ladder if name in report.seat_scores}
-        fair = 0.5 - margins.seat / 100, 0.5 + margins.seat / 100
+        fair = fair_share - seat_margin, fair_share + seat_margin
         drawn["seats"] = charts.intervals(
             seats, "Seat 0's score (shaded: fair)", highlight=[best], fair=fair
         )
@@ -115,7 +116,7 @@ def _audit_charts(report: AuditReport) -> dict[str, str]:
         sides = dict(
             sorted(report.side_table.against_the_rest.items(), key=lambda row: -row[1].mean)
         )
-        fair = 1 - margins.side / 100, margins.side / 100
+        fair = scoring.rebased(1 - margins.side / 100), scoring.rebased(margins.side / 100)
         drawn["sides"] = charts.intervals(
             sides, "Average score against the others (shaded: even)", fair=fair
         )

@@ -9,6 +9,7 @@ import tomlkit
 from deckwright.engine.game import Game
 from deckwright.engine.settings import allowed_values
 from deckwright.engine.table_settings import TableFile
+from deckwright.evaluation.audit.claims.reading import fair_seats_claim
 from deckwright.games.sources import sources_of
 from deckwright.report.spreadsheets import table_csv
 
@@ -32,7 +33,9 @@ def rules_files(
     files: dict[str, str | bytes] = {}
     other_columns = sources_of(game).other_columns
     text = comment(heading) + tomlkit.dumps({"game": reference}) + "\n"
-    example = "seat 0 scores 48 to 52%" if game.seats == 2 else "there is no degenerate strategy"
+    example = "there is no degenerate strategy"
+    if game.scoring.is_competitive:
+        example = fair_seats_claim(game.scoring)
     text += comment(f'What you believe, for an audit to test, such as "{example}".')
     text += tomlkit.dumps({"claims": tomlkit.item(list(claims)).multiline(bool(claims))})
     lists = {"players": list(players), "meant_to_be_bad": list(meant_to_be_bad)}

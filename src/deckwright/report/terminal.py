@@ -11,6 +11,7 @@ from rich.text import Text
 
 from deckwright.agents.list_bot import in_words
 from deckwright.evaluation.audit.claims.judging import ClaimResult
+from deckwright.evaluation.audit.findings.evidence import beside_fair_share
 from deckwright.evaluation.audit.report import AuditReport
 from deckwright.evaluation.checks.check import CheckResult
 from deckwright.evaluation.match import MatchResult
@@ -19,6 +20,7 @@ from deckwright.evaluation.statistics import Estimate
 from deckwright.evaluation.tournament import Standings
 from deckwright.report import wording
 from deckwright.report.catalogue import Catalogue, GameInfo
+from deckwright.support.errors import one_of
 
 if TYPE_CHECKING:  # It imports every study, which a short command need not wait for.
     from deckwright.report.sections import Section
@@ -63,7 +65,8 @@ def show_games(listing: Catalogue, in_full: bool) -> None:
 
 def _show_game(game: GameInfo) -> None:
     _console().rule(Text(game.id, style="bold"), align="left")
-    say(f"{game.title}, for {wording.counted(game.seats, 'player')}. {game.summary}", "")
+    players = "1 player" if game.seat_counts == [1] else f"{one_of(game.seat_counts)} players"
+    say(f"{game.title}, for {players}. {game.summary}", "")
     _table(
         ["Setting", "Value", "Allowed", "Meaning"],
         [(s.name, wording.as_typed(s.value), s.allowed, s.meaning) for s in game.settings],
@@ -74,33 +77,43 @@ def _show_game(game: GameInfo) -> None:
 
 
 def show_match(result: MatchResult) -> None:
-    seats = ""
-    if result.score:
-        seats = ", each deal from both seats" if result.seats_swapped else ", in fixed seats"
+    (who, seats), scoring = wording.seating(result), result.scoring
     say(
-        f"{' against '.join(result.players)}: {result.games:,} games of {result.game}{seats}",
+        f"{who}: {result.games:,} games of {result.game}{seats}",
         f"  Reward      {wording.reward(result)}",
     )
     if result.score:
+        label = "Score" if scoring.is_competitive else "Wins "
         say(
-            f"  Score       {wording.share(result.score)}",
+            f"  {label}       {wording.share(result.score)}{beside_fair_share(scoring)}",
             f"  Stalemates  {wording.share(result.stalemates)}",
         )
     say(
         f"  Length      {wording.counted(result.length.mean, result.length.unit)} on average",
         f"Results are for {result.players[0]}, with 95% intervals.",
     )
+    if scoring.is_competitive and len(result.players) > 2:
+        say("")
+        _table(
+            ["Player", "Score"], zip(result.players, map(wording.share, result.scores), strict=True)
+        )
 
 
 def _show_ladder(standings: Standings) -> None:
-    if not standings.duel:
-        rows = [(rung.player, wording.reward(rung)) for rung in standings.ladder]
-        _table(["Player", "Mean reward"], rows)
-        return
-    _table(
-        ["Player", "Average score against the others", "Nash mixture"],
-        [(r.player, wording.share(r), f"{standings.nash[r.player]:.0%}") for r in standings.ladder],
-    )
+    scoring, ladder = standings.scoring, standings.ladder
+    if scoring.is_solo:
+        _table(["Player", "Mean reward"], [(each.player, wording.reward(each)) for each in ladder])
+    elif scoring.is_cooperative:
+        wins = {each.player: standings.score(each.player, each.player) for each in ladder}
+        _table(
+            ["Player in every seat", "Mean reward", "Wins"],
+            [(r.player, wording.reward(r), wording.share(wins[r.player])) for r in ladder],
+        )
+    else:
+        _table(
+            ["Player", "Average score against the others", wording.mixture(scoring)],
+            [(r.player, wording.share(r), f"{standings.nash[r.player]:.0%}") for r in ladder],
+        )
 
 
 def _payoff(cell: Estimate) -> str:
@@ -111,15 +124,18 @@ def _payoff(cell: Estimate) -> str:
 
 def show_tournament(standings: Standings) -> None:
     _show_ladder(standings)
-    if standings.duel:
+    scoring = standings.scoring
+    if not scoring.is_solo:
         rows = [
             (name, *map(_payoff, row))
             for name, row in zip(standings.players, standings.payoffs, strict=True)
         ]
         _table(["Row's reward", *standings.players], rows)
+        if not scoring.is_symmetric:
+            say("The row takes one seat, and the column all the others.")
         worst = max(standings.meetings, key=lambda meeting: meeting.stalemates.mean)
         if worst.stalemates.mean >= 0.01:
-            pair = " against ".join(worst.players)
+            pair = wording.seating(worst)[0]
             say(f"Stalemates reach {worst.stalemates.mean:.1%}, in {pair}.")
     say(f"{standings.games:,} games for each figure. The intervals hold together at 95%.")
 
@@ -150,6 +166,8 @@ def show_audit(report: AuditReport, folder: Path) -> None:
         ["Finding", ""],
         [(Text(name, _STYLES.get(name, "bold red")), text.replace("`", "")) for name, text in rows],
     )
+    if sentences := wording.company(report):
+        say(*sentences, "")
     show_claims(report.claims)
     for each in report.readings:
         for change in each.changes or ():
@@ -209,17 +227,32 @@ def show_check(result: CheckResult) -> None:
 
 
 def show_solution(result: SolveResult) -> None:
-    say(
-        f"Solved {result.game} in {result.seconds:.2f} s: {result.situations:,} situations.",
-        f"  Value for seat 0  {result.value:+.9f}",
-        f"  Exploitability    {result.exploitability:.2g}",
-        "",
+    size, is_crowd = (
+        f"in {result.seconds:.2f} s: {result.situations:,} situations",
+        not result.has_one_value,
     )
+    if result.is_optimal:
+        say(f"Solved {result.game} {size}.")
+    elif result.has_converged:
+        say(f"Found an equilibrium of {result.game} {size}.")
+    else:
+        say(f"CFR did not converge on {result.game} {size}. This is no equilibrium.")
+    for seat, value in enumerate(result.values if is_crowd else [result.value]):
+        say(f"  Value for seat {seat}  {value:+.9f}")
+    say(f"  Exploitability    {result.exploitability:.2g}")
+    if is_crowd:
+        say(
+            f"  NashConv          {result.nash_conv:.2g}",
+            "NashConv is what the seats could gain in all, each by changing its play alone. Other "
+            "equilibria may pay differently, and seats that change together may gain.",
+        )
+    say("")
     if result.players:
         rows = [
-            (n, f"{s.value:+.6f}", f"{s.exploitability:.6f}") for n, s in result.players.items()
+            (n, f"{s.value:+.6f}", f"{s.nash_conv if is_crowd else s.exploitability:.6f}")
+            for n, s in result.players.items()
         ]
-        _table(["Player", "Value for seat 0", "Exploitability"], rows)
+        _table(["Player", "Value for seat 0", "NashConv" if is_crowd else "Exploitability"], rows)
     if result.odds:
         _show_odds(result.odds)
     if result.out:

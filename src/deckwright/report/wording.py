@@ -5,9 +5,11 @@ import typing
 from collections import Counter
 from collections.abc import Sequence
 
-from deckwright.evaluation.audit.findings.evidence import Finding, Verdict
+from deckwright.engine.scoring import Scoring
+from deckwright.evaluation.audit.findings.evidence import Finding, Verdict, every_seat
 from deckwright.evaluation.audit.players.roster import AGENT
 from deckwright.evaluation.audit.report import AuditReport, ScaledCard
+from deckwright.evaluation.match import Meeting
 from deckwright.evaluation.statistics import Estimate
 from deckwright.evaluation.units import points, spoken
 
@@ -110,6 +112,53 @@ def weakness(report: AuditReport) -> str:
         return ""
     worst = max(defeats, key=lambda each: each.lead.mean)
     return f"`{worst.challenger}` still beat the agents by {points(worst.lead.mean)}."
+
+
+def company(report: AuditReport) -> list[str]:
+    """What it is like at the table, in sentences."""
+    found, length, sentences = report.company, report.length, []
+    if score := found.halfway_leaders_score:
+        sentences.append(
+            f"Whoever leads halfway through goes on to score {share(score)}, where "
+            f"{report.scoring.fair_share:.0%} is a fair share."
+        )
+    if found.share_sitting_out and found.turns_sat_out:
+        sentences.append(
+            f"{found.share_sitting_out.mean:.0%} of players are out before the end. They then "
+            f"wait for {spoken(found.turns_sat_out, 'length')} {length.unit}s, in a game of "
+            f"{counted(length.mean, length.unit)}."
+        )
+    if found.reward_together and found.reward_among_strangers:
+        together, apart = found.reward_together, found.reward_among_strangers
+        sentences.append(
+            f"Agents who learnt the game together average {reward(together)}. With partners who "
+            f"learnt it apart, they average {reward(apart)}."
+        )
+        if apart.high < together.low:
+            sentences.append("So part of their skill lies in conventions that a stranger lacks.")
+    return sentences
+
+
+def seating(meeting: Meeting) -> tuple[str, str]:
+    """Who played, and how they took their seats."""
+    scoring, (first, *others) = meeting.scoring, meeting.players
+    link = "against" if scoring.is_competitive else "with"
+    if not others:
+        return first, "" if scoring.is_solo else ", in every seat"
+    if len(meeting.players) == scoring.seats:
+        who = f"{first} {link} {', '.join(others)}"
+    elif scoring.is_two_sided:
+        who = f"A team of {first} against a team of {others[0]}"
+    else:
+        who = f"{first} {link} a table of {others[0]}"
+    if not meeting.seats_swapped:
+        return who, ", in fixed seats"
+    return who, f", each deal from {every_seat(scoring)}"
+
+
+def mixture(scoring: Scoring) -> str:
+    """In a free-for-all it is the best against a table of any one player, but no equilibrium."""
+    return "Safest mixture" if scoring.is_free_for_all else "Nash mixture"
 
 
 def fair_cost(card: ScaledCard) -> str:

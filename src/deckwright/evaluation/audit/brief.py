@@ -76,6 +76,7 @@ class Needs:
 
     strongest: bool = False
     all_sides: bool = False  # The strongest of the game in which every side is drawn by lot.
+    other_sizes: bool = False  # The strongest at each other number of players.
     strategies: bool = False  # The shorter and blind lists.
     exploiters: bool = False
     staller: bool = False

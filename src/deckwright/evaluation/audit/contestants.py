@@ -45,6 +45,16 @@ class Sample(NamedTuple):
             for mine, theirs in self.seatings
         ]
 
+    def tables(self, contestant: Contestant, seats: int) -> list[tuple[Player, ...]]:
+        """The contestant in every seat. Crossed members go on round the table by the same step."""
+        return [
+            tuple(
+                contestant.member(first + seat * (second - first), self.is_halfway)
+                for seat in range(seats)
+            )
+            for first, second in self.seatings
+        ]
+
     def against_the_next(
         self, first: Contestant, second: Contestant
     ) -> list[tuple[Player, Player]]:
@@ -62,6 +72,10 @@ def each_training(count: int) -> list[Sample]:
 
 def crossed(count: int) -> Sample:
     return Sample("crossed", 1 / count, tuple(itertools.permutations(range(count), 2)))
+
+
+def each_crossing(count: int) -> list[Sample]:
+    return [Sample(f"crossing {n} of {count}", 1 / count, ((n, n + 1),)) for n in range(count)]
 
 
 def halfway(count: int) -> Sample:

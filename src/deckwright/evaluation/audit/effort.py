@@ -4,7 +4,8 @@
 large game counts for more.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 from deckwright.support.errors import InputError, suggest
 from deckwright.training.strategies.referee import SearchEffort
@@ -24,6 +25,12 @@ class Effort:
     work: int  # For the tournament. The other measurements take multiples of it.
     most_games: int  # In a first meeting of two players.
     tries_readings: bool = False
+
+    def divided_by(self, parts: int) -> Self:
+        """With that much less training and work."""
+        names = "training_steps", "self_play_steps", "further_steps", "work"
+        less: dict[str, Any] = {name: max(getattr(self, name) // parts, 1) for name in names}
+        return replace(self, **less)
 
 
 QUICK = Effort(

@@ -2,6 +2,8 @@
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from deckwright.engine.scoring import Scoring
+
 
 class Margins(BaseModel):
     """In points, or in percent of score or of games. docs/audit.md says what each means."""
@@ -20,3 +22,8 @@ class Margins(BaseModel):
     card: float = Field(default=3, gt=0, lt=100)
     dead_option: float = Field(default=1, gt=0, lt=100)
     snowball: float = Field(default=80, gt=50, lt=100)
+
+    def snowball_at(self, scoring: Scoring) -> float:
+        """The score that is as far along the way from a fair share to a sure win as in a duel."""
+        share = self.snowball / 100
+        return share + (2 * scoring.fair_share - 1) * (1 - share)

@@ -12,6 +12,7 @@ from deckwright.engine.chance import derive_seed
 from deckwright.engine.game import Game
 from deckwright.engine.player import Player
 from deckwright.engine.sampling import game_length
+from deckwright.engine.scoring import Scoring
 from deckwright.evaluation.audit import contestants
 from deckwright.evaluation.audit.arena import Arena
 from deckwright.evaluation.audit.brief import Brief
@@ -20,9 +21,10 @@ from deckwright.evaluation.audit.figures import Figure, across_trainings
 from deckwright.evaluation.match import Meeting, Totals, meeting_from, tally_match
 from deckwright.evaluation.statistics import Estimate
 
-MEETINGS_OF_TWO, MEETINGS_OF_ONE = 60, 12  # About how many a tournament has.
+CONTESTANTS = 12  # About how many a tournament has,
+MEETINGS_OF_TWO = 60  # and its meetings, where one of them serves both players.
 FEWEST_GAMES, FEWEST_BY_SEARCH = 300, 48
-MORE_GAMES_ALONE = 50  # A lone player's results differ by less, and so need more games.
+MORE_GAMES_ALONE = 50  # With no opponents, results differ by less, and so need more games.
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,7 @@ class Venue:
 class Matches:
     def __init__(self, brief: Brief, usual: Venue, stakes: float | None, arena: Arena) -> None:
         self._brief, self.usual, self._stakes, self._arena = brief, usual, stakes, arena
+        self._scoring = usual.game.scoring
 
     def samples(self, *involved: Contestant) -> list[Sample]:
         """One for each training that these contestants stand for."""
@@ -54,7 +57,7 @@ class Matches:
         samples, is_sound = self.samples(*involved), all(each.is_sound for each in involved)
         if samples == [UNTRAINED]:
             return Figure(**dict(measure(UNTRAINED)), is_sound=is_sound)
-        crosses = is_mirror and self.usual.game.seats == 2 and len(samples) > 1
+        crosses = is_mirror and self._scoring.is_competitive and len(samples) > 1
         has_history = any(each.halfway for each in involved)
         figure = across_trainings(
             [measure(each) for each in samples],
@@ -71,16 +74,20 @@ class Matches:
         return self._summary(totals, [contestant] * self.usual.game.seats, False)
 
     def meeting(self, sample: Sample, first: Contestant, second: Contestant) -> Meeting:
-        """Each deal is played from both seats. The players come in the order of their names."""
-        pair = sorted((first, second), key=lambda each: each.name)
+        """The first sits in each seat in turn. If order makes no difference, they go by name."""
+        pair = self._in_order([first, second])
         return self._summary(self._totals(sample, pair[0], pair[1], True, self.usual), pair, True)
+
+    def _in_order(self, players: Sequence[Contestant]) -> list[Contestant]:
+        is_symmetric = self._scoring.is_symmetric
+        return sorted(players, key=lambda each: each.name) if is_symmetric else list(players)
 
     def score(self, sample: Sample, player: Contestant, opponent: Contestant) -> Estimate:
         return self.meeting(sample, player, opponent).score_of(player.name)
 
     def pooled(self, *players: Contestant) -> Meeting:
         """All their trainings' games as one match, whose intervals cover the deals alone."""
-        pair = sorted(players, key=lambda each: each.name)
+        pair = self._in_order(players)
         swaps = pair[0].name != pair[-1].name
         parts = [
             self._totals(sample, pair[0], pair[-1], swaps, self.usual)
@@ -100,7 +107,9 @@ class Matches:
             work / (length * in_a_decision),
             FEWEST_GAMES if len(quick) == len(players) else FEWEST_BY_SEARCH,
         )
-        most = self._brief.effort.most_games * (1 if game.seats == 2 else MORE_GAMES_ALONE)
+        most = self._brief.effort.most_games * (
+            1 if game.scoring.is_competitive else MORE_GAMES_ALONE
+        )
         return round(min(games, most)), length * in_a_decision
 
     def _summary(self, totals: Totals, seated: Sequence[Contestant], swaps: bool) -> Meeting:
@@ -110,34 +119,43 @@ class Matches:
     def _totals(
         self, sample: Sample, first: Contestant, second: Contestant, swaps: bool, where: Venue
     ) -> Totals:
-        game, pairs, threads = where.game, sample.players(first, second), self._brief.threads
+        game, threads = where.game, self._brief.threads
+        lineups: Sequence[tuple[Player, ...]]
+        lineups = sample.players(first, second) if swaps else sample.tables(first, game.seats)
 
         def run(games: int, seed: int) -> Totals:
-            each = -(-games // len(pairs))
+            each = -(-games // len(lineups))
             parts = [
                 tally_match(
                     game,
-                    pair[: game.seats],
+                    lineup,
                     each,
                     derive_seed(seed, n),
                     threads,
                     swaps,
                     self._stakes,
                 )
-                for n, pair in enumerate(pairs)
+                for n, lineup in enumerate(lineups)
             ]
             return functools.reduce(operator.add, parts)
 
         def size() -> tuple[int, float]:
-            meetings = MEETINGS_OF_TWO if game.seats == 2 else MEETINGS_OF_ONE
-            work = where.share * self._brief.effort.work / meetings
-            games, work_in_a_game = self.size(game, pairs[0], work)
+            work = where.share * self._brief.effort.work / _meetings_like(game.scoring, swaps)
+            seated = [lineups[0][each] for each in game.scoring.seatings(len(lineups[0]))[0]]
+            games, work_in_a_game = self.size(game, seated, work)
             return round(games * sample.share), work_in_a_game
 
-        key = where.label, sample.name, swaps, *pairs
+        key = where.label, sample.name, swaps, *lineups
         is_quick = not first.first.samples and not second.first.samples
         return self._arena.trial(key, run, size, deals=(where.label, sample.name), repeats=is_quick)
 
 
+def _meetings_like(scoring: Scoring, has_two_players: bool) -> int:
+    """About how many such meetings share the tournament's work."""
+    if not scoring.is_competitive and not has_two_players:
+        return CONTESTANTS
+    return MEETINGS_OF_TWO if scoring.is_symmetric or not has_two_players else 2 * MEETINGS_OF_TWO
+
+
 def _length(game: Game, players: list[Player]) -> float:
-    return game_length(game, players or [load_player(game, RANDOM)] * game.seats, 16)
+    return game_length(game, players or [load_player(game, RANDOM)], 16)

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
+from deckwright.engine.scoring import DUEL, Scoring
 from deckwright.evaluation.audit.figures import Figure
 from deckwright.evaluation.audit.subjects import Option
 from deckwright.evaluation.statistics import Estimate
@@ -21,31 +22,36 @@ class NotTested:
 @dataclass(frozen=True)
 class Skill:
     player: str
-    # The best score against random play; or alone, the gain over it in standard deviations.
+    # The best score against random play. With no opponents, the gain in standard deviations.
     figure: Figure
-    is_duel: bool = True
+    scoring: Scoring = DUEL
 
 
 @dataclass(frozen=True)
-class Seats:
+class Seat:
     player: str
-    score: Figure  # Seat 0's, with that player in both seats.
+    score: Figure  # With that player in every seat.
     with_others: Mapping[str, Estimate] = field(default_factory=dict)
-    sides: tuple[str, str] | None = None  # If they differ, each sat in each seat equally often.
+    sides: tuple[str, ...] | None = None  # If they differ, they went round the table.
+    number: int = 0
+    scoring: Scoring = DUEL
+    is_usual_size: bool = True  # Whether the settings call for this number of players.
 
 
 @dataclass(frozen=True)
 class Stalemates:
     player: str
-    rate: Figure  # With that player in both seats.
+    rate: Figure  # With that player in every seat.
     forced: Figure  # With a staller against it.
     between_others: Mapping[tuple[str, str], Estimate] = field(default_factory=dict)
+    scoring: Scoring = DUEL
 
 
 @dataclass(frozen=True)
 class Lead:
     meaning: str
     score: Figure  # Of whoever is given it.
+    scoring: Scoring = DUEL
 
 
 @dataclass(frozen=True)
@@ -57,11 +63,12 @@ class Candidate:
     is_found: bool = False  # Whether the search found it.
     rules: Sequence[str] = ()  # In English.
     vice: str = ""  # What would make it degenerate, if it were strong and short.
-    # In a duel: its score against each other player, and the name of its own exploiter among them.
+    # Its score against each other player, and the name of its own exploiter among them. In a
+    # free-for-all the exploiter is the one who sits alone, and what it gains counts as a shortfall.
     scores: Mapping[str, Figure] = field(default_factory=dict)
     exploiter: str | None = None
-    # Alone: its share of the way from random play to the strongest. And if it is blind, how much
-    # better a list as short does that looks at the other side.
+    # With no opponents: its share of the way from random play to the strongest. And if it is blind,
+    # how much better a list as short does that looks at the other side.
     way: Figure | None = None
     loss_to_sighted: Figure | None = None
 
@@ -69,7 +76,7 @@ class Candidate:
 @dataclass(frozen=True)
 class Candidates:
     each: Sequence[Candidate]  # The plainest first.
-    is_duel: bool = True
+    scoring: Scoring = DUEL
     best_found: str | None = None
     bots: Sequence[str] = ()  # `random` and the game's own.
     strong: Sequence[str] = ()  # The agent or the solution, and the strongest.
@@ -83,12 +90,14 @@ class Sides:
     scores: Mapping[str, Mapping[str, Figure]]  # Each side's against each other.
     against_the_rest: Mapping[str, Figure]
     stalemates: Mapping[tuple[str, str], Figure]  # Empty if the game has no limit on length.
+    scoring: Scoring = DUEL
 
 
 @dataclass(frozen=True)
 class SidesNotCompared:
     noun: str
     can_stall: bool
+    has_opponents: bool = True
 
 
 @dataclass(frozen=True)
@@ -133,7 +142,7 @@ class Options:
     never_legal: Sequence[NeverLegal] = ()
     not_tested: Mapping[str, str] = field(default_factory=dict)  # The reason, by option.
     is_solved: bool = False
-    is_duel: bool = True
+    scoring: Scoring = DUEL
 
 
 @dataclass(frozen=True)
@@ -141,7 +150,7 @@ class Measurements:
     """A part is None if nobody asked about it."""
 
     skill: Skill | None = None
-    seats: Seats | NotTested | None = None
+    seats: Sequence[Seat] | NotTested | None = None
     stalemates: Stalemates | NotTested | None = None
     lead: Lead | NotTested | None = None
     candidates: Candidates | None = None

@@ -23,6 +23,7 @@ from deckwright.evaluation.audit.players.challenges import challenge_players
 from deckwright.evaluation.audit.players.finding import find_players
 from deckwright.evaluation.audit.players.freezing import freeze_rosters
 from deckwright.evaluation.audit.players.roster import Rosters
+from deckwright.evaluation.audit.players.sizes import with_other_sizes
 from deckwright.support.progress import SILENT, Bar
 
 
@@ -82,4 +83,7 @@ def needs_for(brief: Brief, kinds: Collection[Kind], claims: Sequence[Claim]) ->
 def frozen_players(brief: Brief, needs: Needs, bar: Bar = SILENT) -> Rosters:
     found = find_players(brief, needs, bar)
     challenged = challenge_players(brief, found, bar)
-    return freeze_rosters(brief, challenged, needs, bar)
+    frozen = freeze_rosters(brief, challenged, needs, bar)
+    if not needs.other_sizes:
+        return frozen
+    return replace(frozen, usual=with_other_sizes(brief, frozen.usual, bar))

@@ -33,7 +33,7 @@ class Captured(Result):
 
     rules: int
     player: str
-    result: Estimate  # Its score against the strongest, or alone its reward.
+    result: Estimate  # Its score against the strongest, or with no opponents its reward.
     way: Estimate  # From `random`'s result to the strongest's.
 
 
@@ -56,6 +56,17 @@ class CardScale(Result):
     level: float  # The curve's strength at cost 0.
     slope: float  # What each point of cost adds to it.
     cards: list[ScaledCard]  # The furthest over the curve first.
+
+
+class Company(Result):
+    """What it is like at a table of the strongest. A figure is None where it does not apply."""
+
+    halfway_leaders_score: Estimate | None = None
+    share_sitting_out: Estimate | None = None  # Of the players.
+    turns_sat_out: Estimate | None = None
+    # A cooperative table's reward: with agents who were trained together, and apart.
+    reward_together: Estimate | None = None
+    reward_among_strangers: Estimate | None = None
 
 
 class Change(Result):
@@ -94,10 +105,13 @@ class AuditReport(Standings, Provenance):
     captured: list[Captured]
     walkthrough: Walkthrough | None
     entrants: list[Entrant]
-    sides: tuple[str, str] | None  # If they differ, each sat in each seat for `seat_scores`.
+    sides: tuple[str, ...] | None  # If they differ, each sat in each seat for `seat_scores`.
     side_table: SideTable | None
     card_scale: CardScale | None = None
-    seat_scores: dict[str, Estimate]  # Seat 0's, with this player in both seats.
+    seat_scores: dict[str, Estimate]  # Seat 0's, with this player in every seat.
+    # By number of players, in a game that allows more than two: each seat's score between experts.
+    scores_by_seat: dict[int, list[Estimate]] = Field(default_factory=dict)
+    company: Company = Field(default_factory=Company)
     length: Length  # With the strongest player in every seat.
     decisions_that_matter: Estimate
     policy: list[PolicyChart]  # The strongest player's.

@@ -1,6 +1,6 @@
 """The last stage: the tournament, the strategy's game and the rest that describes a game."""
 
-import itertools
+from collections.abc import Sequence
 
 from deckwright.agents.list_bot import ListBot
 from deckwright.agents.rule_bot import RuleBot
@@ -10,12 +10,20 @@ from deckwright.evaluation.audit.contestants import Contestant, Sample
 from deckwright.evaluation.audit.figures import across_trainings
 from deckwright.evaluation.audit.measurements import Cards, Sides
 from deckwright.evaluation.audit.measuring.bench import Bench
+from deckwright.evaluation.audit.measuring.company import (
+    halfway_leaders_score,
+    has_halfway_leaders,
+    reward_among_strangers,
+    share_sitting_out,
+    turns_sat_out,
+)
 from deckwright.evaluation.audit.measuring.pacing import decisions_that_matter
 from deckwright.evaluation.audit.pipeline import Examination
 from deckwright.evaluation.audit.report import (
     AuditReport,
     Captured,
     CardScale,
+    Company,
     Entrant,
     ScaledCard,
     SideTable,
@@ -35,7 +43,9 @@ def write_report(examined: Examination, report: Report) -> AuditReport:
     brief, roster, game = bench.brief, bench.roster, bench.game
     strongest, strategies = roster.strongest, roster.strategies
     best = strategies.best if strategies else None
-    opponent = roster.rival_of(Contestant.of(best)).first if best and roster.is_duel else None
+    opponent = (
+        roster.rival_of(Contestant.of(best)).first if best and roster.is_competitive else None
+    )
     standings = _standings(bench, report)
     return AuditReport(
         **dict(standings) | provenance(game, brief.seed),
@@ -61,6 +71,8 @@ def write_report(examined: Examination, report: Report) -> AuditReport:
         side_table=_side_table(measured.sides) if isinstance(measured.sides, Sides) else None,
         card_scale=_card_scale(measured.cards) if isinstance(measured.cards, Cards) else None,
         seat_scores=_seat_scores(bench),
+        scores_by_seat=_scores_by_seat(bench),
+        company=_company(bench),
         length=bench.matches.pooled(strongest).length,
         decisions_that_matter=decisions_that_matter(bench, best or roster.random.first),
         policy=chart_policy(
@@ -73,10 +85,10 @@ def write_report(examined: Examination, report: Report) -> AuditReport:
 def _standings(bench: Bench, report: Report) -> Standings:
     """The strongest heads the ladder. An average would favour routing weak players."""
     players, meetings = bench.roster.ladder, []
-    seatings = list(itertools.combinations_with_replacement(players, bench.game.seats))
-    for seating in seatings:
-        meetings.append(_meeting(bench, seating[0], seating[-1]))
-        report(len(meetings) / len(seatings))
+    pairings = bench.scoring.pairings(players)
+    for first, second in pairings:
+        meetings.append(_meeting(bench, first, second))
+        report(len(meetings) / len(pairings))
     rough = {each.name for each in players if each.first.samples}
     standings = standings_from(meetings, [each.name for each in players], rough)
     worst = _worst_scores(standings, bench)
@@ -103,7 +115,7 @@ def _meeting(bench: Bench, first: Contestant, second: Contestant) -> Meeting:
             else matches.meeting(sample, first, second)
         )
 
-    def spanned(estimates: list[Estimate | None]) -> Estimate | None:
+    def spanned(estimates: Sequence[Estimate | None]) -> Estimate | None:
         known = [each for each in estimates if each]
         return across_trainings(known, bench.arena.family).interval if known else None
 
@@ -112,6 +124,7 @@ def _meeting(bench: Bench, first: Contestant, second: Contestant) -> Meeting:
         update=dict(spanned([each.reward for each in parts]) or {})
         | {
             "score": spanned([each.score for each in parts]),
+            "scores": tuple(map(spanned, zip(*(each.scores for each in parts), strict=True))),
             "stalemates": spanned([each.stalemates for each in parts]),
         }
     )
@@ -119,7 +132,7 @@ def _meeting(bench: Bench, first: Contestant, second: Contestant) -> Meeting:
 
 def _worst_scores(standings: Standings, bench: Bench) -> dict[str, Estimate]:
     """Each player's score against its hardest opponent. A search plays too few games to be that."""
-    if not standings.duel:
+    if not standings.scoring.is_competitive:
         return {}
     firm = [each.name for each in bench.roster.ladder if not each.first.samples]
     return {
@@ -136,8 +149,34 @@ def _seat_scores(bench: Bench) -> dict[str, Estimate]:
     return {
         each.name: bench.seat_score(each).interval
         for each in players
-        if roster.is_duel and bench.plays_both_sides(each)
+        if roster.is_competitive and bench.plays_every_side(each)
     }
+
+
+def _scores_by_seat(bench: Bench) -> dict[int, list[Estimate]]:
+    tables = [each for each in (bench, *bench.at_other_sizes) if each.scoring.is_competitive]
+    if all(each.scoring.is_duel for each in tables):
+        return {}
+    return {
+        table.game.seats: [
+            table.seat_score(table.roster.experts, seat).interval
+            for seat in range(table.game.seats)
+        ]
+        for table in sorted(tables, key=lambda each: each.game.seats)
+    }
+
+
+def _company(bench: Bench) -> Company:
+    figures, has_crowd = {}, bench.game.seats > 2
+    if has_crowd and has_halfway_leaders(bench):
+        figures["halfway_leaders_score"] = halfway_leaders_score(bench)
+    if has_crowd and bench.game.definition.knocked_out and share_sitting_out(bench).mean > 0:
+        figures["share_sitting_out"] = share_sitting_out(bench)
+        figures["turns_sat_out"] = turns_sat_out(bench)
+    if bench.scoring.is_cooperative:
+        figures["reward_together"] = bench.reward(bench.roster.yardstick)
+        figures["reward_among_strangers"] = reward_among_strangers(bench)
+    return Company(**{name: figure.interval for name, figure in figures.items()})
 
 
 def _captured(bench: Bench, bot: ListBot) -> Captured:

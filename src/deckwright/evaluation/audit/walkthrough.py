@@ -60,7 +60,7 @@ def _play(
     table, decisions = Table(game, seed), list[tuple[Table, int]]()
     lineups = [Lineup(game, [each]) for each in (bot, opponent or bot)]
     while not table.over:
-        action = table.ask(lineups[table.mover])
+        action = table.ask(lineups[min(game.scoring.team_of(table.mover), 1)])
         decisions.append((table.copy(), action))
         table.play(action)
     return decisions, table

@@ -57,6 +57,8 @@ class Pricing:
 
     @staticmethod
     def check(game: Game) -> None:
+        if not game.scoring.is_competitive:
+            raise InputError("Prices need a game with opponents. Otherwise, sweep the setting.")
         if len(game.all_sides) < 2 or not (draws_sides(game) or game_with_all_sides(game)):
             raise InputError(
                 "Prices need a game with 2 to 20 sides in play, such as warriors, so that a point "
@@ -175,7 +177,7 @@ class _Pricer:
         """The cards that one side alone holds. A point on a shared card would help both."""
         held, random = [], self._bench.roster.random.first
         for side in range(len(self._game.all_sides)):
-            game = self._game.seating((side, side))
+            game = self._game.seating([side] * self._game.seats)
             held.append(play_watched(game, Lineup(game, [random]), 0, np.arange(300), 1).offers > 0)
         actions = card_actions(self._game)
         holders = {
@@ -188,23 +190,25 @@ class _Pricer:
     def _gain(self, sample: Sample, row: str, column: str, owner: int, games: int) -> Estimate:
         # A row has its own deals, so rows are independent. Its columns share the unchanged games.
         changed, usual = (self._rewards(sample, row, each, owner, games) for each in (column, None))
-        return Tally.of((changed - usual) / 2).estimate((-1, 1), self._bench.arena.family)
+        gains = (changed - usual) * self._game.scoring.score_of_a_reward
+        return Tally.of(gains).estimate((-1, 1), self._bench.arena.family)
 
     def _play(
         self, sample: Sample, row: str, column: str | None, owner: int, games: int
     ) -> np.ndarray:
-        """The owner's rewards, against each other side in turn and from both seats."""
+        """The owner's rewards, against each other side in turn and from each seat."""
         changed, brief, rewards = self._game, self._bench.brief, []
         if column:
             more = self._game.settings.value_at(f"{row}.{column}")[0] + 1
             changed = self._game.with_settings({f"{row}.{column}": more})
         others = [each for each in range(len(self._game.all_sides)) if each != owner]
         pairs = sample.against_the_next(self._agent, self._agent)
-        each = max(round(games * sample.share / (2 * len(others) * len(pairs))), 1)
-        for other, seat in itertools.product(others, range(2)):
-            game = changed.seating((other, owner) if seat else (owner, other), seen_as=self._game)
+        seatings = self._game.scoring.seatings(2)
+        each = max(round(games * sample.share / (len(seatings) * len(others) * len(pairs))), 1)
+        for other, (seat, seating) in itertools.product(others, enumerate(seatings)):
+            game = changed.seating([other if n else owner for n in seating], seen_as=self._game)
             for number, pair in enumerate(pairs):
                 seed = derive_seed(brief.seed, row, other, sample.name, number)
-                deals, lineup = 2 * np.arange(each) + seat, Lineup(game, pair)
+                deals, lineup = game.seats * np.arange(each) + seat, Lineup(game, pair)
                 rewards.append(play_watched(game, lineup, seed, deals, brief.threads).rewards)
         return np.concatenate(rewards)

@@ -4,7 +4,7 @@ import functools
 import itertools
 import re
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -20,6 +20,11 @@ from deckwright.evaluation.audit.figures import Figure
 from deckwright.evaluation.audit.measuring.bans import ban_cost, chosen
 from deckwright.evaluation.audit.measuring.bench import Bench, Benches
 from deckwright.evaluation.audit.measuring.cards import card_excess
+from deckwright.evaluation.audit.measuring.company import (
+    halfway_leaders_score,
+    reward_among_strangers,
+    turns_sat_out,
+)
 from deckwright.evaluation.audit.measuring.openings import opening_gain
 from deckwright.evaluation.audit.measuring.play import lead_score
 from deckwright.evaluation.audit.measuring.sides import field_score, side_score, side_stalemates
@@ -122,7 +127,16 @@ class _Reader:
         if not holds:
             raise InputError(f"It needs {what}.")
 
+    def _need_opponents(self, otherwise: str = "") -> None:
+        self._need(self._game.scoring.is_competitive, f"a game with opponents{otherwise}")
+
+    def _need_lead(self) -> None:
+        self._need_opponents()
+        lead, is_two_sided = self._game.definition.lead, self._game.scoring.is_two_sided
+        self._need(lead and (is_two_sided or lead.standing), "a game that says who leads")
+
     def _need_sides(self) -> None:
+        self._need_opponents()
         self._need(len(self._sides) > 1, "heroes or other sides in play")
         self._need(
             _can_draw_sides(self._game), f"a deck for every side, and {MOST_SIDES} sides at most"
@@ -133,15 +147,42 @@ class _Reader:
         fits = unit is None or unit.casefold().removesuffix("s") == own
         self._need(fits, f"the unit in which this game's length is counted: {own}s")
 
-    @_phrase("seat ([01]) scores(?: with NAME)?")
+    @_phrase(r"seat (\d) scores(?: with NAME)?")
     def seat(self, seat: str, name: str | None) -> Measure:
-        self._need(self._game.seats == 2, "two players")
+        self._need_opponents()
+        self._need(int(seat) < self._game.seats, f"a seat from 0 to {self._game.seats - 1}")
+        return self._of_mirror("%", name, lambda bench, player: bench.seat_score(player, int(seat)))
 
-        def score(bench: Bench, player: Contestant) -> Figure:
-            first = bench.seat_score(player)
-            return first.mapped(-1, 1) if seat == "1" else first
+    @_phrase("(?:every|each) seat scores(?: with NAME)?")
+    def every_seat(self, name: str | None) -> Measure:
+        seats = {f"seat {n}": self.seat(str(n), name) for n in range(self._game.seats)}
+        parts = {label: each.parts[""] for label, each in seats.items()}
+        return replace(seats["seat 0"], parts=parts)
 
-        return self._of_mirror("%", name, score)
+    @_phrase("the (?:halfway leader|leader at halfway) (?:scores|wins)(?: of games)?")
+    def halfway_leader(self) -> Measure:
+        self._need_lead()
+        return self._one("%", halfway_leaders_score, _needs(STRONGEST))
+
+    @_phrase(r"an eliminated player (?:sits out|waits)(?: for)?(?: (\w+))?")
+    def sitting_out(self, unit: str | None) -> Measure:
+        self._need(self._game.definition.knocked_out, "a game that eliminates players")
+        self._need_own_unit(unit)
+        return self._one("length", turns_sat_out, _needs(STRONGEST))
+
+    @_phrase("the (?:table wins|players win)(?: of games)?(?: with NAME)?")
+    def table_wins(self, name: str | None) -> Measure:
+        self._need(self._game.scoring.is_cooperative, "a cooperative game")
+
+        def wins(bench: Bench, player: Contestant) -> Figure:
+            return bench.of_mirror(player, lambda meeting: meeting.score_at(0)).within(0, 1)
+
+        return self._of_mirror("%", name, wins)
+
+    @_phrase("(?:strangers|separately trained partners) average")
+    def strangers(self) -> Measure:
+        self._need(self._game.scoring.is_cooperative, "a cooperative game")
+        return self._one("reward", reward_among_strangers, _needs(STRONGEST))
 
     @_phrase(r"(?:every|each) pair of \w+ scores")
     def every_pair(self) -> Measure:
@@ -153,16 +194,12 @@ class _Reader:
 
     @_phrase("the (?:early )?lead(?:er)? (?:scores|decides(?: of games)?)")
     def lead(self) -> Measure:
-        self._need(
-            self._game.seats == 2 and self._game.definition.lead, "a game that says who leads"
-        )
+        self._need_lead()
         return self._one("%", lead_score, _needs(STRONGEST))
 
     @_phrase("NAME scores(?: against NAME)?")
     def score(self, name: str, other: str | None) -> Measure:
-        self._need(
-            self._game.seats == 2, 'two players. For one, write "averages" or "gets ... of the way"'
-        )
+        self._need_opponents('. Otherwise, write "averages" or "gets ... of the way"')
         if self._is_side(name):
             named = [self._known(each, self._sides, "a side") for each in (name, other) if each]
             self._need_sides()
@@ -183,16 +220,18 @@ class _Reader:
     @_phrase("NAME averages")
     def reward(self, name: str) -> Measure:
         player = self._player(name)
-        needs = _needs(player, STRONGEST) if self._game.seats == 2 else _needs(player)
+        needs = _needs(player, STRONGEST) if self._game.scoring.is_competitive else _needs(player)
         return self._one("reward", lambda bench: bench.reward(bench.roster.named(player)), needs)
 
     @_phrase("NAME beats NAME(?: by)?")
     def lead_over(self, name: str, other: str) -> Measure:
         players = self._player(name), self._player(other)
-        if self._game.seats == 1:
+        if not self._game.scoring.is_competitive:
             return self._one("reward", _bound(_gap_in_reward, *players), _needs(*players))
         return self._one(
-            "points", lambda bench: _score(bench, *players).mapped(1, -0.5), _needs(*players)
+            "points",
+            lambda bench: _score(bench, *players).mapped(1, -bench.scoring.fair_share),
+            _needs(*players),
         )
 
     @_phrase("(?:stalemates(?: are)?|games stall)(?: of games)?(?: with NAME)?")
@@ -206,7 +245,7 @@ class _Reader:
 
     @_phrase("a staller reaches the limit(?: in)?(?: of games)?")
     def staller(self) -> Measure:
-        self._need(self._game.seats == 2, "two players")
+        self._need_opponents()
         return self._one("%", Bench.forced_stalemates, Needs(strongest=True, staller=True))
 
     @_phrase(r"(?:the|a) game lasts(?: (\w+))??(?: on average)?(?: with NAME)?")

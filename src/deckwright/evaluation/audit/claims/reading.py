@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from deckwright.engine.game import Game
+from deckwright.engine.scoring import Scoring
 from deckwright.evaluation.audit.claims.measures import Measure, read_measure
 from deckwright.evaluation.audit.findings.evidence import KINDS, Kind
 from deckwright.evaluation.statistics import Estimate
@@ -58,6 +59,12 @@ class Claim:
         return max(self.low + slack - figure, figure - self.high + slack, 0)
 
 
+def fair_seats_claim(scoring: Scoring) -> str:
+    percent = round(100 * scoring.fair_share, 1)
+    seats = "seat 0" if scoring.is_two_sided else "every seat"
+    return f"{seats} scores {percent - 2:g} to {percent + 2:g}%"
+
+
 def read_claims(game: Game, texts: Sequence[str], players: Sequence[str] = ()) -> list[Claim]:
     """`players` are the names of the designer's own, which a claim may use."""
     if len(texts) > MOST_CLAIMS:
@@ -89,7 +96,9 @@ def _read(game: Game, text: str, players: Sequence[str], needs_range: bool = Tru
     if found := re.fullmatch(
         rf"(?i)(.+) is (not )?within {_FIGURE} of the (?:best|strongest)", words
     ):
-        phrase, best = ("scores", 0.5) if game.seats == 2 else ("gets of the way", 1)
+        phrase, best = "gets of the way", 1.0
+        if game.scoring.is_competitive:
+            phrase, best = "scores", game.scoring.fair_share
         measure, edge = read(f"{found[1]} {phrase}"), best - float(found[3]) / 100
         return Claim(text, measure, high=edge) if found[2] else Claim(text, measure, low=edge)
 

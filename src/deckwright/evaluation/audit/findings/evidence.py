@@ -7,6 +7,7 @@ from typing import Any, Literal
 from pydantic import Field, model_validator
 
 from deckwright.engine.provenance import Result
+from deckwright.engine.scoring import Scoring
 from deckwright.evaluation.audit.figures import Figure
 from deckwright.evaluation.statistics import Estimate
 
@@ -134,6 +135,15 @@ def if_over(figure: Figure, margin: float) -> Verdict:
 
 def if_under(figure: Figure, margin: float) -> Verdict:
     return if_over(figure.mapped(-1), -margin)
+
+
+def every_seat(scoring: Scoring) -> str:
+    return "both seats" if scoring.seats == 2 else "every seat"
+
+
+def beside_fair_share(scoring: Scoring) -> str:
+    """The end of a sentence that gives a score, if a fair share is not a half."""
+    return f", where {scoring.fair_share:.0%} is a fair share" if scoring.is_free_for_all else ""
 
 
 def by_verdict(verdict: Verdict, confirmed: str, ruled_out: str, otherwise: str) -> str:

@@ -16,7 +16,7 @@ from deckwright.evaluation.audit.findings.evidence import (
 )
 from deckwright.evaluation.audit.findings.luck import luck
 from deckwright.evaluation.audit.findings.options import dead_options
-from deckwright.evaluation.audit.findings.seats import seat_advantage
+from deckwright.evaluation.audit.findings.seats import seat_advantages
 from deckwright.evaluation.audit.findings.sides import overpowered_sides
 from deckwright.evaluation.audit.findings.simplicity import simple_and_degenerate
 from deckwright.evaluation.audit.findings.snowball import snowball
@@ -30,7 +30,7 @@ def judge(
 ) -> list[Finding]:
     findings = _about_strategies(measured, margins)
     if measured.seats:
-        findings.append(seat_advantage(measured.seats, margins))
+        findings += seat_advantages(measured.seats, margins)
     if measured.stalemates:
         findings += stalemates(measured.stalemates, margins)
     if measured.lead:

@@ -1,15 +1,23 @@
 """Does skill matter at all?"""
 
-from deckwright.evaluation.audit.findings.evidence import Finding, by_verdict, if_under, judged
+from deckwright.evaluation.audit.findings.evidence import (
+    Finding,
+    beside_fair_share,
+    by_verdict,
+    if_under,
+    judged,
+)
 from deckwright.evaluation.audit.margins import Margins
 from deckwright.evaluation.audit.measurements import Skill
 
 
 def luck(skill: Skill, margins: Margins) -> Finding:
     figure = skill.figure
-    if skill.is_duel:
-        margin, measure = margins.luck_score / 100, "the best score against random play"
+    if skill.scoring.is_competitive:
+        margin = skill.scoring.rebased(margins.luck_score / 100)
+        measure = "the best score against random play"
         size = f"the best play scores {figure.mean:.1%} against random moves"
+        size += beside_fair_share(skill.scoring)
     else:
         margin = margins.luck_gain / 100
         measure = "the gain over random play, in standard deviations"

@@ -35,7 +35,7 @@ def _judge(use: OptionUse, options: Options, margin: float) -> Finding:
     name, cost = use.option.name, use.ban_cost
     verdict, notes = if_under(cost, margin), []
     if verdict == "confirmed" and not options.is_solved:
-        if doubt := _doubt(use, options.is_duel, margin):
+        if doubt := _doubt(use, options.scoring.is_competitive, margin):
             verdict, notes = "inconclusive", [doubt]
         else:
             notes = ["Players who were made to use it did no better."]
@@ -58,11 +58,11 @@ def _judge(use: OptionUse, options: Options, margin: float) -> Finding:
     return finding.model_copy(update={"severity": min(finding.severity, margin)})
 
 
-def _doubt(use: OptionUse, is_duel: bool, margin: float) -> str:
+def _doubt(use: OptionUse, has_opponents: bool, margin: float) -> str:
     """Why a cheap ban may say more about the agents than about the option, if there is a reason."""
     if use.ban_cost.mean < -margin or any(each.high < -margin for each in use.ban_cost.trainings):
         return "A ban helps the players, which shows that they have not learnt when to use it."
-    if is_duel and use.chosen > OFTEN:
+    if has_opponents and use.chosen > OFTEN:
         return "It is often chosen, so an opponent who knew of the ban might punish it."
     gain, playing = use.gain_if_obliged, use.gain_from_playing
     if gain is None:

@@ -3,6 +3,7 @@
 from deckwright.evaluation.audit.figures import least
 from deckwright.evaluation.audit.findings.evidence import (
     Finding,
+    beside_fair_share,
     by_verdict,
     if_over,
     judged,
@@ -15,12 +16,15 @@ from deckwright.evaluation.audit.players.roster import MOST_SIDES
 
 def overpowered_sides(sides: Sides | SidesNotCompared, margins: Margins) -> list[Finding]:
     if isinstance(sides, SidesNotCompared):
-        return [untested("overpowered", f"each {sides.noun}", why_not_compared(sides.noun))]
-    return [_judge(sides, side, margins.side / 100) for side in sides.scores]
+        return [untested("overpowered", f"each {sides.noun}", why_not_compared(sides))]
+    margin = sides.scoring.rebased(margins.side / 100)
+    return [_judge(sides, side, margin) for side in sides.scores]
 
 
-def why_not_compared(noun: str) -> str:
-    return f"To be compared, each {noun} needs a deck, and there may be {MOST_SIDES} at most."
+def why_not_compared(sides: SidesNotCompared) -> str:
+    if not sides.has_opponents:
+        return f"No {sides.noun} plays against another. To compare them, sweep the setting."
+    return f"To be compared, each {sides.noun} needs a deck, and there may be {MOST_SIDES} at most."
 
 
 def _judge(sides: Sides, side: str, margin: float) -> Finding:
@@ -39,9 +43,10 @@ def _judge(sides: Sides, side: str, margin: float) -> Finding:
         measure="its score against the best answer",
         margins=[margin],
         summary=f"The {noun} {side} {opening}: it scores {score.mean:.1%} against {answer}, "
-        f"its best answer, and {average.mean:.1%} against the others on average.",
+        f"its best answer, and {average.mean:.1%} against the others on average"
+        f"{beside_fair_share(sides.scoring)}.",
         advice=f"Weaken {side}, or give another {noun} an answer to it. `deckwright tune` can "
         "find by how much.",
         topic=f"overpowered {noun} {side}",
-        weight=1 - (1 - 1 / len(sides.scores)) ** 2,  # Its share of games with sides by lot.
+        weight=1 - (1 - 1 / len(sides.scores)) ** sides.scoring.seats,  # Its share of games.
     )

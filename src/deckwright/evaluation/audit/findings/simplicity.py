@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from deckwright.evaluation.audit.figures import Figure, least
-from deckwright.evaluation.audit.findings.dominance import why_untested
+from deckwright.evaluation.audit.findings.dominance import why_untested, worst_result
 from deckwright.evaluation.audit.findings.evidence import (
     Finding,
     Verdict,
@@ -144,11 +144,12 @@ def _test(candidate: Candidate, candidates: Candidates, margins: Margins) -> _Te
         size = f"gets {way.mean:.1%} of the way from random play to the strongest"
         return _Tested(candidate, if_over(way, margin), way, margin, measure, size, [])
     testers = *candidates.strong, candidate.exploiter
-    score = least([each for name, each in candidate.scores.items() if name in testers])
-    margin, notes = margins.simple_score / 100, []
+    scores = {name: each for name, each in candidate.scores.items() if name in testers}
+    score, scoring = least(list(scores.values())), candidates.scoring
+    margin, notes = scoring.rebased(margins.simple_score / 100), []
     verdict = if_over(score, margin)
     if verdict == "confirmed" and (doubt := why_untested(candidate, candidates)):
         verdict, notes = "inconclusive", [f"{doubt.capitalize()}."]
     measure = "its score against the strongest or its exploiter"
-    size = f"scores {score.mean:.1%} against its hardest opponent"
+    size = worst_result(candidate, min(scores, key=lambda name: scores[name].mean), scoring)
     return _Tested(candidate, verdict, score, margin, measure, size, notes)

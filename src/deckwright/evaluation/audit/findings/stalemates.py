@@ -4,6 +4,7 @@ from deckwright.evaluation.audit.figures import greatest
 from deckwright.evaluation.audit.findings.evidence import (
     Finding,
     by_verdict,
+    every_seat,
     if_over,
     judged,
     untested,
@@ -44,8 +45,8 @@ def _between_equals(measured: Stalemates, margins: Margins) -> Finding:
         rate,
         measure="games that reach the limit",
         margins=[margin],
-        summary=f"{opening}: with `{measured.player}` in both seats, {rate.mean:.1%} reach the "
-        f"limit, where over {100 * margin:g}% is a flaw.",
+        summary=f"{opening}: with `{measured.player}` in {every_seat(measured.scoring)}, "
+        f"{rate.mean:.1%} reach the limit, where over {100 * margin:g}% is a flaw.",
         notes=notes,
         advice=ADVICE,
     )
@@ -75,7 +76,7 @@ def stalling_sides(sides: Sides | SidesNotCompared, margins: Margins) -> list[Fi
     """The pair that the settings name may finish, where another pair does not."""
     topic, margin = f"stalemate by {sides.noun}", margins.stalemate / 100
     if isinstance(sides, SidesNotCompared):
-        reason = why_not_compared(sides.noun)
+        reason = why_not_compared(sides)
         return (
             [untested("stalemate", f"each {sides.noun}", reason, topic)] if sides.can_stall else []
         )

@@ -26,6 +26,7 @@ OTHER_PLAYERS = 12  # About how many an audit has, besides the bots.
 class Bench:
     def __init__(self, brief: Brief, roster: Roster, arena: Arena) -> None:
         self.brief, self.roster, self.game, self.arena = brief, roster, roster.game, arena
+        self.scoring = roster.game.scoring
         self.matches = Matches(brief, Venue(roster.game, roster.label), roster.stakes, arena)
 
     @functools.cached_property
@@ -33,7 +34,12 @@ class Bench:
         players = self.roster.random.first, self.roster.yardstick.first
         return find_subjects(self.game, players, self.brief.meant_to_be_bad)
 
+    @functools.cached_property
+    def at_other_sizes(self) -> list["Bench"]:
+        return [Bench(self.brief, each, self.arena) for each in self.roster.other_sizes]
+
     def score(self, player: Contestant, opponent: Contestant) -> Figure:
+        """With the opponent in all the other seats, or as the other team."""
         return self.matches.figure(
             lambda sample: self.matches.score(sample, player, opponent), player, opponent
         )
@@ -54,40 +60,43 @@ class Bench:
             lambda sample: self.matches.meeting(sample, staller, target).stalemates, staller, target
         ).within(0, 1)
 
-    def seat_score(self, player: Contestant) -> Figure:
-        """Seat 0's score with this player in both seats, and each side in it equally often."""
+    def seat_score(self, player: Contestant, seat: int = 0) -> Figure:
+        """With this player in every seat, and any sides that differ going round the table."""
 
         def measure(sample: Sample) -> Estimate:
             meetings = [self.matches.mirror(sample, player)]
-            if self.game.side_names:
-                meetings.append(
-                    self.matches.mirror(sample, self._swapped_player(player), self._swapped)
-                )
-            return independent_average([each.score_of(player.name) for each in meetings])
+            for venue in self._with_sides_moved:
+                meetings.append(self.matches.mirror(sample, self._playing_at(venue, player), venue))
+            return independent_average([each.score_at(seat) for each in meetings])
 
         return self.matches.figure(measure, player, is_mirror=True)
 
-    def plays_both_sides(self, player: Contestant) -> bool:
+    def plays_every_side(self, player: Contestant) -> bool:
         """A solution that the designer gave knows only the settings that it was made for."""
         is_given = isinstance(player.first, Solution) and player in self.roster.bots
         return not (is_given and self.game.side_names)
 
     @functools.cached_property
-    def _swapped(self) -> Venue:
-        assert self.game.side_names is not None
-        return Venue(self.game.with_sides(*self.game.side_names[::-1]), "swapped sides")
+    def _with_sides_moved(self) -> list[Venue]:
+        sides, label = self.game.side_names or (), self.roster.label
+        return [
+            Venue(
+                self.game.with_sides(sides[steps:] + sides[:steps]),
+                f"{label}, sides moved by {steps}",
+            )
+            for steps in range(1, len(sides))
+        ]
 
-    def _swapped_player(self, player: Contestant) -> Contestant:
-        """With the sides swapped, a solved game is another game, with a solution of its own."""
+    def _playing_at(self, venue: Venue, player: Contestant) -> Contestant:
+        """With the sides moved, a solved game is another game, with a solution of its own."""
         if not isinstance(player.first, Solution):
             return player
-        target = EXPLOITABILITY * (self.roster.stakes or 1)
-        solver = Solver(self._swapped.game)
-        return self.arena.once("swapped", lambda seed: Contestant.of(solver.solve(target)[0]))
+        target, solver = EXPLOITABILITY * (self.roster.stakes or 1), Solver(venue.game)
+        return self.arena.once(venue.label, lambda seed: Contestant.of(solver.solve(target)[0]))
 
     def reward(self, player: Contestant) -> Figure:
-        """Alone, or against the strongest."""
-        if not self.roster.is_duel:
+        """Against the strongest, or with no opponents in every seat."""
+        if not self.roster.is_competitive:
             return self.matches.figure(lambda sample: self.lone_reward(sample, player), player)
         rival = self.roster.rival_of(player)
         return self.matches.figure(
@@ -108,8 +117,8 @@ class Bench:
         return exactly(self.arena.once(key, lambda seed: solver.measure(player.first).value))
 
     def result(self, player: Contestant) -> Figure:
-        """Its score against the strongest, or alone its reward."""
-        if self.roster.is_duel:
+        """Its score against the strongest, or with no opponents its reward."""
+        if self.roster.is_competitive:
             return self.score(player, self.roster.rival_of(player))
         return self.reward(player)
 
@@ -133,8 +142,8 @@ class Bench:
         return Estimate(**{name: max(value, 1e-9) for name, value in span})
 
     def _shortfall(self, sample: Sample, player: Contestant, best: Contestant) -> Estimate:
-        if self.roster.is_duel:
-            return exactly(0.5) - self.matches.score(sample, player, best)
+        if self.roster.is_competitive:
+            return exactly(self.scoring.fair_share) - self.matches.score(sample, player, best)
         return self.lone_reward(sample, best) - self.lone_reward(sample, player)
 
     def in_points(self, differences: np.ndarray) -> Estimate:
@@ -151,8 +160,8 @@ class Bench:
     @functools.cached_property
     def point_scale(self) -> float:
         """The share of score, or of the way from random play, that a unit of reward is."""
-        if self.roster.is_duel:
-            return 0.5 / (self.roster.stakes or 1)
+        if self.roster.is_competitive:
+            return self.scoring.score_of_a_reward / (self.roster.stakes or 1)
         best = self.roster.strongest
         spans = [self.span(sample, best).mean for sample in self.matches.samples(best)]
         # Where skill gains nothing, the least gain that would count as skill stands in for it.
@@ -187,7 +196,8 @@ def set_up_benches(
     """By default, enough `measurements` for a whole audit hold together."""
     game = brief.game
     in_an_audit = (
-        (len(rosters.usual.bots) + OTHER_PLAYERS) ** game.seats
+        (len(rosters.usual.bots) + OTHER_PLAYERS) ** min(game.seats, 2)
+        + sum(each.game.seats for each in rosters.usual.other_sizes)
         + min(len(game.all_sides), MOST_SIDES) ** 2
         + 3 * len({*game.option_names})
     )

@@ -42,18 +42,20 @@ def measure_candidates(bench: Bench) -> Candidates:
                 is_found=each not in roster.bots,
                 rules=bot.english(bench.game),
                 vice=vices.get(each, ""),
-                scores={other.name: bench.score(each, other) for other in _opponents(bench, each)},
+                scores={
+                    other.name: _score(bench, each, other) for other in _opponents(bench, each)
+                },
                 exploiter=roster.exploiters[each.name].name
                 if each.name in roster.exploiters
                 else None,
-                way=None if roster.is_duel else bench.way(each),
+                way=None if roster.is_competitive else bench.way(each),
                 loss_to_sighted=_loss(bench, each, sighted)
                 if vices.get(each) == BLINDNESS
                 else None,
             )
             for each, bot in bots.items()
         ],
-        is_duel=roster.is_duel,
+        scoring=bench.scoring,
         best_found=best_found,
         bots=bot_names(bench.game.definition),
         strong=[roster.yardstick.name, roster.strongest.name],
@@ -64,28 +66,37 @@ def measure_candidates(bench: Bench) -> Candidates:
 
 def _opponents(bench: Bench, candidate: Contestant) -> list[Contestant]:
     roster = bench.roster
-    if not roster.is_duel:
+    if not roster.is_competitive:
         return []
     exploiter = [roster.exploiters[candidate.name]] if candidate.name in roster.exploiters else []
     return [each for each in (*roster.ladder, *exploiter) if each.name != candidate.name]
 
 
+def _score(bench: Bench, candidate: Contestant, opponent: Contestant) -> Figure:
+    """An exploiter has learnt to beat a whole table of its target, so that is how they meet."""
+    if bench.scoring.is_free_for_all and opponent is bench.roster.exploiters.get(candidate.name):
+        return bench.score(opponent, candidate).mapped(-1, 2 * bench.scoring.fair_share)
+    return bench.score(candidate, opponent)
+
+
 def _margins(bench: Bench, lines: float, may_dominate: bool) -> list[float]:
     """Those that this candidate's findings are judged by."""
-    margins, is_duel, edges = bench.brief.margins, bench.roster.is_duel, []
+    margins, scoring, edges = bench.brief.margins, bench.scoring, []
+    if not scoring.is_competitive:
+        return [margins.simple_way / 100] if lines <= SIMPLE_LINES else []
     if lines <= SIMPLE_LINES:
-        edges.append((margins.simple_score if is_duel else margins.simple_way) / 100)
-    if is_duel and may_dominate:
-        edges.append(0.5 - margins.dominance / 100)
+        edges.append(scoring.rebased(margins.simple_score / 100))
+    if may_dominate:
+        edges.append(scoring.fair_share - margins.dominance / 100)
     return edges
 
 
 def _settle(bench: Bench, candidate: Contestant, margins: Sequence[float]) -> None:
-    if not bench.roster.is_duel:
+    if not bench.roster.is_competitive:
         bench.arena.settled(functools.partial(bench.way, candidate), *margins)
         return
     scores = [
-        functools.partial(bench.score, candidate, each) for each in _opponents(bench, candidate)
+        functools.partial(_score, bench, candidate, each) for each in _opponents(bench, candidate)
     ]
 
     def open_questions() -> list[Question]:
@@ -105,7 +116,10 @@ def _vice(bench: Bench, candidate: Contestant, bot: RuleBot) -> str:
     key = "choices", candidate.name
     if habit := bench.arena.once(key, functools.partial(one_sided_choice, game, bot)):
         return habit
-    if roster.is_duel and bench.matches.pooled(candidate, roster.yardstick).stalemates.low > ABUSE:
+    if (
+        roster.is_competitive
+        and bench.matches.pooled(candidate, roster.yardstick).stalemates.low > ABUSE
+    ):
         return "plays for the limit on length"
     has_other_side = roster.strategies is not None and roster.strategies.has_other_side
     return BLINDNESS if has_other_side and is_blind(game, bot) else ""
@@ -113,7 +127,7 @@ def _vice(bench: Bench, candidate: Contestant, bot: RuleBot) -> str:
 
 def _loss(bench: Bench, blind: Contestant, sighted: Sequence[Contestant]) -> Figure | None:
     """Random play can be so bad that a blind lone player gets most of the way, yet looking pays."""
-    if bench.roster.is_duel or not sighted:
+    if bench.roster.is_competitive or not sighted:
         return None
     best, strongest = max(sighted, key=lambda each: bench.reward(each).mean), bench.roster.strongest
 
@@ -127,7 +141,7 @@ def _loss(bench: Bench, blind: Contestant, sighted: Sequence[Contestant]) -> Fig
 def _price_note(bench: Bench, seed: int) -> str:
     """The prices at which the game's second bot would catch up with its best."""
     bots = [each for each in bench.roster.bots[1:] if each.first.readable]
-    if bench.roster.is_duel or not bench.game.definition.prices or len(bots) < 2:
+    if bench.roster.is_competitive or not bench.game.definition.prices or len(bots) < 2:
         return ""
     pair = [each.first for each in sorted(bots, key=lambda bot: -bench.reward(bot).mean)[:2]]
     games = bench.matches.size(bench.game, pair[:1], WORK_FOR_PRICES * bench.brief.effort.work)[0]

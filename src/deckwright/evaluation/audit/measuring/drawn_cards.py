@@ -179,12 +179,12 @@ class SolvedCards(DrawnCards):
 
 
 def _holders(game: Game) -> list[tuple[Game, int]]:
-    """Each is a game and a seat in it. The other seat's side is still drawn by lot."""
+    """Each is a game and a seat in it. The other seats' sides are still drawn by lot."""
     if game.definition.sides is None or not draws_sides(game):
         return [(game, seat) for seat in range(game.seats)]
-    lots = game.rules[game.definition.sides.field]
+    lots = game.rules[game.definition.sides.field][: game.seats].tolist()
     return [
-        (game.seating((int(lots[0]), side) if seat else (side, int(lots[1]))), seat)
+        (game.seating([*lots[:seat], side, *lots[seat + 1 :]]), seat)
         for side in range(len(game.all_sides))
         for seat in range(game.seats)
     ]

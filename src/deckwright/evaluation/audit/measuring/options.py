@@ -45,7 +45,7 @@ def measure_options(bench: Bench) -> Options:
         never_legal=[_never_legal(bench, each) for each, reason in reasons.items() if not reason],
         not_tested={each.name: reason for each, reason in reasons.items() if reason},
         is_solved=bench.roster.solver is not None,
-        is_duel=bench.roster.is_duel,
+        scoring=bench.scoring,
     )
 
 

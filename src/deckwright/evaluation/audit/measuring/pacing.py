@@ -33,7 +33,7 @@ def decisions_that_matter(bench: Bench, player_on: Player) -> Estimate:
 def _count(bench: Bench, sample: Sample, player_on: Player) -> Tally:
     game, seed = bench.game, derive_seed(bench.brief.seed, "pacing", sample.name)
     player = bench.roster.strongest.member(sample.seatings[0][0])
-    length = game_length(game, [player] * game.seats, 32)
+    length = game_length(game, [player], 32)
     wanted = (
         SHARE_OF_WORK * bench.brief.effort.work / (TRIALS * 3 * (length / 2 + 5) * game.slowness)
     )

@@ -1,7 +1,6 @@
-"""How the game goes when it is played well: skill, seats, stalemates and an early lead."""
+"""How the game goes when it is played well: skill, stalemates and an early lead."""
 
 import functools
-import itertools
 
 import numpy as np
 
@@ -11,7 +10,7 @@ from deckwright.engine.player import Lineup, Player
 from deckwright.engine.twins import reversed_leads
 from deckwright.evaluation.audit.contestants import Contestant, Sample
 from deckwright.evaluation.audit.figures import Figure, greatest
-from deckwright.evaluation.audit.measurements import Lead, NotTested, Seats, Skill, Stalemates
+from deckwright.evaluation.audit.measurements import Lead, NotTested, Skill, Stalemates
 from deckwright.evaluation.audit.measuring.bench import Bench
 from deckwright.evaluation.statistics import Estimate, Tally
 
@@ -24,75 +23,51 @@ UNKNOWN = Figure(mean=0.5, low=0, high=1)
 def measure_skill(bench: Bench) -> Skill:
     roster, margins = bench.roster, bench.brief.margins
     best, random = roster.strongest, roster.random
-    if roster.is_duel:
+    if roster.is_competitive:
         # An equilibrium need not punish mistakes, so a solved game has an exploiter of random play.
         punishers = best, roster.exploiters.get(random.name, roster.yardstick)
         figure = bench.arena.settled(
             lambda: greatest([bench.score(each, random) for each in punishers]),
-            margins.luck_score / 100,
+            bench.scoring.rebased(margins.luck_score / 100),
         )
-        return Skill(best.name, figure.within(0, np.inf))
+        return Skill(best.name, figure.within(0, np.inf), bench.scoring)
 
     def gain(sample: Sample) -> Estimate:
         spread = bench.matches.mirror(sample, random).spread or 1e-9
         return (bench.lone_reward(sample, best) - bench.lone_reward(sample, random)) * (1 / spread)
 
     figure = bench.arena.settled(lambda: bench.matches.figure(gain, best), margins.luck_gain / 100)
-    return Skill(best.name, figure, is_duel=False)
-
-
-def measure_seats(bench: Bench) -> Seats | NotTested:
-    roster, game, margin = bench.roster, bench.game, bench.brief.margins.seat / 100
-    if not roster.is_duel:
-        return NotTested("The game has one seat.")
-    if not game.definition.equal_seats(game.settings):
-        return NotTested("The seats have different roles.")
-    experts = roster.experts
-    score = bench.arena.settled(lambda: bench.seat_score(experts), 0.5 - margin, 0.5 + margin)
-    others = {
-        each.name: bench.seat_score(each).interval
-        for each in _weaker_players(bench)
-        if bench.plays_both_sides(each)
-    }
-    return Seats(experts.name, score, others, game.side_names)
+    return Skill(best.name, figure, bench.scoring)
 
 
 def measure_stalemates(bench: Bench) -> Stalemates | NotTested:
     roster, margins = bench.roster, bench.brief.margins
-    if not roster.is_duel:
-        return NotTested("A stalemate needs two players.")
+    if not roster.is_competitive:
+        return NotTested("A stalemate needs opponents.")
     if not bench.game.definition.can_stall:
         return NotTested("The rules have no limit on length to reach.")
     experts = roster.experts
     rate = bench.arena.settled(lambda: bench.stalemates(experts), margins.stalemate / 100)
     forced = bench.arena.settled(bench.forced_stalemates, margins.forced_stalemate / 100)
-    competent = [each for each in _weaker_players(bench) if each is not roster.random]
+    competent = [each for each in roster.weaker_players if each is not roster.random]
     others = {
         (first.name, second.name): bench.matches.pooled(first, second).stalemates
-        for first, second in itertools.combinations_with_replacement(competent, 2)
+        for first, second in bench.scoring.pairings(competent)
     }
-    return Stalemates(experts.name, rate, forced, others)
-
-
-def _weaker_players(bench: Bench) -> list[Contestant]:
-    roster = bench.roster
-    return [
-        each
-        for each in (*roster.bots, *roster.found)
-        if each.name != roster.strongest.name and not each.first.samples
-    ]
+    return Stalemates(experts.name, rate, forced, others, bench.scoring)
 
 
 def measure_lead(bench: Bench) -> Lead | NotTested:
     lead = bench.game.definition.lead
-    if not bench.roster.is_duel:
-        return NotTested("A lead needs two players.")
-    if lead is None:
+    if not bench.roster.is_competitive:
+        return NotTested("A lead needs opponents.")
+    if lead is None or not bench.game.lead_address:
         return NotTested("The game does not say who leads.")
     if lead_score(bench) is UNKNOWN:
         return NotTested(f"Almost no game had {lead.meaning} early on.")
-    margin = bench.brief.margins.snowball / 100
-    return Lead(lead.meaning, bench.arena.settled(functools.partial(lead_score, bench), margin))
+    margin = bench.brief.margins.snowball_at(bench.scoring)
+    score = bench.arena.settled(functools.partial(lead_score, bench), margin)
+    return Lead(lead.meaning, score, bench.scoring)
 
 
 def lead_score(bench: Bench) -> Figure:
@@ -110,8 +85,7 @@ def lead_score(bench: Bench) -> Figure:
         if not len(twins.sizes):
             return np.zeros(0)
         close = twins.only(twins.sizes <= np.median(twins.sizes))
-        results = np.sign(close.rewards(game, lineup, bench.brief.threads))
-        return np.asarray(0.5 + (results[:, 0] - results[:, 1]) / 4)
+        return np.asarray(close.scores(game, lineup, bench.brief.threads).mean(1))
 
     def measure(sample: Sample) -> Estimate:
         players = [first for first, _ in sample.players(experts, experts)]

@@ -20,6 +20,8 @@ def measure_sides(bench: Bench) -> Sides | SidesNotCompared | None:
     definition, sides, margins = bench.game.definition, bench.game.all_sides, bench.brief.margins
     if definition.sides is None or len(sides) < 2:
         return None
+    if not bench.scoring.is_competitive:
+        return SidesNotCompared(definition.sides.noun, can_stall=False, has_opponents=False)
     if not draws_sides(bench.game):
         return SidesNotCompared(definition.sides.noun, definition.can_stall)
     pairs = list(itertools.combinations_with_replacement(sides, 2)) if definition.can_stall else []
@@ -38,11 +40,12 @@ def measure_sides(bench: Bench) -> Sides | SidesNotCompared | None:
         scores={side: _scores(bench, side) for side in sides},
         against_the_rest={side: field_score(bench, side) for side in sides},
         stalemates={pair: measure() for pair, measure in stalls.items()},
+        scoring=bench.scoring,
     )
 
 
 def side_score(bench: Bench, side: str, other: str) -> Figure:
-    """Over both seats."""
+    """In each seat in turn, with the other side in all the others."""
     measure = functools.partial(_score, bench, side, [other])
     return bench.matches.figure(measure, bench.roster.experts, is_mirror=True).within(0, 1)
 
@@ -55,8 +58,8 @@ def field_score(bench: Bench, side: str) -> Figure:
 
 def side_stalemates(bench: Bench, side: str, other: str) -> Figure:
     def measure(sample: Sample) -> Estimate:
-        seatings = dict.fromkeys([(side, other), (other, side)])
-        return independent_average([_between(bench, sample, *each).stalemates for each in seatings])
+        seatings = dict.fromkeys(_seatings(bench, side, other))
+        return independent_average([_between(bench, sample, each).stalemates for each in seatings])
 
     return bench.matches.figure(measure, bench.roster.experts, is_mirror=True).within(0, 1)
 
@@ -67,7 +70,7 @@ def _scores(bench: Bench, side: str) -> dict[str, Figure]:
 
 def _open_answers(bench: Bench, side: str) -> list[str]:
     """The other side whose games might settle whether this one is too strong, if there is one."""
-    scores, margin = _scores(bench, side), bench.brief.margins.side / 100
+    scores, margin = _scores(bench, side), bench.scoring.rebased(bench.brief.margins.side / 100)
     if (
         not least(list(scores.values())).crosses([margin])
         or field_score(bench, side).high <= margin
@@ -78,19 +81,22 @@ def _open_answers(bench: Bench, side: str) -> list[str]:
 
 
 def _score(bench: Bench, side: str, others: list[str], sample: Sample) -> Estimate:
-    scores = []
-    for other in others:
-        first, second = (
-            _between(bench, sample, *each).score for each in ((side, other), (other, side))
-        )
-        assert first is not None and second is not None
-        scores += [first, second.complement()]
-    return independent_average(scores)
+    return independent_average(
+        [
+            _between(bench, sample, seating).score_at(seating.index(side))
+            for other in others
+            for seating in _seatings(bench, side, other)
+        ]
+    )
 
 
-def _between(bench: Bench, sample: Sample, first: str, second: str) -> Meeting:
+def _seatings(bench: Bench, side: str, other: str) -> list[tuple[str, ...]]:
+    return [tuple(other if each else side for each in row) for row in bench.scoring.seatings(2)]
+
+
+def _between(bench: Bench, sample: Sample, seating: tuple[str, ...]) -> Meeting:
     sides = bench.game.all_sides
-    seats = sides.index(first), sides.index(second)
+    seats = tuple(map(sides.index, seating))
     share = min(MEETINGS_OF_WORK / len(sides) ** 2, LARGEST_SHARE)
     venue = bench.arena.once(
         ("venue", seats), lambda seed: Venue(bench.game.seating(seats), f"sides {seats}", share)

@@ -12,10 +12,10 @@ from deckwright.evaluation.audit.measuring.cards import measure_cards
 from deckwright.evaluation.audit.measuring.options import measure_options
 from deckwright.evaluation.audit.measuring.play import (
     measure_lead,
-    measure_seats,
     measure_skill,
     measure_stalemates,
 )
+from deckwright.evaluation.audit.measuring.seats import measure_seats
 from deckwright.evaluation.audit.measuring.sides import measure_sides
 from deckwright.support.progress import Report
 
@@ -35,7 +35,7 @@ _PARTS = {
         Needs(strongest=True, exploiters=True),
         0.2,
     ),
-    "seats": _Part(measure_seats, ["seat-advantage"], Needs(strongest=True), 0.8),
+    "seats": _Part(measure_seats, ["seat-advantage"], Needs(strongest=True, other_sizes=True), 0.8),
     "stalemates": _Part(
         measure_stalemates, ["stalemate"], Needs(strongest=True, staller=True), 0.2
     ),

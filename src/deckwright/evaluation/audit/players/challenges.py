@@ -34,7 +34,7 @@ def challenge_players(brief: Brief, rosters: Rosters, bar: Bar) -> Rosters:
     report = bar.stage("Challenging the agents", 0.08)
     return Rosters(
         *(
-            _challenged(brief, roster, part_of(report, index, len(rosters.each)))
+            challenged(brief, roster, part_of(report, index, len(rosters.each)))
             for index, roster in enumerate(rosters.each)
         )
     )
@@ -47,7 +47,7 @@ def exploiter_of(brief: Brief, roster: Roster, target: Contestant, report: Repor
     return roster.exploiters.get(target.name) or specialist(brief, roster, name, target, report)
 
 
-def _challenged(brief: Brief, roster: Roster, report: Report) -> Roster:
+def challenged(brief: Brief, roster: Roster, report: Report) -> Roster:
     if roster.learner is None or roster.solver or brief.starts:
         return replace(roster, best=roster.learner)
     for number in range(1, brief.effort.rounds + 1):
@@ -103,20 +103,22 @@ def _attack(
 
 
 def _lead(matches: Matches, roster: Roster, rival: Contestant, target: Contestant) -> Estimate:
-    if roster.is_duel:
-        return _lead_in_a_duel(matches, rival, target)
+    if roster.is_competitive:
+        return _lead_in_score(matches, rival, target, roster.game.scoring.fair_share)
     theirs, own, random = (matches.pooled(each) for each in (rival, target, roster.random))
     # Where skill gains next to nothing, a small gap is no large share of it.
     span = max(theirs.mean - random.mean, own.mean - random.mean, LEAST_SPAN * random.spread, 1e-9)
     return (theirs.reward - own.reward) * (1 / span)
 
 
-def _lead_in_a_duel(matches: Matches, rival: Contestant, target: Contestant) -> Estimate:
+def _lead_in_score(
+    matches: Matches, rival: Contestant, target: Contestant, fair: float
+) -> Estimate:
     """Over all the trainings, unless it routs one of them, which the others should not hide."""
     scores = [matches.score(sample, rival, target) for sample in matches.samples(rival, target)]
     best = max(scores, key=lambda each: each.low)
     pooled = matches.pooled(rival, target).score_of(rival.name)
-    return (best if best.low > 0.5 + CLEAR_WIN else pooled) - exactly(0.5)
+    return (best if best.low > fair + CLEAR_WIN else pooled) - exactly(fair)
 
 
 def _is_clear_win(lead: Estimate) -> bool:
@@ -136,7 +138,7 @@ def _with_strongest(brief: Brief, roster: Roster, results: list[Challenge]) -> R
     rival = contenders[nearest.challenger]
     if nearest.lead.low <= 0:
         return replace(roster, best=roster.yardstick)
-    if not roster.is_duel:
+    if not roster.is_competitive:
         return replace(roster, best=rival)
     exploiter = exploiter_of(brief, roster, rival, ignore)
     others = [each for each in contenders.values() if each is not rival]

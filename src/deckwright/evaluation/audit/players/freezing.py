@@ -34,26 +34,15 @@ def freeze_rosters(brief: Brief, rosters: Rosters, needs: Needs, bar: Bar) -> Ro
         rosters.usual,
         rosters.is_sound,
     )
-    if needs.exploiters and usual.is_duel and (is_sound or usual.solver):
+    if needs.exploiters and usual.is_competitive and (is_sound or usual.solver):
         usual = _with_exploiters(brief, usual, part_of(report, 0, 3))
-    if needs.staller and usual.is_duel:
+    if needs.staller and usual.is_competitive:
         usual = replace(usual, staller=_staller(brief, usual, part_of(report, 1, 3)))
     frozen = [usual, *rosters.each[1:]]
     if needs.obliged and is_sound and not frozen[-1].solver:
         frozen[-1] = replace(frozen[-1], obliged=_obliged(brief, frozen[-1], part_of(report, 2, 3)))
-    return Rosters(*(each if is_sound or each.solver else _too_weak(each) for each in frozen))
-
-
-def _too_weak(roster: Roster) -> Roster:
-    def marked(contestant: Contestant | None) -> Contestant | None:
-        return contestant and replace(contestant, is_sound=False)
-
-    return replace(
-        roster,
-        is_sound=False,
-        learner=marked(roster.learner),
-        best=marked(roster.best),
-        staller=marked(roster.staller),
+    return Rosters(
+        *(each if is_sound or each.solver else each.marked_as_too_weak() for each in frozen)
     )
 
 
@@ -120,7 +109,7 @@ def _obliged(brief: Brief, roster: Roster, report: Report) -> Contestant | None:
     ]
     if not neglected:
         return None
-    seated = [agent.first] * game.seats
+    seated = [agent.first] * min(game.seats, 2)
     length = play_match(game, seated, games=REHEARSAL_GAMES, seed=seed, threads=1).length.median
     obligations = Obligations(neglected, 2 * length // 3)
     return specialist(brief, roster, OBLIGED, agent, report, obligations=obligations)

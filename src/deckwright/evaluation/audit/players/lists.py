@@ -47,7 +47,9 @@ def find_lists(
 
 
 def _search(brief: Brief, roster: Roster, shorter_too: bool, report: Report) -> _KeptLists:
-    rivals = [each.first for each in roster.bots[1:] if each.first.readable and roster.is_duel]
+    rivals = [
+        each.first for each in roster.bots[1:] if each.first.readable and roster.is_competitive
+    ]
     seed, stakes = derive_seed(brief.seed, "strategies"), roster.stakes or 1.0
     search = StrategySearch(roster.game, rivals, stakes, brief.effort.search, seed, brief.threads)
     parts = 2 if shorter_too else 1

@@ -1,7 +1,8 @@
 """The players of a game under study. Each stage returns a new roster, with more of it filled in."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import Self
 
 from deckwright.agents.exact.solver import Solver, Strength
 from deckwright.agents.list_bot import ListBot
@@ -40,7 +41,7 @@ class Challenge(Result):
 @dataclass(frozen=True)
 class Roster:
     game: Game
-    label: str  # USUAL or ALL_SIDES.
+    label: str  # USUAL, ALL_SIDES or its number of players.
     stakes: float | None  # What a win is usually worth, if wins differ in size.
     bots: tuple[Contestant, ...]  # `random`, the game's own, and then the designer's.
     solver: Solver | None  # If the game is small enough.
@@ -64,10 +65,11 @@ class Roster:
     exploiters: Mapping[str, Contestant] = field(default_factory=dict)  # By their target's name.
     staller: Contestant | None = None
     obliged: Contestant | None = None
+    other_sizes: tuple["Roster", ...] = ()
 
     @property
-    def is_duel(self) -> bool:
-        return self.game.seats == 2
+    def is_competitive(self) -> bool:
+        return self.game.scoring.is_competitive
 
     @property
     def random(self) -> Contestant:
@@ -92,7 +94,7 @@ class Roster:
         A bot that is the strongest has only one style, so the agents are asked beside it.
         """
         yardstick, best = self.yardstick, self.strongest
-        if best.name == yardstick.name or not self.is_duel:
+        if best.name == yardstick.name or not self.is_competitive:
             return best
         members = *yardstick.members, best.first
         return Contestant(
@@ -112,6 +114,27 @@ class Roster:
         assert self.searcher is not None
         everyone = *self.bots, *self.found, self.searcher, self.yardstick, *self.joined
         return list({each.name: each for each in (*everyone, self.strongest)}.values())
+
+    @property
+    def weaker_players(self) -> list[Contestant]:
+        """The bots and lists that are quick to play, but for the strongest."""
+        return [
+            each
+            for each in (*self.bots, *self.found)
+            if each.name != self.strongest.name and not each.first.samples
+        ]
+
+    def marked_as_too_weak(self) -> Self:
+        def marked(contestant: Contestant | None) -> Contestant | None:
+            return contestant and replace(contestant, is_sound=False)
+
+        return replace(
+            self,
+            is_sound=False,
+            learner=marked(self.learner),
+            best=marked(self.best),
+            staller=marked(self.staller),
+        )
 
     def rival_of(self, player: Contestant) -> Contestant:
         """The strongest, or for a bot that is itself the strongest, the agent."""

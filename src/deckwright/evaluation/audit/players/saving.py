@@ -18,7 +18,7 @@ def training_to_save(brief: Brief, roster: Roster) -> Trained:
     A brief self-play can forget how to punish weak styles, so the agents that it began from are
     candidates too, unless the finished agents clearly beat them.
     """
-    if not roster.is_duel:
+    if not roster.is_competitive:
         return roster.trainings[0]
     seed = derive_seed(brief.seed, "saving")
 
@@ -38,7 +38,8 @@ def training_to_save(brief: Brief, roster: Roster) -> Trained:
         return float(np.mean([each.score_of(AGENT).mean for each in matches]))
 
     finished = list(roster.yardstick.members)
-    early = [each for each in roster.before_self_play if score(each, finished) > 0.5 - CLEAR_WIN]
+    floor = roster.game.scoring.fair_share - CLEAR_WIN
+    early = [each for each in roster.before_self_play if score(each, finished) > floor]
     if not early:
         return roster.trainings[0]
     others = [*(each.first for each in roster.bots if each.first.readable), *roster.lists]

@@ -26,10 +26,10 @@ def first_trainings(brief: Brief, roster: Roster, report: Report) -> tuple[Train
     """Agents that learn from nothing against the bots and lists."""
     effort, game = brief.effort, roster.game
     partners, teacher = _sparring_partners(roster), next(iter(roster.lists), None)
-    # A lone player needs no self-play, so it gets some of those steps.
-    steps = effort.training_steps + (0 if roster.is_duel else effort.self_play_steps // 2)
+    # With no opponents there is no second stage, so this one gets some of its steps.
+    steps = effort.training_steps + (0 if roster.is_competitive else effort.self_play_steps // 2)
 
-    purpose = BEFORE_SELF_PLAY if roster.is_duel else BEST_RESPONSE
+    purpose = BEFORE_SELF_PLAY if roster.is_competitive else BEST_RESPONSE
     recipe = _with_mixing(roster, load_audit_recipe(BEST_RESPONSE, purpose))
 
     def plan(number: int, seed: int) -> Plan:
@@ -45,14 +45,14 @@ def trained_on(
     game, partners = roster.game, _sparring_partners(roster)
     steps = max(round(share * brief.effort.self_play_steps / game.slowness), 1)
     is_long = 2 * steps >= brief.effort.self_play_steps
-    section = SELF_PLAY if roster.is_duel else BEST_RESPONSE
+    section = SELF_PLAY if roster.is_competitive else BEST_RESPONSE
     recipe, budget = _with_mixing(roster, _recipe(game, section, section)), Budget(steps=steps)
 
     def plan(number: int, seed: int) -> Plan:
         return Plan(
             game,
             partners,
-            roster.is_duel,
+            roster.is_competitive,
             budget,
             recipe,
             seed,
@@ -79,7 +79,7 @@ def specialist(
     steps = max(round(steps / played.slowness**0.5), 1)
 
     def plan(number: int, seed: int) -> Plan:
-        opponents = [target.member(number)] if roster.is_duel else []
+        opponents = [target.member(number)] if roster.is_competitive else []
         # A staller, or a player who is made to try new things, has more to learn than to polish.
         explores = played is not roster.game or obligations.groups
         recipe = _recipe(played, BEST_RESPONSE, BEST_RESPONSE if explores else FURTHER)
@@ -107,10 +107,10 @@ def _recipe(game: Game, section: str, purpose: str) -> Recipe:
 
 
 def _with_mixing(roster: Roster, recipe: Recipe) -> Recipe:
-    """In a short duel each decision counts for more, so it takes more to keep the choices mixed."""
-    if not roster.is_duel:
+    """In a short game each decision counts for more, so it takes more to keep the choices mixed."""
+    if not roster.is_competitive:
         return recipe
-    length = game_length(roster.game, [(roster.lists or [roster.random.first])[0]] * 2, 32)
+    length = game_length(roster.game, [(roster.lists or [roster.random.first])[0]], 32)
     factor = min(max(LONG_GAME / length, 1) ** 0.5, MOST_MIXING)
     return recipe.model_copy(update={name: factor * getattr(recipe, name) for name in MIXING})
 
@@ -120,7 +120,7 @@ def _sparring_partners(roster: Roster) -> list[Player]:
 
     A search is too slow to spar with, and so is an outside model unless it has won a challenge.
     """
-    if not roster.is_duel:
+    if not roster.is_competitive:
         return []
     winners = {each.challenger for each in roster.challenges if each.won}
     bots = [
