@@ -6,8 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from deckwright.engine.contract import state_record
+from deckwright.engine.contract import PLAYERS, state_record
 from deckwright.engine.places import PLACE, TABLETOP
+from deckwright.engine.scoring import Scoring
 from deckwright.engine.settings import Settings
 from deckwright.kit.addresses import OF_SEAT, OF_TEAM, SHARED, reference
 from deckwright.kit.card_sources import CardSource
@@ -15,15 +16,14 @@ from deckwright.kit.parts import TEAM, CardCount, Count, Part, Place, Row
 from deckwright.kit.sequential.program import Program
 from deckwright.kit.words import Words
 
-PLAYERS = "players"
 LONGEST_STORAGE = 1 << 18  # Words. A state has only as many as its settings need.
 
 
 @dataclass(frozen=True, eq=False)
 class Blueprint:
     parts: dict[str, Part]
-    seat_counts: range
-    teams: int | None
+    seat_counts: list[int]
+    teams: int | None  # 1 if all cooperate.
     cards: CardSource
     moves: list[str]  # Of a game that gives `start`, `legal` and `play`.
     words: Words
@@ -32,10 +32,15 @@ class Blueprint:
     has_copies: bool
     # Whether a seat can know more of a hidden place than its size, and so is shown what it knows.
     shows_knowledge: bool
+    observes_knowledge: bool  # Whether its observation or its named numbers read that too.
 
     def seats(self, settings: Settings) -> int:
         is_fixed = len(self.seat_counts) == 1
         return self.seat_counts[0] if is_fixed else int(getattr(settings, PLAYERS))
+
+    def scoring(self, settings: Settings) -> Scoring:
+        seats = self.seats(settings)
+        return Scoring(seats, self.teams or seats)
 
     @property
     def most_seats(self) -> int:

@@ -4,12 +4,14 @@ import keyword
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any, overload
+from typing import Any, NamedTuple, overload
 
-from deckwright.engine.contract import MOST_SEATS
+from pydantic import create_model, model_validator
+
+from deckwright.engine.contract import MOST_SEATS, PLAYERS, Picture, Slice, check_players
 from deckwright.engine.jit import Function
 from deckwright.engine.places import MOST_PIECES
-from deckwright.engine.settings import Settings
+from deckwright.engine.settings import Settings, setting
 from deckwright.kit.card_sources import CardNumber, CardSource, ListedCards, told_apart
 from deckwright.kit.effects import Verb
 from deckwright.kit.parts import TEAM, Card, CardCount, Count, Deck, Hand, Part, Place, Row
@@ -18,8 +20,16 @@ from deckwright.kit.tables import Table
 from deckwright.support.errors import InputError, check_range, suggest
 from deckwright.support.files import one_or_more
 
-MOST_MOVES, MOST_PARTS, LARGEST_TABLE = 500, 40, 6
+MOST_MOVES, MOST_PARTS = 500, 40
 _ENGINES = "seat", "my_move", "mover", "turn", "reward", "stalemate", "recall"
+
+
+Slices = Sequence[Slice] | Callable[[Any], Sequence[Slice]]
+
+
+class OwnObservation(NamedTuple):
+    slices: Slices
+    write: Callable[..., Any]  # (s, r, seat, observation, at)
 
 
 class CardGame:
@@ -34,7 +44,9 @@ class CardGame:
         cards: Iterable[Card] | Callable[[Any], Iterable[Card]] | Table,
         state: Mapping[str, Part | Mapping[Any, Part]],
         seats: int | range = 2,
+        players: int | None = None,
         teams: int | None = None,
+        cooperative: bool = False,
         heroes: Table | None = None,
         settings: type[Settings] = Settings,
         moves: Sequence[str] = (),
@@ -42,21 +54,30 @@ class CardGame:
         lead: str | None = None,
         intended: Sequence[str] = (),
         meant_to_be_bad: Sequence[str] = (),
+        choices: Mapping[str, str] | None = None,
+        own_numbers: Sequence[str] = (),
+        free_numbers: bool = True,
+        pictures: Sequence[Picture] = (),
+        title: str = "",
         rules_version: int = 1,
     ) -> None:
         self.parts, self.families = _spread_out(state)
-        self.settings, self.teams = settings, teams
-        self.seat_counts = _seat_counts(seats)
+        self.teams = _teams(teams, cooperative)
+        self.seat_counts = _seat_counts(seats, self.teams)
+        self.settings = settings = _with_players(settings, self.seat_counts, players)
         self.moves, self.rewards, self.rules_version = list(moves), rewards, rules_version
         self.lead, self.intended = lead, list(one_or_more(intended))
         self.meant_to_be_bad = list(one_or_more(meant_to_be_bad))
+        self.choices, self.own_numbers = dict(choices or {}), list(one_or_more(own_numbers))
+        self.free_numbers, self.pictures, self.title = free_numbers, list(pictures), title
+        self.own_observation: OwnObservation | None = None
         self.verbs, self.bots = list[Verb](), dict[str, dict[str, Any]]()
         self.situation_numbers = dict[str, Callable[..., Any]]()
         # Each with the choices that it is for, if it is not for all choices among cards.
         self.option_numbers = dict[str, tuple[Callable[..., Any], list[str]]]()
         self.source: CardSource
         if isinstance(cards, Table):
-            self.source = TabledCards(cards, heroes, self.verbs)
+            self.source = TabledCards(cards, heroes, self.verbs, max(*self.seat_counts, 2))
         elif heroes is None:
             self.source = ListedCards(cards, settings())
         else:
@@ -112,6 +133,15 @@ class CardGame:
 
         return register if isinstance(given, str) else register(given)
 
+    def observation(self, slices: Slices) -> Callable[[Function], Function]:
+        """Let `function(s, r, seat, observation, at)` write the observation, in these slices."""
+
+        def register(function: Function) -> Function:
+            self.own_observation = OwnObservation(slices, function)
+            return function
+
+        return register
+
     def bot(self, name: str, description: str, *rules: Mapping[str, Any] | str) -> None:
         """Add a bot. A rule is the name of an option to take, or has a bot file's keys."""
         listed = [{"option": each} if isinstance(each, str) else each for each in rules]
@@ -120,23 +150,25 @@ class CardGame:
     def _check_declarations(self) -> None:
         check_range("The number of moves", len(self.moves), 0, MOST_MOVES)
         check_range("The number of parts in the state", len(self.parts), 1, MOST_PARTS)
-        if self.teams is not None:
-            check_range("teams", self.teams, 2, 2)
         tables = ["heroes"] if isinstance(self.source, TabledCards) else []
         uses = Counter([*self.source.stat_names, "cards", *tables, *self.settings.model_fields])
         if clash := next((name for name in uses if uses[name] > 1), None):
             raise InputError(f"`r.{clash}` would mean two things. Rename the setting or the stat.")
         for name, part in self.parts.items():
             self._check_part(name, part)
-        lead = self.parts.get(self.lead or "")
-        if self.lead and not (isinstance(lead, Count) and lead.each):
-            raise InputError(f"lead is {self.lead!r}, which should name a Count(each=True).")
+        if self.lead:
+            self._check_lead(self.parts.get(self.lead.removeprefix("-")))
         owners = max(*self.seat_counts, 2)
         rows = [part for part in self.parts.values() if isinstance(part, Row)]
         pieces = sum(row.size * (owners if row.each else 1) for row in rows)
         check_range("The number of cards that the rows can hold", pieces, 0, MOST_PIECES)
         if not rows and any(isinstance(part, CardCount) for part in self.parts.values()):
             raise InputError("A CardCount lies on the cards of a Row, and the game has none.")
+
+    def _check_lead(self, part: Part | None) -> None:
+        if not isinstance(part, Count) or not (part.each or self.teams == 1):
+            wanted = "Count" if self.teams == 1 else "Count(each=True)"
+            raise InputError(f"lead is {self.lead!r}, which should name a {wanted}.")
 
     def _check_part(self, name: str, part: Part) -> None:
         is_plain = name.isidentifier() and not keyword.iskeyword(name) and not name.endswith("_")
@@ -180,12 +212,44 @@ def _spread_out(
     return parts, families
 
 
-def _seat_counts(seats: int | range) -> range:
+def _teams(teams: int | None, cooperative: bool) -> int | None:
+    if teams is not None and (cooperative or teams != 2):
+        raise InputError("A game may have teams=2, or be cooperative=True, or neither.")
+    return 1 if cooperative else teams
+
+
+def _seat_counts(seats: int | range, teams: int | None) -> list[int]:
+    """Those that the teams can share equally."""
     if not isinstance(seats, range):
         check_range("seats", seats, 1, MOST_SEATS)
-        return range(seats, seats + 1)
-    if seats.step != 1 or not seats:
+        seats = range(seats, seats + 1)
+    if seats.step < 1 or not seats:
         raise InputError(f"seats is {seats!r}: it should be a number, or such as range(2, 5).")
     check_range("The fewest seats", seats[0], 1, MOST_SEATS)
-    check_range("The most seats", seats[-1], 1, LARGEST_TABLE)
-    return seats
+    check_range("The most seats", seats[-1], 1, MOST_SEATS)
+    if not (counts := [each for each in seats if each % (teams or 1) == 0]):
+        raise InputError(f"{seats[-1]} players cannot form {teams} equal teams.")
+    return counts
+
+
+def _with_players(settings: type[Settings], counts: list[int], usual: int | None) -> type[Settings]:
+    """A game whose size varies gets the setting PLAYERS, unless its author gave it one."""
+    if usual is not None:
+        check_players(usual, counts)
+    if len(counts) == 1:
+        return settings
+
+    class WithPlayers(settings):  # type: ignore[valid-type, misc]
+        @model_validator(mode="before")
+        @classmethod
+        def _is_a_size_of_the_game(cls, values: Any) -> Any:
+            if isinstance(values, Mapping) and PLAYERS in values:
+                check_players(values[PLAYERS], counts)
+            return values
+
+    fields: dict[str, Any] = {}
+    if PLAYERS not in settings.model_fields:
+        default = usual or counts[0]
+        fields[PLAYERS] = int, setting(default, "The number of players.", counts[0], counts[-1])
+    made: type[Settings] = create_model(settings.__name__, __base__=WithPlayers, **fields)
+    return made

@@ -11,18 +11,24 @@ from pydantic import create_model, model_validator
 
 from deckwright.compiler.routines import reachable_functions
 from deckwright.engine import moves
-from deckwright.engine.contract import MOST_NUMBERS, MOST_SEATS, Definition, Knowledge, Numbers
+from deckwright.engine.contract import (
+    MOST_NUMBERS,
+    Definition,
+    Knowledge,
+    Numbers,
+    check_players,
+)
 from deckwright.engine.places import kind_of
 from deckwright.engine.records import Record
-from deckwright.engine.settings import Settings, setting
+from deckwright.engine.settings import Settings
 from deckwright.kit import levers, seating, text, verbs, view
 from deckwright.kit.addresses import place_at
-from deckwright.kit.blueprint import PLAYERS, Blueprint
+from deckwright.kit.blueprint import Blueprint
 from deckwright.kit.card_game import CardGame
 from deckwright.kit.card_sources import ListedCards
 from deckwright.kit.decks import build_deck
 from deckwright.kit.narration import narrate
-from deckwright.kit.numbers import DerivedNumbers
+from deckwright.kit.numbers import CHOSEN, DerivedNumbers
 from deckwright.kit.parts import Count, Place, Row
 from deckwright.kit.redeal import contradicted_place, redeal_cards
 from deckwright.kit.sequential.running import option_number, sequential_steps
@@ -37,7 +43,8 @@ from deckwright.support.user_code import is_users
 Running = Callable[[], contextlib.AbstractContextManager[Any]]
 
 KEPT_SETUPS = 32
-_SHOWING = {verbs.show, verbs.show_card, verbs.show_count, verbs.peek, verbs.chance_in}
+_READING = {verbs.chance_in, verbs.odds_of}
+_SHOWING = {verbs.show, verbs.show_card, verbs.show_count, verbs.show_holder, verbs.peek, *_READING}
 
 
 def define(
@@ -61,6 +68,8 @@ class _Definer:
         needed = {RULES: "s, r, chance"} if self._is_sequential else STEP_FUNCTIONS
         roots = [authors_function(functions, *each) for each in needed.items()]
         roots += [*game.situation_numbers.values(), *(f for f, _ in game.option_numbers.values())]
+        if game.own_observation:
+            roots.append(game.own_observation.write)
         self._used = reachable_functions(
             [*roots, *(verb.function for verb in game.verbs)], self._is_authors
         )
@@ -88,6 +97,7 @@ class _Definer:
         )
         shows_knowledge = self._is_sequential or is_intricate or bool(_SHOWING & {*self._used})
         has_twins = isinstance(source, ListedCards) and any(c.copies != 1 for c in source.usual)
+        is_read = not game.own_observation or game.free_numbers or bool(_READING & {*self._used})
         return Blueprint(
             parts=game.parts,
             seat_counts=game.seat_counts,
@@ -99,6 +109,7 @@ class _Definer:
             has_heroes=isinstance(source, TabledCards) and source.heroes is not None,
             has_copies=shows_knowledge or has_twins,
             shows_knowledge=shows_knowledge,
+            observes_knowledge=shows_knowledge and is_read,
         )
 
     def _check_plain_steps(self) -> None:
@@ -120,16 +131,14 @@ class _Definer:
         key = settings.model_dump_json()
         if (setup := self._setups.get(key)) is None:
             with self._running():
-                setup = Setup(self._blueprint, settings)
+                own = self._game.own_observation
+                setup = Setup(self._blueprint, settings, own.slices if own else None)
             self._setups = dict([*self._setups.items()][-KEPT_SETUPS:]) | {key: setup}
         return setup
 
     def _settings_class(self) -> type[Settings]:
-        game, counts, setup = self._game, self._game.seat_counts, self._setup
+        game, setup = self._game, self._setup
         blueprint, fields = self._blueprint, dict[str, Any]()
-        if len(counts) > 1 and PLAYERS not in game.settings.model_fields:
-            most = min(counts[-1], MOST_SEATS)
-            fields[PLAYERS] = int, setting(counts[0], "The number of players.", counts[0], most)
         if isinstance(game.source, TabledCards):
             folder, has_decks = Path(self._file).parent, build_deck in self._used
             fields |= game.source.settings_fields(
@@ -139,7 +148,7 @@ class _Definer:
         class WithCards(game.settings):  # type: ignore[name-defined, misc]
             @model_validator(mode="after")
             def _can_be_set_up(self) -> Self:
-                check_range(PLAYERS, blueprint.seats(self), counts[0], counts[-1])
+                check_players(blueprint.seats(self), game.seat_counts)
                 setup(self)
                 return self
 
@@ -158,19 +167,26 @@ class _Definer:
             numbers.situation(program.functions[function] if program else function)
         for function, choices in game.option_numbers.values():
             numbers.option(option_number(program, function, choices) if program else function)
-        if verbs.chance_in in self._used:
+        if _READING & {*self._used}:
             numbers.from_knowledge = frozenset(numbers.names)
-        DerivedNumbers(numbers, self._blueprint).add()
+        if game.free_numbers:
+            DerivedNumbers(numbers, self._blueprint).add()
         check_range("The number of named numbers", len(numbers.names), 1, MOST_NUMBERS)
         return numbers
 
     def _reward_range(self, settings: Settings) -> tuple[float, float]:
         rewards = self._game.rewards
         low, high = rewards(settings) if callable(rewards) else rewards
-        if self._blueprint.seats(settings) == 1:
-            return float(low), float(high)
-        reach = max(-low, high)  # One seat's gain is the other's loss.
-        return -float(reach), float(reach)
+        rivals = self._blueprint.scoring(settings).teams - 1
+        if rivals:  # What one team gains, the others lose between them.
+            low, high = min(low, -high / rivals), max(high, -low / rivals)
+        return float(low), float(high)
+
+    def _observer(self) -> Callable[..., None]:
+        own, program = self._game.own_observation, self._blueprint.program
+        if own:
+            return program.functions[own.write] if program else own.write
+        return view.observe_knowledge if self._blueprint.shows_knowledge else view.observe_parts
 
     def _hides_cards(self) -> bool:
         """With one hidden place and no order, a seat can always tell what that place holds."""
@@ -201,7 +217,10 @@ class _Definer:
 
         return tell
 
-    def _check_names(self, usual: Setup) -> None:
+    def _check_names(self, usual: Setup, numbers: Numbers) -> None:
+        for name in (*self._game.own_numbers, *self._game.choices):
+            if name not in numbers.names:
+                raise InputError(f"There is no number {name!r}. {suggest(name, numbers.names)}")
         known = [*usual.action_names, *usual.layout.names]
         for name in (*self._game.intended, *self._game.meant_to_be_bad):
             if name not in known:
@@ -213,16 +232,17 @@ class _Definer:
             return {*numbers.names}
         authors = {*game.situation_numbers, *game.option_numbers}
         flags = {choice.flag for choice in program.choices} if program else set()
-        return {
+        return {*game.own_numbers} | {
             name
             for name in {*numbers.names} - authors - numbers.from_knowledge
             if name.startswith("my_") or name in numbers.of_option or name in flags
+            if not name.startswith(CHOSEN)
         }
 
     def definition(self, game_id: str) -> Definition:
         game, blueprint, setup = self._game, self._blueprint, self._setup
         settings, program, numbers = self._settings_class(), blueprint.program, self._numbers()
-        self._check_names(setup(settings.parse({})))
+        self._check_names(setup(settings.parse({})), numbers)
         steps = (
             sequential_steps(program)
             if program
@@ -242,11 +262,13 @@ class _Definer:
 
         return Definition(
             id=game_id,
-            title=game_id.replace("-", " ").title(),
+            title=game.title or game_id.replace("-", " ").title(),
             summary=summary,
             rules_text=statement if details else "",
             rules_version=game.rules_version,
             seats=blueprint.seats,
+            teams=game.teams,
+            seat_counts=game.seat_counts if len(game.seat_counts) > 1 else (),
             turn_name="turn" if program and program.counts_turns else "move",
             settings=settings,
             state=blueprint.state,
@@ -254,7 +276,7 @@ class _Definer:
             legal=steps.legal,
             play=steps.play,
             is_sequential=program is not None,
-            observe=view.observe_knowledge if blueprint.shows_knowledge else view.observe_parts,
+            observe=self._observer(),
             redeal=steps.redeal if self._hides_cards() else None,
             numbers=numbers,
             slices=lambda settings: setup(settings).slices,
@@ -272,7 +294,7 @@ class _Definer:
             keyed_words=lambda settings: setup(settings).layout.keyed_words(),
             knowledge=Knowledge(
                 lambda settings: setup(settings).layout.knowledge_words,
-                blueprint.shows_knowledge,
+                blueprint.observes_knowledge,
                 lambda s, redealt, settings, seat: contradicted_place(
                     setup(settings).layout, s, redealt, seat
                 ),
@@ -280,6 +302,7 @@ class _Definer:
             card_notes=lambda settings: by_card(settings, lambda kinds: kinds.notes),
             card_faces=lambda settings: by_card(settings, lambda kinds: kinds.families),
             bots=game.bots,
+            pictures=game.pictures,
             **self._for_audits(numbers),
         )
 
@@ -293,13 +316,16 @@ class _Definer:
         has_turn_limit = program is not None and program.has_turn_limit
         fields = {
             "intended": game.intended,
+            "choices": game.choices,
             "meant_to_be_bad": game.meant_to_be_bad,
             "is_pick": levers.picks_in(blueprint),
             "own_numbers": self._own_numbers(numbers),
             "can_stall": has_turn_limit or seating.end_in_stalemate in self._used,
         }
         if blueprint.has_heroes:
-            fields["sides"] = levers.heroes_in()
+            fields["sides"] = levers.heroes_in(blueprint)
+        if seating.knock_out in self._used:
+            fields["knocked_out"] = seating.seats_out
         if game.lead:
             fields["lead"] = levers.lead_in(blueprint, game.lead)
         if levers.COST in blueprint.cards.plain_stats:

@@ -32,11 +32,10 @@ class PlaceSpot(NamedTuple):
 class Layout:
     def __init__(self, blueprint: Blueprint, settings: Settings) -> None:
         self.blueprint, self.settings = blueprint, settings
-        self.seats = blueprint.seats(settings)
+        self.scoring = blueprint.scoring(settings)
+        self.seats = self.scoring.seats
         self.kinds = blueprint.cards.under(settings, blueprint.words)
         self.size = len(self.kinds.names)
-        if blueprint.teams and self.seats % blueprint.teams:
-            raise InputError(f"{self.seats} players cannot form {blueprint.teams} equal teams.")
         self.spots = [spot for name in blueprint.of_kind(Place) for spot in self._spots(name)]
         self._set_words = -(-self.size // WORD)
         self._bag_words = -(-self.size // 4) if blueprint.has_copies else 0
@@ -153,7 +152,7 @@ class Layout:
             return {
                 "state": [
                     *range(HEADER_WORDS, end),
-                    *(believed if blueprint.shows_knowledge else ()),
+                    *(believed if blueprint.observes_knowledge else ()),
                 ]
             }
         keyed: dict[str, list[int]] = {}

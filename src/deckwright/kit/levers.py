@@ -4,11 +4,12 @@ from collections.abc import Callable
 from typing import Any
 
 from deckwright.engine import knowledge, places
+from deckwright.engine.jit import rule
 from deckwright.engine.levers import Costs, Lead, Sides, by_rank
 from deckwright.engine.records import Record
 from deckwright.kit import actions
 from deckwright.kit.actions import VALUE
-from deckwright.kit.addresses import count_at, place_of, words_at
+from deckwright.kit.addresses import OF_SEAT, count_at, place_of, words_at
 from deckwright.kit.blueprint import Blueprint
 from deckwright.kit.parts import Deck, Hand
 from deckwright.kit.sequential.program import is_supply
@@ -20,24 +21,40 @@ COST = "cost"
 SetupOf = Callable[[Any], Setup]
 
 
-def lead_in(blueprint: Blueprint, name: str) -> Lead:
-    part = blueprint.reference(name)
+def lead_in(blueprint: Blueprint, lead: str) -> Lead:
+    """`lead` names a count, after a minus sign if less is better."""
+    name, sign = lead.removeprefix("-"), -1 if lead.startswith("-") else 1
+    part, is_by_seat = blueprint.reference(name), blueprint.owners(name) == OF_SEAT
+
+    @rule
+    def standing(s: Record, r: Record, seat: int) -> int:
+        team, total = seat % s.teams_, 0
+        for member in range(team, s.seats_ if is_by_seat else team + 1, s.teams_):
+            total += count_at(s, r, part, member)
+        return sign * total
+
+    @rule
+    def exchange(s: Record, r: Record, seat: int, other: int) -> None:
+        for first in range(0, s.seats_ if is_by_seat else 1, s.teams_):
+            own = words_at(s, r, part, first + seat, 1)
+            theirs = words_at(s, r, part, first + other, 1)
+            own[0], theirs[0] = theirs[0], own[0]
 
     def size(s: Record, r: Record) -> int:
-        return count_at(s, r, part, 0) - count_at(s, r, part, 1)
+        return standing(s, r, 0) - standing(s, r, 1)
 
     def reverse(s: Record, r: Record) -> None:
-        counts = words_at(s, r, part, 0, 2)
-        counts[0], counts[1] = counts[1], counts[0]
+        exchange(s, r, 0, 1)
 
-    return Lead(f"a lead in {name.replace('_', ' ')}", size, reverse)
+    return Lead(f"a lead in {name.replace('_', ' ')}", size, reverse, standing, exchange)
 
 
-def heroes_in() -> Sides:
+def heroes_in(blueprint: Blueprint) -> Sides:
     def names(settings: Any) -> list[str]:
         return [hero.name for hero in getattr(settings, HEROES)]
 
-    return Sides("hero", ("hero_0", "hero_1"), names, "hero_lots_", HEROES)
+    settings = tuple(f"hero_{seat}" for seat in range(blueprint.most_seats))
+    return Sides("hero", settings, names, "hero_lots_", HEROES)
 
 
 def costs_in(blueprint: Blueprint, setup_of: SetupOf) -> Costs:

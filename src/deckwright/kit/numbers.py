@@ -1,8 +1,10 @@
 """The named numbers that follow from a game's parts, cards and choices."""
 
+import re
 from collections.abc import Callable
 from typing import Any
 
+from deckwright.compiler.intrinsics import count_bits
 from deckwright.engine import places
 from deckwright.engine.contract import Member, Numbers, flag_for
 from deckwright.engine.knowledge import sees
@@ -20,12 +22,16 @@ from deckwright.kit.addresses import (
 )
 from deckwright.kit.blueprint import Blueprint
 from deckwright.kit.parts import CardCount, Count, Deck, Hand, Place, Row
+from deckwright.kit.seating import is_in, next_seat
 from deckwright.kit.sequential.program import Program, slug
 from deckwright.kit.tabled_cards import TabledCards
 from deckwright.kit.text import spoken
 from deckwright.kit.verbs import chance_in
 
 Family = Callable[[Record, Record, int, int], Any]
+
+
+CHOSEN = "chosen_players_"  # It begins the names of the numbers of a seat that is an option.
 
 
 class DerivedNumbers:
@@ -43,6 +49,8 @@ class DerivedNumbers:
         self._add_parts()
         if program:
             self._add_progress(program)
+        if blueprint.most_seats > 2:
+            self._add_for_larger_tables(self._of_other_seats)
         meant = {name for name in numbers.of_situation if self._is_described(name)}
         numbers.derived = frozenset(numbers.of_situation) - authors - meant
         for column, (name, meaning) in enumerate(blueprint.cards.meanings.items()):
@@ -51,6 +59,8 @@ class DerivedNumbers:
             self._option(flag_for(move), f"1 for {move}", _is_move, at)
         if program:
             self._add_option_types(program)
+        if blueprint.most_seats > 2 and program and any(c.has_seats for c in program.choices):
+            self._add_for_larger_tables(self._of_chosen_seats)
         if blueprint.shows_knowledge:
             self._add_whereabouts()
 
@@ -71,6 +81,12 @@ class DerivedNumbers:
     def _sides_of(self, name: str) -> dict[str, int]:
         return self._sides if self._blueprint.parts[name].each else {"": 0}
 
+    def _spoken(self, words: str, part: str) -> str:
+        """Where there may be several others, `their_` means the next."""
+        if self._blueprint.most_seats > 2 and self._blueprint.owners(part) == OF_SEAT:
+            words = re.sub("^their_", "the next player's ", words)
+        return spoken(words)
+
     def _add_choices(self, program: Program) -> None:
         for number, choice in enumerate(program.choices if len(program.choices) > 1 else ()):
             asked = reference(self._blueprint.offset("choice_"), extra=number)
@@ -80,7 +96,10 @@ class DerivedNumbers:
         blueprint = self._blueprint
         for name, part in blueprint.parts.items():
             for whose, side in self._sides_of(name).items():
-                said, at = spoken((whose or "the ") + name), blueprint.reference(name, side)
+                said, at = (
+                    self._spoken((whose or "the ") + name, name),
+                    blueprint.reference(name, side),
+                )
                 if isinstance(part, Count) and part.one_of:
                     for word in part.one_of:
                         at = blueprint.reference(name, side, blueprint.words[word])
@@ -88,13 +107,56 @@ class DerivedNumbers:
                             f"{whose}{name}_{flag_for(word)}", f"1 if {said} is {word}", _equals, at
                         )
                 elif isinstance(part, Count):
-                    meaning = spoken(whose) + part.meaning if part.meaning else said
+                    meaning = self._spoken(whose + part.meaning, name) if part.meaning else said
                     self._situation(whose + name, meaning, _count, at)
                 elif isinstance(part, Place):
                     size = f"{whose}{name}_size"
                     if not isinstance(part, Hand | Row) and size not in self._numbers.names:
                         self._numbers.hard_to_track |= {size}
                     self._situation(size, f"cards in {said}", _size, at)
+
+    def _add_for_larger_tables(self, add: Callable[[], None]) -> None:
+        numbers, blueprint = self._numbers, self._blueprint
+        earlier = {*numbers.names}
+        add()
+        only_there = numbers.only_if(lambda settings: blueprint.seats(settings) > 2)
+        for name, number in (numbers.of_situation | numbers.of_option).items():
+            if name not in earlier:
+                only_there(number)
+
+    def _counts_by_seat(self) -> dict[str, int]:
+        """With a reference to each."""
+        blueprint = self._blueprint
+        return {
+            name: blueprint.reference(name)
+            for name, count in blueprint.of_kind(Count).items()
+            if count.each is True and not count.one_of
+        }
+
+    def _of_other_seats(self) -> None:
+        blueprint = self._blueprint
+        self._situation("players_in", "the players who are still in", _players_in, 0)
+        for name, at in self._counts_by_seat().items():
+            if blueprint.teams == 2:
+                partners = blueprint.reference(name, side=2)
+                self._situation(
+                    f"partners_{name}", f"my partner's {spoken(name)}", _count, partners
+                )
+            else:
+                meaning = f"the highest {spoken(name)} of any other player who is still in"
+                self._situation(f"highest_other_{name}", meaning, _highest_other, at)
+
+    def _of_chosen_seats(self) -> None:
+        blueprint = self._blueprint
+        for name, at in self._counts_by_seat().items():
+            self._option(CHOSEN + name, f"that player's {spoken(name)}, or 0", _chosen_count, at)
+        for name, place in blueprint.of_kind(Place).items():
+            if place.each is True:
+                meaning, at = (
+                    f"cards in that player's {spoken(name)}, or 0",
+                    blueprint.reference(name),
+                )
+                self._option(f"{CHOSEN}{name}_size", meaning, _chosen_size, at)
 
     def _add_progress(self, program: Program) -> None:
         blueprint, cards = self._blueprint, self._blueprint.cards
@@ -130,6 +192,9 @@ class DerivedNumbers:
             self._option("number", "the number that is chosen, or 0", _number)
         if any(each.has_seats or each.rows(blueprint.parts) for each in choices):
             self._option("is_mine", "1 if it is my own seat, or lies in a row of mine", _is_mine)
+        hands = [name for name, row in blueprint.of_kind(Row).items() if row.seen_by != "everyone"]
+        if any(name in each.places for each in choices for name in hands):
+            self._option("position", "its place in the row, counted from 1, or 0", _position)
         for name, counter in blueprint.of_kind(CardCount).items():
             meaning = counter.meaning or f"the card's {spoken(name)}, or 0"
             self._option(name, meaning, _counter, reference(blueprint.offset(name)))
@@ -170,6 +235,35 @@ def _equals(s: Record, r: Record, action: int, part: int) -> int:
 
 def _size(s: Record, r: Record, action: int, part: int) -> int:
     return int(place_of(s, r, part, s.mover).size)
+
+
+def _players_in(s: Record, r: Record, action: int, unused: int) -> int:
+    return int(s.seats_) - count_bits(s.out_)
+
+
+def _highest_other(s: Record, r: Record, action: int, part: int) -> int:
+    highest = count_at(s, r, part, next_seat(s, s.mover))
+    for seat in range(s.seats_):
+        if seat != s.mover and is_in(s, seat):
+            highest = max(highest, count_at(s, r, part, seat))
+    return highest
+
+
+def _chosen_count(s: Record, r: Record, action: int, part: int) -> int:
+    if r.actions_[action, TYPE] != actions.SEAT:
+        return 0
+    return count_at(s, r, part, actions.option_value(s, r, action))
+
+
+def _chosen_size(s: Record, r: Record, action: int, part: int) -> int:
+    if r.actions_[action, TYPE] != actions.SEAT:
+        return 0
+    return int(place_of(s, r, part, actions.option_value(s, r, action)).size)
+
+
+def _position(s: Record, r: Record, action: int, unused: int) -> int:
+    is_position = r.actions_[action, TYPE] == actions.POSITION
+    return int(r.actions_[action, VALUE]) + 1 if is_position else 0
 
 
 def _copies_of_one(s: Record, r: Record, action: int, part: int) -> int:

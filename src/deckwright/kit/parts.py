@@ -10,6 +10,8 @@ from deckwright.support.errors import InputError, check_range, suggest
 MOST_COPIES = 1_000
 LONGEST_ROW = 30
 TEAM = "team"
+SUITS = "clubs", "diamonds", "hearts", "spades"
+_FACES = {11: "jack", 12: "queen", 13: "king", 14: "ace"}
 
 Each = bool | Literal["team"]
 Watchers = Literal["everyone", "owner", "others", "nobody"]
@@ -36,6 +38,16 @@ def deck_of(ranks: Iterable[int], suits: Sequence[str] = (), copies: int = 1) ->
         for suit, name in enumerate(suits):
             deck.append(Card(f"{rank} of {name}", copies=copies, rank=rank, suit=suit))
             deck[-1].suit_name = name
+    return deck
+
+
+def playing_cards(lowest: int = 2, copies: int = 1) -> list[Card]:
+    """The usual deck, from this rank up to the ace, which is 14."""
+    check_range("The lowest rank", lowest, 2, 14)
+    deck = deck_of(range(lowest, 15), SUITS, copies)
+    for card in deck:
+        if face := _FACES.get(card.stats["rank"]):
+            card.name = f"{face} of {card.suit_name}"
     return deck
 
 

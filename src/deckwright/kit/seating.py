@@ -1,5 +1,6 @@
 """Whose turn it is, who is still in the game, and how the game ends, for any number of seats."""
 
+import math
 from collections.abc import Iterator
 
 import numpy as np
@@ -34,6 +35,10 @@ def knock_out(s: Record, seat: int) -> None:
     check_seat(s, seat)
     s.out_ |= 1 << seat
     events.report(events.KNOCKED_OUT, seat, events.NOWHERE, 0, 0, EVERYONE)
+
+
+def seats_out(s: Record, r: Record) -> int:
+    return int(s.out_)
 
 
 @rule
@@ -75,7 +80,7 @@ def others(s: Record, seat: int) -> np.ndarray:
 
 
 def turns(s: Record, first: int = 0, limit: int = NO_LIMIT) -> Iterator[int]:
-    """For a `for` loop: round and round the table, past those who are out, until one is left.
+    """For a `for` loop: round and round the table, past those who are out, until one team is left.
 
     After `limit` turns for each seat, the game ends in a stalemate.
     """
@@ -99,7 +104,7 @@ def begin_turns(s: Record, first: int) -> None:
 @rule
 def next_turn(s: Record, limit: int) -> int:
     """The seat whose turn now begins, or NOBODY."""
-    if s.ended_ or s.seats_ - count_bits(s.out_) < min(s.seats_, 2):
+    if s.ended_ or (s.out_ and count_bits(_teams_still_in(s)) < min(s.teams_, 2)):
         return NOBODY
     if limit != NO_LIMIT and s.turn >= limit * s.seats_:
         end_in_stalemate(s)
@@ -118,36 +123,59 @@ def finish(s: Record) -> None:
 def _share_the_win(s: Record, winners: int, amount: float) -> None:
     """A fair share of the win is worth 0, and all of it `amount`. `winners` has a bit a team."""
     if not s.ended_ and 0 < count_bits(winners) < s.teams_:
-        for seat in range(max(s.seats_, 2)):
+        for seat in range(max(s.seats_, s.teams_)):
             share = (winners >> team_of(s, seat) & 1) / count_bits(winners)
             s.reward[seat] = amount * (s.teams_ * share - 1) / (s.teams_ - 1)
     finish(s)
 
 
 @rule
+def _decide(s: Record, seat: int, wins: bool, amount: float) -> None:
+    if not 0 <= seat < max(s.seats_, s.teams_):
+        raise RulesError("The winner or loser is not one of the seats.")
+    if s.teams_ == 1 and not s.ended_:
+        s.reward[0] = amount if wins else -amount
+    team = 1 << team_of(s, seat)
+    _share_the_win(s, team if wins else (1 << s.teams_) - 1 - team, amount)
+
+
+@rule
 def win(s: Record, seat: int, amount: float = 1.0) -> None:
     """The seat wins, with its team."""
-    if not 0 <= seat < max(s.seats_, 2):
-        raise RulesError("The winner is not one of the seats.")
-    _share_the_win(s, 1 << team_of(s, seat), amount)
+    _decide(s, seat, True, amount)
+
+
+@rule
+def lose(s: Record, seat: int, amount: float = 1.0) -> None:
+    """The seat loses, with its team. Any others share the win."""
+    _decide(s, seat, False, amount)
 
 
 @rule
 def _teams_still_in(s: Record) -> int:
     teams = 0
-    for seat in range(max(s.seats_, 2)):
+    for seat in range(max(s.seats_, s.teams_)):
         teams |= (1 - (s.out_ >> seat & 1)) << team_of(s, seat)
     return int(teams)
 
 
 @rule
+def _team_total(s: Record, scores: np.ndarray, team: int) -> float:
+    """The scores may be by team or by seat."""
+    total = float(scores[team])
+    for partner in range(team + s.teams_, min(len(scores), s.seats_), s.teams_):
+        total += scores[partner]
+    return total
+
+
+@rule
 def _highest(s: Record, teams: int, scores: np.ndarray) -> int:
-    best = NOBODY
+    best = -math.inf
     for team in range(s.teams_):
-        if teams >> team & 1 and (best == NOBODY or scores[team] > scores[best]):
-            best = team
+        if teams >> team & 1:
+            best = max(best, _team_total(s, scores, team))
     for team in range(s.teams_):
-        if teams >> team & 1 and scores[team] < scores[best]:
+        if teams >> team & 1 and _team_total(s, scores, team) < best:
             teams &= ~(1 << team)
     return teams
 
@@ -155,6 +183,10 @@ def _highest(s: Record, teams: int, scores: np.ndarray) -> int:
 @rule
 def higher_wins(s: Record, scores: np.ndarray, tie_break: np.ndarray | None = None) -> None:
     """Of those still in, the highest score wins, then the highest `tie_break`. Ties are shared."""
+    if s.teams_ == 1:
+        raise RulesError(
+            "A cooperative game has no highest player. End it with win, lose or finish."
+        )
     winners = _highest(s, _teams_still_in(s), scores)
     if tie_break is not None:
         winners = _highest(s, winners, tie_break)
@@ -173,4 +205,4 @@ def end_in_stalemate(s: Record) -> None:
     finish(s)
 
 
-ENDINGS = finish, win, higher_wins, survivors_win, end_in_stalemate, next_turn
+ENDINGS = finish, win, lose, higher_wins, survivors_win, end_in_stalemate, next_turn

@@ -10,6 +10,7 @@ from deckwright.engine.settings import Settings
 from deckwright.kit import actions, view
 from deckwright.kit.actions import Action
 from deckwright.kit.blueprint import Blueprint
+from deckwright.kit.card_game import Slices
 from deckwright.kit.card_sources import MOST_CARDS, padded, told_apart
 from deckwright.kit.layout import MOST_PLACES, Layout
 from deckwright.kit.sequential.numbering import number_actions
@@ -21,7 +22,8 @@ STAT_LENGTH = actions.UNSEEN_CARD + 3 + MOST_WORDS
 
 
 class Setup:
-    def __init__(self, blueprint: Blueprint, settings: Settings) -> None:
+    def __init__(self, blueprint: Blueprint, settings: Settings, slices: Slices | None) -> None:
+        """`slices` are those of an observation that the author writes."""
         self.layout = layout = Layout(blueprint, settings)
         self._choice_rules: dict[str, Any] = {}
         if blueprint.program:
@@ -37,7 +39,10 @@ class Setup:
             )
         self.option_names = [each.name for each in self.actions]
         self.action_names = told_apart(self.option_names)
-        self.slices, self._view = view.plan_view(layout)
+        if slices is None:
+            self.slices, self._view = view.plan_view(layout)
+        else:
+            self.slices, self._view = list(slices(settings) if callable(slices) else slices), []
         check_range("The number of parts of the observation", len(self.slices), 1, MOST_SLICES)
         check_range("The number of things to observe", len(self._view), 0, view.MOST_VIEW_ROWS)
 
@@ -68,6 +73,7 @@ class Setup:
             "cards": layout.size,
             "copies_": copies,
             "has_twins_": view.has_twins(layout),
+            "is_listed_in_order_": kinds.order == sorted(kinds.order),
             "listed_at_": padded(layout.listed_at, MOST_CARDS),
             "stats_": padded(np.transpose(numbers), length, np.int32),
             "plain_stats_": len(blueprint.cards.plain_stats),

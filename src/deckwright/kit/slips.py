@@ -115,7 +115,7 @@ class _Reader:
 
     def _advice_on_verb(self, verb: FunctionType, arguments: list[ast.expr]) -> str:
         for name, lacks_seat in filter(None, map(self._place, arguments)):
-            if lacks_seat:
+            if lacks_seat and verb is not verbs.show_holder:
                 return f"Each seat has its own {name}. Write s.{name}[seat]."
         match arguments:
             case [_, ast.Call(ast.Name("len"), [ast.Attribute(ast.Name("r"))])] if (

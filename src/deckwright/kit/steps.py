@@ -12,6 +12,7 @@ from deckwright.engine import cards, knowledge
 from deckwright.engine.jit import rule
 from deckwright.engine.places import DIE_STREAM
 from deckwright.engine.records import Record
+from deckwright.engine.scoring import rewards_agree
 from deckwright.kit.layout import HEADER_WORDS
 from deckwright.kit.seating import finish
 from deckwright.support.errors import InputError
@@ -56,8 +57,15 @@ def end_step(s: Record) -> None:
     tabletop.copies = tabletop.untouched_chance = 0
     tabletop.dice_before = tabletop.chosen = tabletop.chooser = 0
     tabletop.tracks = False
+    for seat in range(1, s.seats_ if s.teams_ == 1 else 0):
+        s.reward[seat] = s.reward[0]
     if s.ended_:
         finish(s)
+        if s.seats_ > 2 and not rewards_agree(s.reward, s.seats_, s.teams_):
+            raise RulesError(
+                "The rewards should add up to 0, and be the same for partners. To let points "
+                "decide, keep them in a Count and end with higher_wins."
+            )
     if not -1 <= s.mover < s.seats_:
         raise RulesError("`s.mover` is not one of the seats.")
 

@@ -7,7 +7,6 @@ import numpy as np
 from pydantic import Field
 
 from deckwright.engine import table_settings
-from deckwright.engine.contract import MOST_SEATS
 from deckwright.engine.levers import BY_LOT, DRAFT
 from deckwright.engine.records import record
 from deckwright.engine.settings import Settings, setting
@@ -30,7 +29,10 @@ _FOR_ALL = {"", "-", "*", "all", "any", "anyone", "both", "everyone", "neutral",
 class TabledCards(CardSource):
     """The cards that the rules name get the first numbers, so no edit of the table moves them."""
 
-    def __init__(self, cards: Table, heroes: Table | None, verbs: list[Verb]) -> None:
+    def __init__(
+        self, cards: Table, heroes: Table | None, verbs: list[Verb], most_seats: int
+    ) -> None:
+        self._seats = range(most_seats)
         self.table, self.heroes, self.verbs, self.named = cards, heroes, verbs, []
         self.stat_names = cards.columns_of(int, bool, list, Effect, Hero)
         self.plain_stats, self.family_stats = cards.columns_of(int, bool), cards.columns_of(list)
@@ -57,11 +59,11 @@ class TabledCards(CardSource):
         if self.heroes:
             row = row_model(self.heroes, "hero", self.verbs, has_copies=False)
             fields[HEROES] = _table_field(folder, self.heroes, row, MOST_HEROES, announced)
-        for seat in range(MOST_SEATS if self.heroes else 0):
+        for seat in self._seats if self.heroes else ():
             meaning = f'Seat {seat}\'s hero: a name, "{DRAFT}" or "{BY_LOT}".'
             fields[f"hero_{seat}"] = str, setting(BY_LOT, meaning)
         listed = Annotated[tuple[ListedCard, ...], *table_settings.table(ListedCard, lists=CARDS)]
-        for seat in range(MOST_SEATS if has_decks else 0):
+        for seat in self._seats if has_decks else ():
             meaning = f"Seat {seat}'s own deck list, in place of the card table's copies."
             fields[f"deck_{seat}"] = listed, setting((), meaning)
         return fields
@@ -89,7 +91,7 @@ class TabledCards(CardSource):
         stats = {name: reader.column(self.table, rows, name) for name in self.stat_names}
         copies = [self.table.copies or dict(row)["copies"] for row in rows]
         owners = next((stats[name] for name in self.table.columns_of(Hero)), [ANY_HERO] * len(rows))
-        lists = [_deck_list(settings, seat, names) for seat in range(MOST_SEATS)]
+        lists = [_deck_list(settings, seat, names) for seat in self._seats]
         more = {"deck_lists_": np.array([padded(each, MOST_CARDS) for each in lists])}
         more |= {
             "owners_": padded(owners, MOST_CARDS),
@@ -133,7 +135,7 @@ class TabledCards(CardSource):
         for name in names:
             columns[name][: len(rows)] = reader.column(self.heroes, rows, name)
         plain = [columns[name] for name in self.heroes.columns_of(int, bool)]
-        lots = [_hero_row(settings, seat) for seat in range(MOST_SEATS)]
+        lots = [_hero_row(settings, seat) for seat in self._seats]
         return {
             HEROES: columns,
             "hero_stats_": np.array([*plain, columns["unused_"]]),

@@ -3,13 +3,15 @@
 from collections import Counter
 from collections.abc import Iterable
 
+import numpy as np
+
 from deckwright.engine import knowledge, places
 from deckwright.engine.cards import holds
 from deckwright.engine.contract import NOBODY
 from deckwright.engine.knowledge import sees
 from deckwright.engine.places import PIECE, card_at, kind_of, knowers_at
 from deckwright.engine.records import Record
-from deckwright.engine.text import duel_result
+from deckwright.engine.text import win_or_loss
 from deckwright.kit import actions
 from deckwright.kit.addresses import OF_TEAM, place_of
 from deckwright.kit.layout import Layout, PlaceSpot
@@ -42,7 +44,12 @@ class Speaker:
     def player(self, seat: int) -> str:
         if seat == self.seat:
             return "you"
-        return "the opponent" if self.layout.seats <= 2 else f"the {ORDINALS[seat]} player"
+        scoring = self.layout.scoring
+        if scoring.seats == 2 * scoring.teams and scoring.team_of(seat) == scoring.team_of(
+            self.seat
+        ):
+            return "your partner"
+        return "the opponent" if scoring.seats <= 2 else f"the {ORDINALS[seat]} player"
 
     def whose(self, seat: int) -> str:
         return "your" if seat == self.seat else f"{self.player(seat)}'s"
@@ -85,10 +92,16 @@ class Speaker:
         """For each stat that the hints have narrowed down, the values that are left."""
         hints, kinds, found = places.hints_of(row, card), self.layout.kinds, []
         left = [kind for kind in kinds.order if not holds(hints, kind)]
+        told: list[set[int]] = []
         for stat, values in kinds.stats.items():
             possible = sorted({values[kind] for kind in left})
-            if len(possible) < len({*values}) and len(possible) <= MOST_NAMED:
-                found.append(f"{spoken(stat)} {' or '.join(self.stat(stat, n) for n in possible)}")
+            excluded = sorted({*values} - {*possible})
+            matching = {kind for kind in kinds.order if values[kind] in possible}
+            if not excluded or min(len(possible), len(excluded)) > MOST_NAMED or matching in told:
+                continue
+            told.append(matching)
+            named = " or ".join(self.stat(stat, n) for n in min(possible, excluded, key=len))
+            found.append(f"{spoken(stat)} {'not ' if len(excluded) < len(possible) else ''}{named}")
         return found
 
     def stat(self, name: str, value: int) -> str:
@@ -159,10 +172,24 @@ def _label(name: str) -> str:
     return sentence(name.removeprefix("the "))
 
 
+def _result(speaker: Speaker, s: Record) -> str:
+    scoring = speaker.layout.scoring
+    if not scoring.is_competitive:
+        return "The game is over."
+    rewards = s.reward[: scoring.teams]
+    winners = np.flatnonzero(rewards == rewards.max()).tolist()
+    if scoring.is_two_sided or len(winners) == scoring.teams:
+        return win_or_loss(s, speaker.seat)
+    names = " and ".join(map(speaker.player, winners))
+    if len(winners) > 1:
+        return sentence(f"{names} share the win.")
+    return sentence(f"{names} {'win' if winners == [speaker.seat] else 'wins'}.")
+
+
 def _heading(speaker: Speaker, s: Record) -> str:
-    layout, program = speaker.layout, speaker.blueprint.program
+    program = speaker.blueprint.program
     if s.mover == NOBODY:
-        return duel_result(s, speaker.seat) if layout.seats > 1 else "The game is over."
+        return _result(speaker, s)
     mover = speaker.player(int(s.mover))
     if program is None:
         return f"Move {s.turn + 1}: {mover} to play."

@@ -6,7 +6,7 @@ from deckwright.compiler.faults import RulesError
 from deckwright.compiler.intrinsics import array_at
 from deckwright.engine import cards, events, knowledge, places
 from deckwright.engine.chance import CHANCE, choose, pick
-from deckwright.engine.contract import MOST_ACTIONS
+from deckwright.engine.contract import MOST_ACTIONS, NOBODY
 from deckwright.engine.jit import rare_rule, rule, shared_rule
 from deckwright.engine.knowledge import AS_USUAL, AT_BOTTOM, ON_TOP
 from deckwright.engine.places import (
@@ -302,9 +302,21 @@ def show_card(card: int, place: Record, to: int = EVERYONE) -> None:
 
 
 @rare_rule
+def show_holder(hands: np.ndarray, card: int) -> int:
+    """The first seat whose place holds the card, which it shows to everyone; or NOBODY."""
+    for seat in range(len(hands)):
+        if holds(hands[seat], card):
+            show_card(card, hands[seat])
+            return seat
+    return NOBODY
+
+
+@rare_rule
 def show_count(place: Record, stat: np.ndarray, value: int | str) -> int:
     """`count_of`, told to everyone: "I have no hearts". In a row they learn which cards, too."""
     tabletop = tabletop_of(place)
+    if place.form < ROW and not (tabletop.tracks or events.is_heard()):
+        return count_of(place, stat, value)
     matching = np.zeros(int(tabletop.set_words), np.int64)
     for kind in range(tabletop.kinds):
         if stat[kind] == value:
@@ -328,14 +340,29 @@ def peek(chance: Record, deck: Record, to: int = EVERYONE, cards: int = 1) -> in
 
 
 @rule
+def _check_is_a_number(s: Record, place: Record) -> None:
+    if not s.tracks_knowledge_ or tabletop_of(place).copies:
+        raise RulesError("chance_in and odds_of are for named numbers. No rule can depend on them.")
+
+
+@rule
 def chance_in(s: Record, place: Record, card: int) -> int:
     """For a named number: the mover's odds, out of 100, that one card of the place is this one."""
-    if not s.tracks_knowledge_ or tabletop_of(place).copies:
-        raise RulesError("chance_in is for named numbers. A rule cannot depend on it.")
+    _check_is_a_number(s, place)
     if place.size == 0:
         return 0
     copies = knowledge.expected_copies(place, max(int(s.mover), 0), kind_of(card))
     return int(100 * copies / int(place.size) + 0.5)
+
+
+@rule
+def odds_of(s: Record, row: Record, card: int) -> np.ndarray:
+    """For a named number: the mover's odds, from 0 to 1, that a card of a row is of each kind."""
+    _check_is_a_number(s, row)
+    for position in range(row.lined if row.form >= ROW else 0):
+        if card_at(row, position) // PIECE == card // PIECE:
+            return knowledge.odds_by_kind(row, position, max(int(s.mover), 0))
+    raise RulesError("odds_of takes a Row, and a card that lies in it.")
 
 
 @rule
@@ -348,6 +375,12 @@ def roll_die(chance: Record, sides: int) -> int:
     chance.used[DIE_STREAM] = rolls + 1  # A scripted roll counts too, for `_who_can_tell`.
     events.report(events.ROLLED, events.NOWHERE, events.NOWHERE, number, sides, places.EVERYONE)
     return number
+
+
+@rule
+def draw_seat(s: Record, chance: Record) -> int:
+    """A seat by lot, such as a dealer or the first player."""
+    return roll_die(chance, s.seats_) - 1
 
 
 @rule

@@ -91,10 +91,8 @@ def _place(
         meaning = "by position: 1 for a card, then its counts and its stats if I know it, each as "
         meaning += f"x / (x + {COUNT_SCALE // 2})"
         if part.seen_by != "everyone":
-            width, meaning = (
-                width + cards,
-                f"{meaning}, then 1 for the card or 0.5 for each it may be",
-            )
+            width += cards
+            meaning += ", then 1 for the card if I know it, and 0.5 for others that hints allow"
         yield shown("_positions", POSITIONS, meaning, part.size * width)
     elif part.ordered:
         known = ", if I know it" if isinstance(part, Deck) else ""
@@ -180,7 +178,9 @@ def _show_expected(
     groups, pools = knowledge.groups_of(tabletop, seat), knowledge.pools_of(tabletop, seat)
     has_bars = beliefs.has_bars(groups)
     for pool in range(len(pools)):
-        share = beliefs.share_in(groups, index, pool, 0) if pools[pool, beliefs.TOTAL] else 0.0
+        if pools[pool, beliefs.TOTAL] == 0:
+            continue
+        share = beliefs.share_in(groups, index, pool, 0)
         for kind in range(r.cards if share or has_bars else 0):
             if has_bars and pools[pool, kind]:
                 share = beliefs.share_in(groups, index, pool, kind)
@@ -214,9 +214,8 @@ def _show_positions(row: Record, r: Record, seat: int, observation: np.ndarray, 
             observation[at + stat] = _bounded(int(r.stats_[kind_of(card), stat]))
         for kind in range(kinds):
             may_be = 0.0 if holds(places.hints_of(row, card), kind) else 0.5
-            observation[at + stats + r.listed_at_[kind]] = (
-                kind == kind_of(card) if is_known else may_be
-            )
+            is_the_card = is_known and kind == kind_of(card)
+            observation[at + stats + r.listed_at_[kind]] = 1.0 if is_the_card else may_be
 
 
 @rule

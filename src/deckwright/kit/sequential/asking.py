@@ -27,8 +27,12 @@ def choose_card(
     where: Filter = None,
     optional: bool = False,
     moves: Moves = (),
+    if_able: Filter = None,
 ) -> int:
-    """A card of the place, of a tuple of places, or of the game. It gives NO_CARD for none."""
+    """A card of the place, of a tuple of places, or of the game. It gives NO_CARD for none.
+
+    Only the cards for which `if_able` gives the most are legal, as when a suit must be followed.
+    """
     _only_in_rules("choose_card")
 
 

@@ -111,23 +111,32 @@ class Ask:
     @property
     def test(self) -> ast.expr | None:
         """Its `where`, as an expression of OPTION."""
-        where = self.given.get("where")
-        if where is None:
+        return self._of_option("where")
+
+    @property
+    def duty(self) -> ast.expr | None:
+        """The same for its `if_able`."""
+        return self._of_option("if_able")
+
+    def _of_option(self, argument: str) -> ast.expr | None:
+        given = self.given.get(argument)
+        if given is None:
             return None
-        if isinstance(where, ast.Lambda) and len(where.args.args) == 1:
-            return renamed(where.body, **{where.args.args[0].arg: OPTION})
-        function = self.routine.value_of(where)
+        if isinstance(given, ast.Lambda) and len(given.args.args) == 1:
+            return renamed(given.body, **{given.args.args[0].arg: OPTION})
+        function = self.routine.value_of(given)
         if not inspect.isfunction(function) or function.__code__.co_argcount != 4:
             raise RefusedError(
-                "`where` should be `lambda option: ...`, or a function (s, r, me, option).", where
+                f"`{argument}` should be `lambda option: ...`, or a function (s, r, me, option).",
+                given,
             )
-        return expression("WHERE(s, r, s.mover, OPTION)", where, WHERE=where, OPTION=OPTION)
+        return expression("GIVEN(s, r, s.mover, OPTION)", given, GIVEN=given, OPTION=OPTION)
 
     @property
     def option_expressions(self) -> list[ast.expr]:
         """All that is worked out whenever the options are listed."""
         named = [self.given[name] for name in ("optional", "low", "high") if name in self.given]
-        return [*self.places, *self.moves.values(), *named, *filter(None, [self.test])]
+        return [*self.places, *self.moves.values(), *named, *filter(None, [self.test, self.duty])]
 
     def number_range(self, settings: list[str]) -> tuple[Bound, Bound]:
         """The widest that it can be, as far as is known before play."""

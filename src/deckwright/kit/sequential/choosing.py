@@ -4,7 +4,7 @@ import numpy as np
 
 from deckwright.compiler.faults import RulesError
 from deckwright.compiler.intrinsics import address_of
-from deckwright.engine import events, knowledge, places
+from deckwright.engine import cards, events, knowledge, places
 from deckwright.engine.contract import MOST_ACTIONS
 from deckwright.engine.jit import rare_rule, rule
 from deckwright.engine.records import Record
@@ -38,15 +38,15 @@ def look_at(s: Record, place: Record) -> int:
 
 
 @rule
-def pause(s: Record, site: int, cards: int, is_sealed: int) -> bool:
+def pause(s: Record, site: int, size: int, is_sealed: int) -> bool:
     """A choice is skipped only where everyone can see that there are no cards to choose from.
 
     Otherwise it is asked even if it has one option, since to skip it would give that away.
     """
     s.answer_ = NO_CARD
-    if cards > 0:
+    if size > 0:
         s.site_, s.is_sealed_ = site, is_sealed
-    return bool(cards > 0 or s.ended_)
+    return bool(size > 0 or s.ended_)
 
 
 @rule
@@ -71,6 +71,9 @@ def offer_place(options: Record, s: Record, r: Record, place: Record) -> None:
     offered = options.count
     if offered + r.cards > MOST_ACTIONS:
         raise RulesError("More than 1,024 options were offered at once.")
+    if r.is_listed_in_order_:
+        cards.offer_each(options, first, places.kinds_of(place))
+        return
     for action in range(first, first + r.cards):  # In rising order, and with no branch.
         options.actions[np.uint64(offered)] = action
         offered += int(bag[np.uint64(r.actions_[np.uint64(action), VALUE])] > 0)
@@ -95,6 +98,38 @@ def _value_of(s: Record, r: Record, action: int) -> int:
 def offer_again(options: Record, at: int, is_legal: bool) -> None:
     options.actions[np.uint64(options.count)] = options.actions[np.uint64(at)]
     options.count += int(is_legal)
+
+
+@rule
+def offer_if_most(options: Record, at: int, duty: int, most: int) -> int:
+    """Keep only the options with the most duty so far, and give that. It has no branch."""
+    options.count *= int(duty <= most)
+    offer_again(options, at, duty >= most)
+    return max(duty, most)
+
+
+@rule
+def is_telling(s: Record, place: Record) -> bool:
+    """Whether knowledge is being kept, and a card has just been chosen from this hidden place."""
+    is_hidden = place.form < places.ROW and place.seen_by != places.EVERYONE
+    return bool(s.tabletop_.tracks and is_hidden and s.answer_ >= 0)
+
+
+@rule
+def no_kinds(s: Record) -> np.ndarray:
+    return np.zeros(int(s.tabletop_.set_words), np.int64)
+
+
+@rule
+def include_if(kinds: np.ndarray, kind: int, is_included: bool) -> None:
+    if is_included:
+        cards.add(kinds, kind)
+
+
+@rule
+def show_lacking(place: Record, kinds: np.ndarray) -> None:
+    if cards.count(kinds):
+        knowledge.show_count(place, kinds)
 
 
 @rule

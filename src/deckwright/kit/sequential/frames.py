@@ -14,6 +14,7 @@ from deckwright.compiler.syntax import (
     statements,
 )
 from deckwright.kit import actions
+from deckwright.kit.card_sources import LARGEST_STAT
 from deckwright.kit.sequential import asking
 from deckwright.kit.sequential.asks import OPTION, SEALED, Ask, is_marked
 from deckwright.kit.sequential.keeping import CARD_LIST_WORDS, SEAT_LIST_WORDS
@@ -178,7 +179,8 @@ class Frame:
         answer = answer_to(ask, expression("int(s.answer_)", pause))
         taking = ast.copy_location(ast.Assign(pause.targets, answer), pause)
         pieces = {"SEAT": ask.given["seat"], "CARDS": cards}
-        return statements(template, pause, SAVING=self._saving(pause), ANSWER=[taking], **pieces)
+        answering = [*_deductions(ask), taking]
+        return statements(template, pause, SAVING=self._saving(pause), ANSWER=answering, **pieces)
 
     def _options_routine(self, pause: ast.Assign, ask: Ask, choice: Choice, site: int) -> Routine:
         read = {name for each in ask.option_expressions for name in names_read(each)}
@@ -194,6 +196,21 @@ class Frame:
         [tree] = statements(template, pause, BODY=[*body, *_offers(ask, choice)])
         assert isinstance(tree, ast.FunctionDef)
         return self._routine.beside(tree)
+
+
+def _deductions(ask: Ask) -> Block:
+    """To play one card under `if_able` tells everyone that the place has none with more duty."""
+    if not ask.duty or ask.test or len(ask.places) != 1 or is_marked(ask.call, SEALED):
+        return []
+    template = f"""
+        if is_telling_(s, PLACE):
+            {OPTION} = int(s.answer_)
+            done_, lacking_ = int(DUTY), no_kinds_(s)
+            for {OPTION} in range(r.cards):
+                include_if_(lacking_, {OPTION}, int(DUTY) > done_)
+            show_lacking_(PLACE, lacking_)
+    """
+    return statements(template, ask.call, PLACE=ask.places[0], DUTY=ask.duty)
 
 
 def _offers(ask: Ask, choice: Choice) -> Block:
@@ -226,6 +243,14 @@ def _offers(ask: Ask, choice: Choice) -> Block:
                 offer_again_(options_, at_, bool(TEST))
         """
         offers += statements(template, like, TEST=test)
+    if duty := ask.duty:
+        template = f"""
+            offered_, options_.count, most_ = options_.count, 0, {-LARGEST_STAT}
+            for at_ in range(offered_):
+                {OPTION} = offered_value_(options_, s, r, at_)
+                most_ = offer_if_most_(options_, at_, int(DUTY), most_)
+        """
+        offers += statements(template, like, DUTY=duty)
     # One place that is no row gives its cards in the order of their actions.
     is_in_order = len(ask.places) <= 1 and not choice.has_rows and not ask.moves
     if not is_in_order:

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from deckwright.engine.contract import MOST_ACTIONS
+from deckwright.engine.scoring import Scoring
 from deckwright.kit import actions
 from deckwright.kit.actions import Action
 from deckwright.kit.layout import Layout
@@ -38,7 +39,7 @@ def _options(choice: Choice, layout: Layout) -> Iterator[Action]:
     for name in choice.rows(blueprint.parts):
         yield from _positions(verb, name, layout)
     for side in range(layout.seats if choice.has_seats else 0):
-        yield Action(f"{verb} {_player(side, layout.seats)}", actions.SEAT, value=side)
+        yield Action(f"{verb} {_player(side, layout.scoring)}", actions.SEAT, value=side)
     for number in _numbers(choice, layout):
         yield Action(f"{verb} {number}", actions.NUMBER, value=number)
     for word in choice.words:
@@ -52,10 +53,12 @@ def _options(choice: Choice, layout: Layout) -> Iterator[Action]:
         yield Action(f"{verb} {'nobody' if choice.has_seats else 'nothing'}", actions.NOTHING)
 
 
-def _player(side: int, seats: int) -> str:
+def _player(side: int, scoring: Scoring) -> str:
     if side == 0:
         return "myself"
-    return "the opponent" if seats == 2 else f"the player {side} after me"
+    if scoring.seats == 2 * scoring.teams and side == scoring.teams:
+        return "my partner"
+    return "the opponent" if scoring.is_duel else f"the player {side} after me"
 
 
 def _positions(verb: str, name: str, layout: Layout) -> Iterator[Action]:
@@ -68,7 +71,7 @@ def _positions(verb: str, name: str, layout: Layout) -> Iterator[Action]:
         elif side == 0:
             whose = "my"
         else:
-            whose = "their" if owners == 2 else f"{_player(side, owners)}'s"
+            whose = "their" if owners == 2 else f"{_player(side, layout.scoring)}'s"
         for position in range(row.size):
             words = f"{verb} card {position + 1} of {whose} {spoken(name)}"
             yield Action(

@@ -25,11 +25,13 @@ Secrets = frozenset[Secret]
 
 _CONTEXT = "<context>"  # It holds the secrets that decide whether the present line runs.
 _MOVES = verbs.move, verbs.put_on_top, verbs.put_at_bottom
+_PUBLIC = verbs.put, verbs.show_count, verbs.show_holder
 _RESULTS: dict[Any, Value] = {
     **dict.fromkeys((*_MOVES, verbs.put, verbs.deal, verbs.peek), Value(Sort.CARD)),
     **dict.fromkeys((verbs.card_in, verbs.top_card, asking.choose_card), Value(Sort.CARD)),
     **dict.fromkeys((seating.next_seat, seating.next_turn, asking.choose_seat), Value(Sort.SEAT)),
     **dict.fromkeys((seating.seats, seating.others), Value(Sort.LIST, Sort.SEAT)),
+    **dict.fromkeys((verbs.draw_seat, verbs.show_holder), Value(Sort.SEAT)),
     verbs.cards_in: Value(Sort.LIST, Sort.CARD),
 }
 
@@ -378,7 +380,7 @@ class Tracer:
         is_seen = is_face_up or not all(each.is_hidden for each in places)
         if verb in (verbs.show_card, verbs.peek):
             is_seen = is_for_all
-        elif verb in (verbs.put, verbs.show_count) or (verb is verbs.count and CARD not in given):
+        elif verb in _PUBLIC or (verb is verbs.count and CARD not in given):
             is_seen = True
         if verb in (*_MOVES, verbs.put, verbs.show_card) and CARD in given:
             if not is_seen:
@@ -395,6 +397,12 @@ class Tracer:
         places = [self._value(each) for each in ask.places]
         for node, place in zip(ask.places, places, strict=True):
             self._note_argument(node, place)
+        if (duty := ask.duty) and self._value(duty).secrets:
+            raise RefusedError(
+                "`if_able` tells the others what a player lacks, so it may read only what everyone "
+                "can see. For a test of hidden cards, use `where`.",
+                ask.given["if_able"],
+            )
         if not is_marked(ask.call, OPENED):
             self._note_pause(ask)
         result = _RESULTS.get(ask.function, Value())
