@@ -1,1 +1,0 @@
-"""Kuhn poker, whose known value tests our solvers."""
