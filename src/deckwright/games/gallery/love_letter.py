@@ -21,6 +21,7 @@ from deckwright.kit import NOBODY, Count, Deck, Hand, Pile, card_in, count, deal
 
 game = kit.CardGame(
     seats=range(2, 5),
+    players=4,
     cards=kit.table("love_letter.csv", rank=int, effect=kit.Effect),
     state={
         "deck": Deck(),
@@ -120,6 +121,21 @@ def trade(s, r, chance, me):
         kit.swap(s.hand[me], s.hand[them])
 
 
+@game.option(of="guess")
+def chance_in_their_hand(s, r, card):
+    """the chance, out of 100, that the target holds this card"""
+    return kit.chance_in(s, s.hand[kit.last_choice(s, "target")], card)
+
+
+@game.option(of="target")
+def surest_guess(s, r, seat):
+    """the chance, out of 100, of that player's likeliest card other than a Guard"""
+    best = 0
+    for card in range(r.cards if seat != s.mover else 0):
+        best = max(best, 0 if card == GUARD else kit.chance_in(s, s.hand[seat], card))
+    return best
+
+
 game.bot(
     "keep-high",
     "Plays its lower card at a rival, and guesses at random.",
@@ -128,8 +144,8 @@ game.bot(
 )
 game.bot(
     "counter",
-    "Plays its lower card at a rival, and guesses the likeliest card.",
+    "Plays its lower card at the rival that it knows best, and guesses the likeliest card.",
     {"when": "to_play", "prefer": "lowest rank"},
     {"when": "to_guess", "prefer": ["highest chance_in_their_hand", "highest rank"]},
-    {"when": ["to_target", "not is_mine"], "ties": "random"},
+    {"when": ["to_target", "not is_mine"], "prefer": "highest surest_guess", "ties": "random"},
 )
