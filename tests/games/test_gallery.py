@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pyspiel
 import pytest
+from openspiel_replays import CASES, replay
 
 import deckwright
 from deckwright import InputError, Table, load_game
@@ -20,7 +21,18 @@ FOLDER = Path(gallery.__file__).parent
 
 @pytest.mark.parametrize(
     ("name", "limit"),
-    [("dominion", 220), ("love_letter", 150), ("creature_duel", 150), ("goofspiel", 60)],
+    [
+        ("dominion", 220),
+        ("love_letter", 150),
+        ("creature_duel", 150),
+        ("goofspiel", 60),
+        ("hearts", 100),
+        ("hanabi", 150),
+        ("euchre", 150),
+        ("crazy_eights", 150),
+        ("pick_and_pass", 100),
+        ("kuhn_poker", 100),
+    ],
 )
 def test_a_game_is_short_and_uses_the_public_kit_alone(name, limit):
     lines = [each for each in (FOLDER / f"{name}.py").read_text().splitlines() if each]
@@ -30,17 +42,20 @@ def test_a_game_is_short_and_uses_the_public_kit_alone(name, limit):
 
 
 @pytest.mark.parametrize(
-    ("first", "second", "score", "error"),
+    ("bots", "score", "error"),
     [
-        ("big-money", "big-money", 0.4119, 0.0020),
-        ("smithy", "big-money", 0.6614, 0.0019),
-        ("big-money", "smithy", 0.1836, 0.0015),
-        ("witch", "smithy", 0.9092, 0.0014),
+        (["big-money", "big-money"], 0.4119, 0.0020),
+        (["smithy", "big-money"], 0.6614, 0.0019),
+        (["big-money", "smithy"], 0.1836, 0.0015),
+        (["witch", "smithy"], 0.9092, 0.0014),
+        (["smithy"] * 3, 0.3188, 0.0021),
     ],
 )
-def test_dominion_agrees_with_a_separate_implementation(first, second, score, error):
+def test_dominion_agrees_with_a_separate_implementation(bots, score, error):
     games = 20_000
-    result = deckwright.match("dominion", first, second, fixed_seats=True, games=games)
+    result = deckwright.match(
+        "dominion", *bots, fixed_seats=True, games=games, settings={"players": len(bots)}
+    )
     ours = math.sqrt(score * (1 - score) / games)
     assert abs(result.score.mean - score) < 4 * math.hypot(error, ours)
 
@@ -52,6 +67,76 @@ def test_games_between_bots_go_the_same_whether_or_not_knowledge_is_kept():
     game.linked_without_knowledge = game.linked
     slow = deckwright.match(game, *players, games=300)
     assert (quick.mean, quick.decisions) == (slow.mean, slow.decisions)
+
+
+@pytest.mark.parametrize(("name", "settings"), CASES, ids=str)
+def test_openspiels_random_games_have_the_same_moves_and_points(name, settings):
+    assert replay(name, settings, games=40 if len(settings) == 0 else 4) > 0
+
+
+def test_a_player_who_takes_every_point_shoots_the_moon():
+    suits = [card for suit in range(4) for card in range(suit, 52, 4)]
+    table = Table(load_game("hearts"), script=[0, *suits])  # Seat 0 has every club.
+    while not table.over:
+        table.play(table.legal()[0])
+    assert (table.state.points.tolist(), table.rewards[0]) == ([0, 26, 26, 26], 1)
+
+
+def test_a_suit_that_was_not_followed_is_void_in_every_redeal():
+    hands = [[*range(0, 48, 4), 1], [*range(5, 52, 4), 2], [48, *range(6, 52, 4)], range(3, 52, 4)]
+    table = Table(load_game("hearts"), script=[0, *(card for hand in hands for card in hand)])
+    table.play("play 2 of clubs")
+    table.play("play 3 of diamonds")  # Seat 0 cannot see the ace of clubs, but seat 1 lacks it.
+    redeals = [table.redealt(0, seed).state for seed in range(40)]
+    assert {next(n for n in range(4) if count(s.hand[n], 48)) for s in redeals} == {2, 3}
+
+
+def test_a_partners_hand_is_as_hidden_as_a_rivals():
+    table = Table(load_game("euchre"))
+    assert "Your partner's hand: 5 cards\n" in table.describe(0)
+    assert len({tuple(cards_in(table.redealt(0, n).state.hand[2])) for n in range(10)}) > 5
+
+
+def test_in_hanabi_a_player_knows_its_own_cards_only_by_hints():
+    red, yellow = range(5), range(5, 10)
+    table = Table(load_game("hanabi"), script=[*yellow, *red])
+    assert "Your partner's hand: red 1, red 2" in table.describe(0)
+    assert "yellow 1" not in table.describe(0)
+    for move in ("play nothing", "hint my partner", "ones"):
+        table.play(move)
+    chances = [table.numbers(f"play card {n} of my hand")["chance_playable"] for n in range(1, 6)]
+    assert chances == [100, 0, 0, 0, 0]
+    assert len({cards_in(table.redealt(1, n).state.hand[1])[0] for n in range(40)}) == 5
+
+
+def test_love_letter_goes_on_past_those_who_are_out():
+    game = load_game("love-letter")
+    deal = numbers_of(game, "Priest", "Guard", "King", "Baron", "Countess", "Handmaid")
+    table = Table(game, script=deal)
+    for move in ("play Guard", "target the player 1 after me"):
+        table.play(move)
+    table.play("guess King", numbers_of(game, "Guard"))
+    table.play("play Baron")
+    assert table.legal_names() == ["target the player 1 after me", "target the player 2 after me"]
+    table.play("target the player 1 after me")  # Its Guard loses to the Countess.
+    assert (table.mover, table.over) == (3, False)
+    assert "Out of the game: the second player, the third player" in table.describe(0)
+
+
+def test_a_draft_passes_hands_on_and_scores_sets_growth_and_majorities():
+    game = load_game("pick-and-pass", {"players": 3, "rounds": 1})
+    hands = [["Berry"] * 9, ["Honey"] * 9, ["Fern"] * 8 + ["Truffle"]]
+    table = Table(game, script=numbers_of(game, *(card for hand in hands for card in hand)))
+    table.play("keep Berry")
+    assert "Berry" not in table.describe(1)  # The pick is sealed.
+    table.play("keep Honey")
+    table.play("keep Truffle")
+    assert "Second player's hand: 8 cards; namely Berry" in table.describe(0)
+    while not table.over:
+        table.play(*table.legal())
+    # Each has a pair of Berries (5) and three Honeys (6). Two split the majority of three Ferns.
+    assert table.state.score[:3].tolist() == [16, 16, 16]
+    assert table.rewards == [0, 0, 0]
 
 
 def test_goofspiel_replays_openspiels_games():
@@ -98,7 +183,7 @@ def numbers_of(game, *names):
 
 
 def love_letter(mine, theirs, drawn):
-    game = load_game("love-letter")
+    game = load_game("love-letter", {"players": 2})
     return Table(
         game, script=numbers_of(game, "Guard", "Guard", "Guard", "Priest", mine, theirs, drawn)
     )
