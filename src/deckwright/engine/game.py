@@ -20,6 +20,7 @@ from deckwright.engine.settings import Settings
 from deckwright.support.errors import InputError, suggest
 from deckwright.support.progress import progress
 
+KNOWLEDGE_SLOWNESS = 0.4  # What keeping one seat's knowledge adds to a usual decision's time.
 USUAL_OBSERVATION = 300
 
 _LINKS = record(
@@ -103,6 +104,10 @@ class Game:
         self.slowness = max(self.observation_size / USUAL_OBSERVATION, 1.0)
         state, knowledge = definition.state, definition.knowledge
         self.knowledge = knowledge if self.experiment.has_knowledge else None
+        # The same, for a player who needs each seat's knowledge to be kept.
+        is_kept = self.knowledge and self.knowledge.is_observed
+        kept = KNOWLEDGE_SLOWNESS * self.seats if is_kept else 0
+        self.slowness_with_knowledge = self.slowness + kept
         self._knowledge_words = self.knowledge.words(settings) if self.knowledge else 0
         if definition.last_field_length:
             state = shortened(state, definition.last_field_length(settings) + self._knowledge_words)

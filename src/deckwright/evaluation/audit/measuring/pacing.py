@@ -35,7 +35,9 @@ def _count(bench: Bench, sample: Sample, player_on: Player) -> Tally:
     player = bench.roster.strongest.member(sample.seatings[0][0])
     length = game_length(game, [player], 32)
     wanted = (
-        SHARE_OF_WORK * bench.brief.effort.work / (TRIALS * 3 * (length / 2 + 5) * game.slowness)
+        SHARE_OF_WORK
+        * bench.brief.effort.work
+        / (TRIALS * 3 * (length / 2 + 5) * game.slowness_with_knowledge)
     )
     moments = list(wander(game, player, 4_000, 0, seed, for_redeals=True))
     states = np.concatenate([each.states for each in moments], dtype=game.state_type)

@@ -112,7 +112,7 @@ def _stakes(game: Game, random: Player) -> float | None:
 
 def _searcher(brief: Brief, game: Game, random: Player) -> Contestant:
     length = game_length(game, [random], 32)
-    work_in_a_game = length * Search("", 1).work(length) * game.slowness
+    work_in_a_game = length * Search("", 1).work(length) * game.slowness_with_knowledge
     affordable = brief.effort.work / GAMES_BY_SEARCH / work_in_a_game
     simulations = int(round(min(max(affordable, FEWEST_SIMULATIONS), MOST_SIMULATIONS), -1))
     return Contestant.of(Search(f"{SEARCH}:{simulations}", simulations))

@@ -28,6 +28,7 @@ def first_trainings(brief: Brief, roster: Roster, report: Report) -> tuple[Train
     partners, teacher = _sparring_partners(roster), next(iter(roster.lists), None)
     # With no opponents there is no second stage, so this one gets some of its steps.
     steps = effort.training_steps + (0 if roster.is_competitive else effort.self_play_steps // 2)
+    steps = max(round(steps / game.slowness_with_knowledge**0.5), 1)
 
     purpose = BEFORE_SELF_PLAY if roster.is_competitive else BEST_RESPONSE
     recipe = _with_mixing(roster, load_audit_recipe(BEST_RESPONSE, purpose))
@@ -43,7 +44,7 @@ def trained_on(
 ) -> tuple[Trained, ...]:
     """Agents that go on from these, for this share of the effort's self-play."""
     game, partners = roster.game, _sparring_partners(roster)
-    steps = max(round(share * brief.effort.self_play_steps / game.slowness), 1)
+    steps = max(round(share * brief.effort.self_play_steps / game.slowness_with_knowledge), 1)
     is_long = 2 * steps >= brief.effort.self_play_steps
     section = SELF_PLAY if roster.is_competitive else BEST_RESPONSE
     recipe, budget = _with_mixing(roster, _recipe(game, section, section)), Budget(steps=steps)
@@ -76,7 +77,7 @@ def specialist(
     """Each agent goes on briefly against one member of the target, with that aim alone."""
     played = game or roster.game
     steps = brief.effort.further_steps * (2 if obligations.groups else 1)
-    steps = max(round(steps / played.slowness**0.5), 1)
+    steps = max(round(steps / played.slowness_with_knowledge**0.5), 1)
 
     def plan(number: int, seed: int) -> Plan:
         opponents = [target.member(number)] if roster.is_competitive else []
