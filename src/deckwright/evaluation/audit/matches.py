@@ -102,9 +102,7 @@ class Matches:
         quick = [each for each in players if not each.samples]
         seated = [quick[0], quick[-1]][: game.seats] if quick else []
         length = self._arena.once(("length", game, *seated), lambda seed: _length(game, seated))
-        keeps_knowledge = any(each.reads_knowledge(game) for each in players)
-        slowness = game.slowness_with_knowledge if keeps_knowledge else game.slowness
-        in_a_decision = float(np.mean([each.work(length) for each in players])) * slowness
+        in_a_decision = float(np.mean([each.work(length) for each in players])) * game.slowness
         games = max(
             work / (length * in_a_decision),
             FEWEST_GAMES if len(quick) == len(players) else FEWEST_BY_SEARCH,

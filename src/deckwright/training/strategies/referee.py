@@ -25,6 +25,7 @@ LEAST_DEALS, LEAST_CHOICES = 24, 200
 FIRST_GAMES, FIRST_CHOICES = 200, 2_000
 EASY = 30  # A bot that is this many points behind in a duel has nothing more to teach.
 PRUNING_PASSES = 2
+READING_SLOWNESS = 4  # Of a list that reads what its seat knows, beside one that does not.
 SHORT_GAME = 10  # Decisions.
 
 
@@ -51,6 +52,9 @@ class Referee:
     ) -> None:
         self._game, self._bots, self._effort = game, list(bots), effort
         self._seed, self._seeds_used = seed, 0
+        # Lists avoid the numbers that are hard to track, and so mostly need no knowledge kept.
+        reads_knowledge = bool(game.numbers.from_knowledge - game.numbers.hard_to_track)
+        self._slowness = game.slowness * (READING_SLOWNESS if reads_knowledge else 1)
         self._trials = Trials(game, threads)
         self._lead_weight = stakes * measure_scales(game).lead_weight
         self._opponents: list[Player] = [self._bot(())] if game.scoring.is_competitive else []
@@ -165,7 +169,7 @@ class Referee:
     def _decisions(self, size: float) -> float:
         # A very short game is so cheap that it may as well have more.
         most = self._effort.most_games * max(self._decisions_in_a_game, SHORT_GAME)
-        return size * min(self._effort.work / self._game.slowness, most)
+        return size * min(self._effort.work / self._slowness, most)
 
     def _deals(self, size: float) -> int:
         """The games of this size, with each seat against each opponent equally often."""
