@@ -13,7 +13,6 @@ from pydantic import BaseModel, Field, ValidationError
 from deckwright.agents.exact.solution import Solution
 from deckwright.agents.exact.solver import Solver
 from deckwright.agents.neural import Network, NeuralAgent
-from deckwright.engine.contract import STATE_HEADER
 from deckwright.engine.game import Game
 from deckwright.engine.player import Player, Policy
 from deckwright.engine.provenance import Origin, origin
@@ -130,7 +129,8 @@ def _load_solution(folder: Path, game: Game) -> Solution:
         raise _damaged(folder / file.weights)
     solution = _StoredSolution(folder, file, table)
     solution.prepare(game)
-    if list(file.keyed_on.items()) != list(_keyed_on(game, file.needs_recall).items()):
+    keyed_on = _keyed_on(game, file.needs_recall)  # A game's own key is held by its rules version.
+    if keyed_on and list(file.keyed_on.items()) != list(keyed_on.items()):
         raise InputError(f"{folder} solves an older form of {game.id}. Solve the game again.")
     has_secrets = game.knowledge is not None and game.definition.redeal is not None
     if has_secrets and not file.needs_recall and file.files is None and Solver(game).needs_recall:
@@ -141,16 +141,10 @@ def _load_solution(folder: Path, game: Game) -> Solution:
 def _keyed_on(game: Game, needs_recall: bool) -> dict[str, int]:
     if needs_recall:
         return {part.name: part.size for part in game.slices if part.size}
-    if game.merging:
+    if game.merging or game.definition.state_key:
         return {}
-    if game.definition.keyed_words:
-        return {
-            name: 8 * len(words)
-            for name, words in game.definition.keyed_words(game.settings).items()
-        }
-    state = game.definition.state
-    own = (state.names or ())[len(STATE_HEADER.names or ()) :]
-    return {name: state[name].itemsize for name in own}
+    keyed = game.definition.keyed_words(game.settings)
+    return {name: 8 * len(words) for name, words in keyed.items()}
 
 
 def _weights_name(content: bytes) -> str:

@@ -62,6 +62,11 @@ def keep_alive(arrays: tuple[Any, ...]) -> None:
     """Numba frees an array at its last use by name, even while a record still points into it."""
 
 
+def copy_words(source: np.ndarray, target: np.ndarray) -> None:
+    """Between arrays that do not overlap. A loop would have to allow for that, and be slower."""
+    target[:] = source
+
+
 def count_bits(word: int) -> int:
     return (int(word) % (1 << 64)).bit_count()
 
@@ -80,6 +85,18 @@ def nth_bit(word: int, rank: int) -> int:
         beyond = 1 if rank >= below else 0
         place, rank = place + beyond * half, rank - beyond * below
     return 1 << place if exists else 0
+
+
+def _copy_words(typing_context: Any, source: Any, target: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        read, written = (
+            context.make_array(kind)(context, builder, value)
+            for kind, value in zip(signature.args, values, strict=True)
+        )
+        cgutils.raw_memcpy(builder, written.data, read.data, read.nitems, 8)
+        return context.get_dummy_value()
+
+    return types.none(source, target), generate
 
 
 def _nth_bit(typing_context: Any, word: Any, rank: Any) -> Any:
@@ -165,3 +182,4 @@ register_intrinsic(nth_bit, _nth_bit)
 register_intrinsic(record_at, _record_at)
 register_intrinsic(keep_alive, _keep_alive)
 register_intrinsic(address_of, _address_of)
+register_intrinsic(copy_words, _copy_words)

@@ -19,8 +19,6 @@ from deckwright.compiler.linking import register_helper, register_shared
 
 COMPILING = not numba.config.DISABLE_JIT
 
-_GIVEN_USERS_INDICES = "kit.verbs", "kit.seating", "kit.decks", "kit.sequential.heroes"
-
 _registered: set[Callable[..., Any]] = set()
 _checked: set[Callable[..., Any]] = set()
 
@@ -60,7 +58,7 @@ def _guards(function: Callable[..., Any], allocates: bool = False) -> dict[str, 
     Outside the kit, ours count references only if they make or return an array: counting is slow.
     """
     package, _, rest = function.__module__.partition(".")
-    if package != "deckwright" or function in _checked or rest in _GIVEN_USERS_INDICES:
+    if package != "deckwright" or function in _checked:
         return {"_nrt": True, "boundscheck": True}
     if rest.startswith("kit."):
         return {"_nrt": True}

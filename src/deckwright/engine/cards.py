@@ -1,42 +1,28 @@
-"""Places that hold cards, in no order: a deck's order is decided only as it is drawn.
-
-A *set* holds distinct cards, numbered from 0, as bits. A *bag* holds a count for each kind of card,
-and `chance.choose` draws from it.
-"""
+"""Sets of cards, as bits. They have no order: a deck's is decided only as it is drawn."""
 
 from collections.abc import Iterable
-from typing import Any
 
 import numpy as np
 
-from deckwright.compiler.intrinsics import array_at, count_bits, lowest_bit, nth_bit
+from deckwright.compiler.intrinsics import count_bits, lowest_bit, nth_bit
 from deckwright.engine.chance import check_answer, leave_question, roll, scripted_answer
 from deckwright.engine.jit import rare_rule, rule
 from deckwright.engine.records import Record
 
 Cards = np.ndarray
 
-# An unsigned index, here and in the games, spares Numba its check for a negative one.
+# An unsigned index spares Numba its check for a negative one.
 
 WORD = 63  # The sign bit stays clear, so compiled and Python integers agree.
 MOST_WORDS = 8  # In a set of the most cards that a game may have.
 
 
-def card_set(capacity: int, *shape: int) -> tuple[Any, ...]:
-    """The record field for a set of cards, or for several: `card_set(52, 2)` is two hands."""
-    return (np.int64, *shape, -(-capacity // WORD))
-
-
 def set_of(cards: Iterable[int], capacity: int) -> Cards:
     """A constant set, such as a suit."""
-    words = np.zeros(card_set(capacity)[1:], np.int64)
+    words = np.zeros(-(-capacity // WORD), np.int64)
     for card in cards:
         add(words, card)
     return words
-
-
-def listed(cards: Cards) -> list[int]:
-    return [card for card in range(len(cards) * WORD) if holds(cards, card)]
 
 
 @rule
@@ -67,12 +53,6 @@ def remove(cards: Cards, card: int) -> None:
 
 
 @rule
-def move(card: int, source: Cards, target: Cards) -> None:
-    remove(source, card)
-    add(target, card)
-
-
-@rule
 def fill(cards: Cards, size: int) -> None:
     """Make it the cards from 0 to size - 1."""
     for word in range(len(cards)):
@@ -80,36 +60,10 @@ def fill(cards: Cards, size: int) -> None:
 
 
 @rule
-def add_all(cards: Cards, more: Cards) -> None:
-    for word in range(len(cards)):
-        cards[word] |= more[word]
-
-
-@rule
-def pour(source: Cards, target: Cards) -> None:
-    """Move every card from one set to another."""
-    for word in range(len(source)):
-        target[word] |= source[word]
-        source[word] = 0
-
-
-@rule
-def pour_bag(source: Cards, target: Cards) -> None:
-    for kind in range(len(source)):
-        target[kind] += source[kind]
-        source[kind] = 0
-
-
-@rule
 def count(cards: Cards) -> int:
-    return count_common(cards, cards)
-
-
-@rule
-def count_common(cards: Cards, others: Cards) -> int:
     result = 0
     for word in range(len(cards)):
-        result += count_bits(cards[word] & others[word])
+        result += count_bits(cards[word])
     return result
 
 
@@ -136,17 +90,6 @@ def nth_card(cards: Cards, rank: int) -> int:
 @rule
 def _card_of(bit: int, word: int, otherwise: int) -> int:
     return word * WORD + lowest_bit(bit) if bit else otherwise
-
-
-@rule
-def draw_outside(chance: Record, stream: int, cards: Cards, barred: Cards) -> int:
-    """For a redeal: take a card at random from those that are not barred. There must be one."""
-    rank, card = roll(chance, stream, count(cards) - count_common(cards, barred)), -1
-    while rank >= 0:
-        card = next_card(cards, card + 1)
-        rank -= 0 if holds(barred, card) else 1
-    remove(cards, card)
-    return card
 
 
 @rule
@@ -177,22 +120,6 @@ def _draw_by_script(chance: Record, cards: Cards) -> int:
 
 
 @rule
-def packed_bag(storage: np.ndarray, index: int, kinds: int) -> Cards:
-    """One of the bags that lie end to end in a field, so that a small table stays compact."""
-    bag: Cards = array_at(
-        storage.ctypes.data + index * kinds * storage.itemsize, kinds, storage.dtype
-    )
-    return bag
-
-
-@rule
-def offer(options: Record, action: int, legal: bool = True) -> None:
-    """Put an action among the mover's options. Offer them in rising order."""
-    options.actions[options.count] = action
-    options.count += 1 if legal else 0
-
-
-@rule
 def sort_options(options: Record) -> None:
     """Put what was offered in any order into rising order, once each."""
     kept = min(options.count, 1)
@@ -216,45 +143,10 @@ def sort_options(options: Record) -> None:
 @rule
 def offer_each(options: Record, first_action: int, cards: Cards) -> None:
     """Offer each card of the set, where card 0 is `first_action`."""
-    offer_common(options, first_action, cards, cards)
-
-
-@rule
-def offer_common(options: Record, first_action: int, cards: Cards, allowed: Cards) -> None:
-    """Offer each card that is in both sets."""
     offered = options.count
     for word in range(len(cards)):
-        bits = cards[word] & allowed[word]
+        bits = cards[word]
         while bits:
             options.actions[np.uint64(offered)] = first_action + word * WORD + lowest_bit(bits)
             offered, bits = offered + 1, bits & (bits - 1)
     options.count = offered
-
-
-@rule
-def offer_affordable(
-    options: Record, first_action: int, bag: Cards, costs: np.ndarray, budget: int
-) -> None:
-    """Offer each kind in the bag that costs no more than the budget."""
-    offered = options.count
-    for kind in range(len(bag)):
-        options.actions[np.uint64(offered)] = first_action + kind
-        offered += 1 if (bag[kind] > 0) & (costs[kind] <= budget) else 0
-    options.count = offered
-
-
-@rule
-def show_set(observation: np.ndarray, start: int, cards: Cards) -> None:
-    """Write a 1 for each card of the set into the slice that begins at `start`."""
-    for word in range(len(cards)):
-        bits = cards[word]
-        while bits:
-            observation[np.uint64(start + word * WORD + lowest_bit(bits))] = 1
-            bits &= bits - 1
-
-
-@rule
-def show_bag(observation: np.ndarray, start: int, bag: Cards) -> None:
-    """Write each kind's count into the slice that begins at `start`."""
-    for kind in range(len(bag)):
-        observation[np.uint64(start) + np.uint64(kind)] = bag[kind]

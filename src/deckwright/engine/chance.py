@@ -12,7 +12,7 @@ from deckwright.compiler.intrinsics import array_at
 from deckwright.engine.jit import rule
 from deckwright.engine.records import Record, record
 
-# Streams 0 to 8 are the game's, one for each deck, so that two strategies meet the same deals.
+GAME_STREAMS = 9  # The game has one for each deck, so that two strategies meet the same deals.
 SEAT_STREAM = 9  # The first seat's player's: see `seat_stream`.
 TABLE_STREAM = 11  # Who sits where.
 STREAMS = 16
@@ -142,6 +142,15 @@ def pick(chance: Record, stream: int, outcomes: int) -> int:
         for outcome in range(outcomes):
             question[outcome] = 1
     return roll(chance, stream, outcomes)
+
+
+@rule
+def game_rolls(chance: Record) -> int:
+    """How often the game has used any of its streams."""
+    rolls = 0
+    for stream in range(GAME_STREAMS):
+        rolls += int(chance.used[stream])
+    return rolls
 
 
 @rule

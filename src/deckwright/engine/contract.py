@@ -1,17 +1,12 @@
-"""What a game must say about itself. docs/architecture.md walks through it.
+"""All that the engine knows of a game. The kit derives it from an author's `CardGame`.
 
 By convention `s` is a game's state and `r` is its packed settings.
 """
 
-import contextlib
 import inspect
-import pickle
 import pkgutil
-import re
-import sys
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -21,8 +16,8 @@ from deckwright.engine.levers import Costs, Lead, Reading, Sides
 from deckwright.engine.records import Record, extend, record
 from deckwright.engine.scoring import Scoring
 from deckwright.engine.settings import Settings
-from deckwright.support.errors import InputError, check_range, one_of
-from deckwright.support.files import read_toml
+from deckwright.support.errors import InputError, one_of
+from deckwright.support.names import slug
 from deckwright.support.programs import Program
 
 NOBODY = -1  # The mover once the game is over.
@@ -55,23 +50,6 @@ def state_record(**fields: Any) -> np.dtype[Any]:
     return extend(STATE_HEADER, **fields)
 
 
-@rule
-def win(s: Record, seat: int, amount: float = 1.0) -> None:
-    s.reward[seat], s.reward[1 - seat] = amount, -amount
-    s.mover = NOBODY
-
-
-@rule
-def end_in_stalemate(s: Record) -> None:
-    s.stalemate = True
-    s.mover = NOBODY
-
-
-def win_or_lose(settings: Settings) -> tuple[float, float]:
-    """The `reward_range` of a game that ends with `win` or in a draw."""
-    return -1.0, 1.0
-
-
 @dataclass(frozen=True)
 class Slice:
     """A named run of the observation. Its values are divided by `high`, and held within 0 to 1."""
@@ -88,7 +66,7 @@ class Slice:
 
 def flag_for(option: str) -> str:
     """The usual name of the yes-or-no number that marks one option."""
-    return "is_" + re.sub(r"\W+", "_", option.casefold())
+    return "is_" + slug(option)
 
 
 class Member:
@@ -119,7 +97,8 @@ class Numbers:
         # Situation's numbers that no author chose, and so that matter less to a player.
         self.derived: frozenset[str] = frozenset()
         self.from_knowledge: frozenset[str] = frozenset()  # They need the game's `Knowledge` kept.
-        self._needs: dict[str, Callable[[Any], object]] = {}
+        # By name: a test of the settings, without which the number is always 0.
+        self.conditions: dict[str, Callable[[Any], object]] = {}
 
     def situation(self, function: Function) -> Function:
         """Register `function(s, r)`."""
@@ -131,25 +110,13 @@ class Numbers:
         self.of_option[function.__name__] = rule(function)
         return function
 
-    def only_if(self, applies: Callable[[Any], object]) -> Callable[[Function], Function]:
-        """Mark a number that is 0 unless `applies(settings)`. Players then spend nothing on it."""
-
-        def mark(function: Function) -> Function:
-            self._needs[function.__name__] = applies
-            return function
-
-        return mark
-
-    def needs_counting(self, function: Function) -> Function:
-        """Mark a number that a person would have to count or remember cards for."""
-        self.hard_to_track |= {function.__name__}
-        return function
-
     def under(self, settings: Settings) -> "Numbers":
         live = Numbers()
         live.hard_to_track, live.derived = self.hard_to_track, self.derived
         live.from_knowledge = self.from_knowledge
-        live.dormant = frozenset(name for name, need in self._needs.items() if not need(settings))
+        live.dormant = frozenset(
+            name for name, need in self.conditions.items() if not need(settings)
+        )
         live.of_situation = {n: f for n, f in self.of_situation.items() if n not in live.dormant}
         live.of_option = {n: f for n, f in self.of_option.items() if n not in live.dormant}
         return live
@@ -204,7 +171,7 @@ class Knowledge:
     each seat that sums up what the seat saw in the latest step.
     """
 
-    words: Callable[[Any], int]  # (settings): its length, beyond `last_field_length`.
+    words: Callable[[Any], int]  # (settings): its length, beyond `storage_words`.
     is_observed: bool  # Whether observations and recall show it, so that it is usually kept.
     # (s, redealt, settings, seat): a place whose known cards the redeal has changed, or "".
     contradicted: Callable[[Record, Record, Any, int], str]
@@ -216,19 +183,15 @@ def check_players(asked: object, allowed: Sequence[int]) -> None:
         raise InputError(f"The game is for {one_of(allowed)} {noun}, not {asked}.")
 
 
-def bots_in(folder: Path) -> dict[str, dict[str, Any]]:
-    return {path.stem: read_toml(path) for path in sorted(folder.glob("*.toml"))}
-
-
 @dataclass(frozen=True, eq=False)
 class Definition:
-    """One game. The functions that take `s` and `r` are compiled, except `describe` and `cards`."""
+    """One game. Its functions of `s` and `r` are compiled, but for those that give text."""
 
     id: str
     title: str
     summary: str
     rules_version: int  # Raised when the same settings come to mean another game.
-    seats: int | Callable[[Any], int]  # Or that number from the settings.
+    scoring: Callable[[Any], Scoring]  # From the settings.
     turn_name: str  # What `s.turn` counts.
     settings: type[Settings]
     state: np.dtype[Any]
@@ -250,44 +213,39 @@ class Definition:
     action_names: Callable[[Any], Sequence[str]]
     most_options: Callable[[Any], int]
     reward_range: Callable[[Any], tuple[float, float]]
+    storage_words: Callable[[Any], int]  # How much of the state's last field its cards take up.
+    keyed_words: Callable[[Any], Mapping[str, Sequence[int]]]  # Those that tell positions apart.
+    option_names: Callable[[Any], Sequence[str]]  # Without the numbers that tell copies apart.
+    action_cards: Callable[[Any], Sequence[str]]  # The card that each action concerns, or "".
+    card_faces: Callable[[Any], Mapping[str, str]]  # By each card's name, its suit or other family.
+    card_notes: Callable[[Any], Mapping[str, str]]  # What else is printed on each card.
 
     # (s, r, settings, seat): what the seat knows, as text.
     describe: Callable[[Record, Record, Any, int], str]
-    # (s, r): every card in every place, to check that none is lost or copied.
-    cards: Callable[[Record, Record], list[Any]]
+    # (s, r, settings): every card in every place, to check that none is lost or copied.
+    cards: Callable[[Record, Record, Any], list[Any]]
+
+    # (s, r, settings, chance, action, seat): play a step uncompiled, and tell what the seat saw.
+    narrate: Callable[[Record, Record, Any, Record, int, int], list[str]]
+    # (s, r, settings, action): a legal option's name in this position.
+    label_option: Callable[[Record, Record, Any, int], str]
+    knowledge: Knowledge
 
     bots: Mapping[str, Mapping[str, Any]]  # The content of each one's bot file.
-    teams: int | None = None  # By default each seat plays for itself. With 1, they cooperate.
     seat_counts: Sequence[int] = ()  # What the setting PLAYERS may be, if the game has it.
     # Bots that no bot file can express: (s, r, options) gives an action.
     code_bots: Mapping[str, Callable[[Record, Record, Record], int]] = field(default_factory=dict)
     # Settings that price a lone player's reward, where the designer's text does not.
     prices: Sequence[str] = ()
     pictures: Sequence[Picture] = ()
+    # (s, r): a key for all that can be told of a position, in place of one of `keyed_words`.
+    state_key: Callable[[Record, Record], int] | None = None
     merging: Merging | None = None
     odds_table: OddsTable | None = None
-    # How much of the state's last field, an array, the settings use. Only that much is stored.
-    last_field_length: Callable[[Any], int] | None = None
-    knowledge: Knowledge | None = None
-    # (settings): by name, the words of the state that tell positions apart. By default, all.
-    keyed_words: Callable[[Any], Mapping[str, Sequence[int]]] | None = None
     # Whether it was written as `rules`. Then `play` starts the game if its action is -1, and the
     # narration tells the choices too.
     is_sequential: bool = False
-    conserves_cards: bool = True  # Whether the same cards are in the game from start to end.
     rules_text: str = ""  # The rules, for people.
-    # (s, r, settings, chance, action, seat): play a step uncompiled, and tell what the seat saw.
-    narrate: Callable[[Record, Record, Any, Record, int, int], list[str]] | None = None
-    # (s, r, settings, action): a legal option's name in this position, where that can say more.
-    label_option: Callable[[Record, Record, Any, int], str] | None = None
-    # (settings): the card that each action concerns, or "". By default, the card of its name.
-    action_cards: Callable[[Any], Sequence[str]] | None = None
-    # (settings): each card's name, as the text has it, and its suit or other family.
-    card_faces: Callable[[Any], Mapping[str, str]] = lambda settings: {}
-    # (settings): what is printed on each card, where its name does not say it.
-    card_notes: Callable[[Any], Mapping[str, str]] = lambda settings: {}
-    # (settings): each action's name, without the numbers that tell copies of a card apart.
-    option_names: Callable[[Any], Sequence[str]] | None = None
 
     # For audits:
     sides: Sides | None = None
@@ -312,11 +270,6 @@ class Definition:
 
     source: Program | None = None  # A user's file, with its helpers and data.
 
-    def scoring(self, settings: Settings) -> Scoring:
-        seats = self.seats(settings) if callable(self.seats) else self.seats
-        check_range(f"The number of seats of {self.id}", seats, 1, MOST_SEATS)
-        return Scoring(seats, self.teams or seats)
-
     def read_settings(self, values: Mapping[str, Any]) -> Settings:
         """A game of one size may be given its own number of players too."""
         if PLAYERS in self.settings.model_fields:
@@ -329,14 +282,8 @@ class Definition:
         return settings
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """It is pickled as its file, as a reference to its module, or as a built-in game's id."""
+        """It is pickled as its file, or as a built-in game's id."""
         if self.source:
             return pkgutil.resolve_name("deckwright.games.own:from_program"), (self.source,)
-        for name, module in list(sys.modules.items()):
-            if getattr(module, "__dict__", {}).get("DEFINITION") is self:
-                return pkgutil.resolve_name, (f"{name}:DEFINITION",)
         builtin = pkgutil.resolve_name("deckwright.games.loading:builtin")
-        with contextlib.suppress(InputError):
-            if builtin(self.id) is self:
-                return builtin, (self.id,)
-        raise pickle.PicklingError(f"No module has {self.id} as its DEFINITION.")
+        return builtin, (self.id,)

@@ -33,6 +33,7 @@ _LINKS = record(
     tracks_knowledge=int,
     witnessed=int,  # 0, or the word of the state where recall finds what each seat just saw.
     hides=int,  # Whether the game has a redeal.
+    state_key=int,  # 0 unless the game has its own.
     position=int,  # With `option`, 0 unless the game merges positions.
     option=int,
     numbers=(int, contract.MOST_NUMBERS),
@@ -88,7 +89,7 @@ class Game:
         merging = definition.merging
         self.merging = merging if merging and merging.applies(settings) else None
         self.action_names = list(definition.action_names(settings))
-        self.option_names = list((definition.option_names or definition.action_names)(settings))
+        self.option_names = list(definition.option_names(settings))
         self.most_options = definition.most_options(settings)
         self.reward_range = (
             (-1, 1) if self.experiment.stalling else definition.reward_range(settings)
@@ -109,8 +110,7 @@ class Game:
         kept = KNOWLEDGE_SLOWNESS * self.seats if is_kept else 0
         self.slowness_with_knowledge = self.slowness + kept
         self._knowledge_words = self.knowledge.words(settings) if self.knowledge else 0
-        if definition.last_field_length:
-            state = shortened(state, definition.last_field_length(settings) + self._knowledge_words)
+        state = shortened(state, definition.storage_words(settings) + self._knowledge_words)
         self.state_type = without_gaps(state)
         # Digests of a user's game's files, with any that these settings make it read.
         with source.running() if source else nullcontext(dict[str, str]()) as self.files:
@@ -212,9 +212,7 @@ class Game:
     @functools.cached_property
     def action_cards(self) -> Sequence[str]:
         """The card that each action concerns, or "" if there is none."""
-        if self.definition.action_cards:
-            return self.definition.action_cards(self.settings)
-        return [name if name in self.card_faces else "" for name in self.option_names]
+        return self.definition.action_cards(self.settings)
 
     @property
     def knowledge_start(self) -> int:
@@ -223,8 +221,6 @@ class Game:
 
     @functools.cached_property
     def _keyed_words(self) -> np.ndarray:
-        if self.definition.keyed_words is None:
-            return np.arange(STATE_HEADER.itemsize // 8, self.state_type.itemsize // 8)
         named = self.definition.keyed_words(self.settings)
         return np.array([word for words in named.values() for word in words], np.int64)
 
@@ -292,6 +288,8 @@ class Game:
         }
         if not definition.is_sequential:
             hooks["start"] = self.callback(definition.start, CHANCE)
+        if definition.state_key:
+            hooks["state_key"] = self.callback(definition.state_key, returns=int)
         if merging := self.merging:
             hooks["position"] = self.callback(merging.position, returns=int)
             hooks["option"] = self.callback(merging.option, int, returns=int)

@@ -26,7 +26,13 @@ def shared_rule(function: Function) -> Function:
     return function
 
 
+def checked_rule(function: Function) -> Function:
+    """A small function that is given an author's indices, and so checks them."""
+    register(function, is_inlined=True, is_checked=True)
+    return function
+
+
 def authors_rule(function: Function) -> Function:
-    """A rule whose indices are checked as a user's are, wherever its file lies."""
+    """A function that is called, not copied, and whose indices are checked."""
     register(function, is_inlined=False, is_checked=True)
     return function

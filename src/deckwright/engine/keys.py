@@ -34,6 +34,8 @@ def remember(game: Record, state: Record, mover: int, action: int) -> None:
 def state_key(game: Record, state: Record) -> int:
     """The whole state, hidden cards too, but for the rewards so far and the recall."""
     key, words = mix(state.turn, state.mover), moves.state_words(game, state)
+    if game.state_key:
+        return call(game.state_key, (state, game.rules))
     keyed = array_at(game.keyed_words, game.keyed_count, np.int64)
     for index in range(len(keyed)):
         key = mix(key, words[keyed[index]])

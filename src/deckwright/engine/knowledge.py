@@ -9,7 +9,7 @@ import numpy as np
 from deckwright.compiler.faults import RulesError
 from deckwright.compiler.intrinsics import address_of, array_at
 from deckwright.engine import beliefs, cards, events, places
-from deckwright.engine.chance import mix
+from deckwright.engine.chance import mix, pick
 from deckwright.engine.jit import rare_rule, rule, shared_rule
 from deckwright.engine.places import (
     EVERYONE,
@@ -77,7 +77,7 @@ def witness(tabletop: Record, seen_by: int, event: int, detail: int, times: int)
 
 
 @rule
-def _route(event: int, source: Record, target: Record) -> int:
+def _sighting(event: int, source: Record, target: Record) -> int:
     return event << 16 | int(source.index) << 8 | int(target.index)
 
 
@@ -125,7 +125,10 @@ def _has_line_for(target: Record, end: int) -> bool:
 @rare_rule
 def _line_up(card: int, target: Record, seen_by: int, end: int) -> int:
     if target.lined == target.room:
-        raise RulesError("A card went into a place that is full. Test its count first.")
+        raise RulesError(
+            "A card went into a place that is full, or that its only_if leaves out. "
+            "Test for that first."
+        )
     if target.form >= ROW and card < PIECE:
         card = places.new_piece(target, card)
     places.add_to_line(target, 0 if end == AT_BOTTOM else int(target.lined), card, seen_by)
@@ -169,36 +172,117 @@ def transfer(
 
 
 @rule
-def is_unwatched(source: Record, target: Record) -> bool:
-    """Whether cards with copies can go between them with no order, belief or story to keep."""
-    tabletop = tabletop_of(source)
-    is_simple = tabletop.bag_words > 0 and source.room == 0 and target.room == 0
-    return bool(is_simple) and not (tabletop.tracks or events.is_heard())
+def _route(source: Record, target: Record, count: int) -> int:
+    """The quickest way for so many cards with no position to go between these places."""
+    route = places.WATCHED if events.is_heard() else int(tabletop_of(source).route)
+    if target.form == places.UNORDERED or route == places.WATCHED:
+        return route
+    is_simple = target.form == places.ORDERED_DECK or (
+        target.form == places.ORDERED_PILE and target.lined + count <= target.room
+    )
+    return min(route, places.BARE) if is_simple else places.WATCHED
 
 
 @rule
-def transfer_unwatched(kind: int, source: Record, target: Record, shown_to: int) -> None:
-    """All that is left of `transfer` between such places. Most games between bots need no more."""
-    seen_by = shown_to | int(source.seen_by) | int(target.seen_by)
-    seen_by |= int(source.known_by) if source.size == 1 else 0
-    places.shift_copy(kind, source, target)
-    _note_who_saw(source, target, seen_by)
+def moves_barely(card: int, source: Record, target: Record) -> bool:
+    """Move a card if the source holds it and no record of any kind is needed, and say whether."""
+    route = _route(source, target, 1) if source.lined == 0 else places.WATCHED
+    if route == places.BARE_IN_ONE_WORD:
+        bit = int(places.first_word_of(source)[0]) & 1 << card if 0 <= card < cards.WORD else 0
+        if bit:
+            places.shift_bits(bit, 1, source, target)
+        return bit != 0
+    if route == places.BARE and places.copies_in(source, card) > 0:
+        places.shift_card(card, source, target)
+        return True
+    return False
 
 
 @rule
-def deal_unwatched(
-    chance: Record, source: Record, target: Record, wanted: int, shown_to: int
+def move_card(card: int, source: Record, target: Record, shown_to: int, end: int) -> int:
+    """Move a card that the source holds, and give it as it now lies."""
+    if source.lined == 0 and end == AS_USUAL and _route(source, target, 1) != places.WATCHED:
+        seen_by = _who_sees_a_move(source, target, shown_to)
+        places.shift_card(card, source, target)
+        _note_who_saw(source, target, seen_by)
+        return card
+    return transfer(kind_of(card), source, places.position_of(source, card), target, shown_to, end)
+
+
+@rule
+def _who_sees_a_move(source: Record, target: Record, shown_to: int) -> int:
+    """Those who know a place's cards can tell which is the last to leave it."""
+    can_tell = int(source.known_by) if source.size == 1 else 0
+    return shown_to | int(source.seen_by) | int(target.seen_by) | can_tell
+
+
+@rule
+def deal_cards(
+    chance: Record, stream: int, source: Record, target: Record, wanted: int, shown_to: int
 ) -> int:
-    """The source must have at least this many cards, and they must be at least one."""
-    seen_by = shown_to | int(source.seen_by) | int(target.seen_by)
-    seen_by |= int(source.known_by) if source.size == 1 else 0
-    card = places.shift_at_random(chance, source, target, wanted)
+    """Move 1 or more cards that the source has, from the top or at random, and give the last."""
+    route = _route(source, target, wanted) if source.lined | chance.script == 0 else places.WATCHED
+    if route == places.BARE_IN_ONE_WORD:
+        return places.shift_bits_at_random(chance, stream, source, target, wanted)
+    if route == places.WATCHED:
+        return _deal_watched(chance, stream, source, target, wanted, shown_to)
+    return _deal_unwatched(chance, stream, source, target, wanted, shown_to)
+
+
+@shared_rule
+def _deal_unwatched(
+    chance: Record, stream: int, source: Record, target: Record, wanted: int, shown_to: int
+) -> int:
+    if tabletop_of(source).route != places.UNWATCHED:
+        return places.shift_at_random(chance, stream, source, target, wanted)
+    seen_by = _who_sees_a_move(source, target, shown_to)
+    card = places.shift_at_random(chance, stream, source, target, wanted)
     _note_who_saw(source, target, seen_by)
     return card
 
 
+@shared_rule
+def _deal_watched(
+    chance: Record, stream: int, source: Record, target: Record, wanted: int, shown_to: int
+) -> int:
+    card = UNSEEN
+    for _ in range(wanted):
+        is_shuffled = source.lined == source.below and source.size > source.lined
+        position = SHUFFLED if is_shuffled else int(source.lined) - 1
+        if source.form >= ROW:
+            position = pick(chance, stream, int(source.size))
+        if position == SHUFFLED:
+            kind = places.random_kind(chance, stream, source)
+        else:
+            kind = kind_of(card_at(source, position))
+        card = transfer(kind, source, position, target, shown_to, AS_USUAL)
+    return card
+
+
 @rule
-def pour_unwatched(source: Record, target: Record) -> None:
+def move_every_card(source: Record, target: Record) -> None:
+    if source.size == 0 or address_of(source) == address_of(target):
+        return
+    if source.lined == 0 and _route(source, target, 0) == places.BARE_IN_ONE_WORD:
+        places.shift_bits(places.first_word_of(source)[0], source.size, source, target)
+    else:
+        _move_every_card(source, target)
+
+
+@shared_rule
+def _move_every_card(source: Record, target: Record) -> None:
+    is_pile = source.form == places.ORDERED_PILE
+    has_no_order = source.lined == 0 and target.form < places.ORDERED_PILE
+    if not (is_pile or has_no_order) or _route(source, target, source.size) == places.WATCHED:
+        _pour_watched(source, target)
+    elif is_pile:
+        places.pour_pile(source, target)
+    else:
+        _pour(source, target)
+
+
+@rule
+def _pour(source: Record, target: Record) -> None:
     seen_by = int(source.known_by) | int(target.seen_by)
     places.pour_cards(source, target)
     source.known_by, target.known_by = EVERYONE, int(target.known_by) & seen_by
@@ -209,7 +293,7 @@ def _track_transfer(
     kind: int, source: Record, target: Record, knew: int, seen_by: int, will_know: int
 ) -> None:
     tabletop = tabletop_of(source)
-    witness(tabletop, seen_by, _route(events.MOVED, source, target), kind, 1)
+    witness(tabletop, seen_by, _sighting(events.MOVED, source, target), kind, 1)
     for observer in range(tabletop.observers):
         if not sees(seen_by, observer):
             beliefs.pass_unseen(groups_of(tabletop, observer), int(source.index), int(target.index))
@@ -220,12 +304,44 @@ def _track_transfer(
             _enter(target, observer, kind, 1)
 
 
-@shared_rule
+@rule
+def _is_a_plain_bag(place: Record) -> bool:
+    """Whether cards can come into it, or be shown there, with no belief, story or order to keep."""
+    return bool(place.form < places.ORDERED_PILE and _route(place, place, 0) != places.WATCHED)
+
+
+@rule
 def bring_in(kind: int, copies: int, target: Record) -> int:
     """New cards, which everyone sees. It gives the last as it now lies."""
-    tabletop, card, before = tabletop_of(target), kind, int(target.size)
-    if before + copies > LARGEST_PLACE:
+    if int(target.size) + copies > LARGEST_PLACE:
         raise RulesError("A place may hold at most 30,000 cards.")
+    if _is_a_plain_bag(target):
+        places.change_copies(target, kind, copies)
+        return kind
+    return _bring_in_watched(kind, copies, target)
+
+
+@rule
+def fill(place: Record, copies: np.ndarray) -> None:
+    """Make it these copies of the first kinds."""
+    if place.size == 0 and _is_a_plain_bag(place):
+        places.fill_with_copies(place, copies)
+    else:
+        _fill_watched(place, copies)
+
+
+@shared_rule
+def _fill_watched(place: Record, copies: np.ndarray) -> None:
+    if place.size:
+        clear(place)
+    for kind in range(len(copies)):
+        if copies[kind] > 0:
+            bring_in(kind, int(copies[kind]), place)
+
+
+@shared_rule
+def _bring_in_watched(kind: int, copies: int, target: Record) -> int:
+    tabletop, card, before = tabletop_of(target), kind, int(target.size)
     places.change_copies(target, kind, copies)
     copies, is_lined = int(target.size) - before, _has_line_for(target, AS_USUAL)
     for _ in range(copies if is_lined else 0):
@@ -233,7 +349,7 @@ def bring_in(kind: int, copies: int, target: Record) -> int:
     for observer in range(tabletop.observers if tabletop.tracks and not is_lined else 0):
         if not sees(target.seen_by, observer):
             _enter(target, observer, kind, copies)
-    witness(tabletop, EVERYONE, _route(events.BROUGHT_IN, target, target), kind, copies)
+    witness(tabletop, EVERYONE, _sighting(events.BROUGHT_IN, target, target), kind, copies)
     events.report(events.BROUGHT_IN, events.NOWHERE, target.index, kind, copies, EVERYONE)
     return card
 
@@ -272,15 +388,13 @@ def _note_all(event: int, source: Record, target: Record, seen_by: int) -> None:
     tabletop, kind = tabletop_of(source), next_kind(source, 0)
     while kind >= 0 and (tabletop.tracks or events.is_heard()):
         copies = places.copies_in(source, kind)
-        witness(tabletop, seen_by, _route(event, source, target), kind, copies)
+        witness(tabletop, seen_by, _sighting(event, source, target), kind, copies)
         events.report(event, source.index, target.index, kind, copies, seen_by)
         kind = next_kind(source, kind + 1)
 
 
 @shared_rule
-def pour(source: Record, target: Record) -> None:
-    if address_of(source) == address_of(target):
-        return
+def _pour_watched(source: Record, target: Record) -> None:
     if _has_line_for(target, AS_USUAL):
         while source.size:
             position = 0 if source.lined else SHUFFLED
@@ -301,7 +415,7 @@ def pour(source: Record, target: Record) -> None:
             _all_leave(source, observer)
         elif not sees_target:
             _all_enter(source, target, observer)
-    pour_unwatched(source, target)
+    _pour(source, target)
 
 
 @shared_rule
@@ -338,7 +452,7 @@ def show_position(place: Record, position: int, shown_to: int) -> None:
         if sees(shown_to & ~knowers_at(place, position), observer):
             _leave(place, observer, kind, 1)
     places.line_of(place)[position] |= shown_to << SEEN_SHIFT
-    witness(tabletop, shown_to, _route(events.SHOWN, place, place), kind + PIECE * position, 1)
+    witness(tabletop, shown_to, _sighting(events.SHOWN, place, place), kind + PIECE * position, 1)
 
 
 @shared_rule
@@ -351,14 +465,22 @@ def show_card(card: int, place: Record, shown_to: int) -> None:
             if sees(shown_to & ~int(place.seen_by), observer):
                 _leave(place, observer, kind, 1)
                 _enter(place, observer, kind, 1)
-        witness(tabletop, shown_to, _route(events.SHOWN, place, place), kind, 1)
+        witness(tabletop, shown_to, _sighting(events.SHOWN, place, place), kind, 1)
     if place.size == 1:
         place.known_by = int(place.known_by) | shown_to
     events.report(events.SHOWN, place.index, shown_to, kind, 1, shown_to | int(place.seen_by))
 
 
-@shared_rule
+@rule
 def show_all(place: Record, shown_to: int) -> None:
+    if place.lined == 0 and _is_a_plain_bag(place):
+        place.known_by = int(place.known_by) | shown_to
+    else:
+        _show_all_watched(place, shown_to)
+
+
+@shared_rule
+def _show_all_watched(place: Record, shown_to: int) -> None:
     tabletop = tabletop_of(place)
     for position in range(place.lined):
         show_position(place, position, shown_to)
@@ -370,7 +492,7 @@ def show_all(place: Record, shown_to: int) -> None:
     kind, seen_by = next_kind(place, 0), shown_to | int(place.seen_by)
     while kind >= 0 and (tabletop.tracks or events.is_heard()):
         copies = places.copies_in(place, kind)
-        witness(tabletop, seen_by, _route(events.SHOWN, place, place), kind, copies)
+        witness(tabletop, seen_by, _sighting(events.SHOWN, place, place), kind, copies)
         events.report(events.SHOWN, place.index, shown_to, kind, copies, seen_by)
         kind = next_kind(place, kind + 1)
 
@@ -380,7 +502,7 @@ def fix_top(chance: Record, deck: Record, wanted: int) -> int:
     """Decide which cards lie on top. It gives how many of those wanted the deck has."""
     _has_line_for(deck, ON_TOP)
     while deck.lined - deck.below < wanted and deck.size > deck.lined:
-        kind = places.random_kind(chance, deck)
+        kind = places.random_kind(chance, places.stream_of(deck, places.USUAL_STREAM), deck)
         places.add_to_line(deck, int(deck.below), kind, int(deck.seen_by))
     return min(wanted, int(deck.size))
 
@@ -405,7 +527,7 @@ def show_count(place: Record, matching: np.ndarray) -> int:
             unplaced = count - _matches_in_known_positions(place, observer, matching)
             beliefs.learn_count(groups, pools, int(place.index), matching, unplaced)
     example = cards.next_card(matching, 0)
-    witness(tabletop, EVERYONE, _route(events.COUNTED, place, place), mix(pattern, example), 1)
+    witness(tabletop, EVERYONE, _sighting(events.COUNTED, place, place), mix(pattern, example), 1)
     return count
 
 
@@ -440,7 +562,7 @@ def exchange_as_if_dealt(out: int, hand: Record, into: int, deck: Record) -> Non
     for kind, change in ((out, -1), (into, 1)):
         places.change_copies(hand, kind, change)
         places.change_copies(deck, kind, -change)
-        witness(tabletop, hand.seen_by, _route(events.MOVED, deck, hand), kind, change)
+        witness(tabletop, hand.seen_by, _sighting(events.MOVED, deck, hand), kind, change)
     for observer in range(tabletop.observers if tabletop.tracks else 0):
         if sees(hand.seen_by, observer):
             groups, pools = groups_of(tabletop, observer), pools_of(tabletop, observer)
@@ -494,7 +616,8 @@ def sure_cards(place: Record, observer: int) -> list[int]:
     """Those that the observer is sure that the place holds. It is not compiled."""
     tabletop = tabletop_of(place)
     if sees(place.known_by, observer):
-        return list(np.repeat(np.arange(tabletop.kinds), places.bag_of(place)).tolist())
+        kinds = range(tabletop.kinds)
+        return [kind for kind in kinds for _ in range(places.copies_in(place, kind))]
     groups, pools = groups_of(tabletop, observer), pools_of(tabletop, observer)
     positions = [at for at in range(place.lined) if sees(knowers_at(place, at), observer)]
     sure, index = [kind_of(card_at(place, at)) for at in positions], int(place.index)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from deckwright.compiler.faults import RulesError
-from deckwright.compiler.intrinsics import address_of, array_at, call, call_with_spares
+from deckwright.compiler.intrinsics import address_of, array_at, call, call_with_spares, copy_words
 from deckwright.engine.contract import MOST_ACTIONS, NOBODY
 from deckwright.engine.jit import rule
 from deckwright.engine.records import Record
@@ -40,9 +40,8 @@ def start(game: Record, state: Record, chance: Record) -> None:
 
 @rule
 def copy_state(game: Record, source: Record, target: Record) -> None:
-    words, copies = state_words(game, source), state_words(game, target)
-    for index in range(len(words)):
-        copies[index] = words[index]
+    if address_of(source) != address_of(target):
+        copy_words(state_words(game, source), state_words(game, target))
 
 
 @rule

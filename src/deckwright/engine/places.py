@@ -12,7 +12,7 @@ import numpy as np
 
 from deckwright.compiler.intrinsics import address_of, array_at, count_bits, lowest_bit, nth_bit
 from deckwright.engine import cards
-from deckwright.engine.chance import choose, roll
+from deckwright.engine.chance import GAME_STREAMS, choose, roll
 from deckwright.engine.jit import rule
 from deckwright.engine.records import Record, record, without_gaps
 
@@ -25,9 +25,13 @@ MOST_PIECES = 62
 
 # The forms of a place. A market is a row that is face up and belongs to no seat.
 UNORDERED, ORDERED_DECK, ORDERED_PILE, ROW, MARKET = range(5)
+# How much work it is to move a card. The last two do not even note who saw it go.
+WATCHED, UNWATCHED, BARE, BARE_IN_ONE_WORD = range(4)
 SHUFFLED = -1  # In place of a position in the line.
 SEEN_SHIFT = 32  # An entry of a line is a card, and above it the observers who know that card.
-CARD_STREAM, DIE_STREAM, FIRST_DECK_STREAM, LOT_STREAM = 0, 1, 2, 8
+CARD_STREAM, DIE_STREAM, LOT_STREAM = 0, 1, 3
+FIRST_DECK_STREAM = 4
+USUAL_STREAM = -1  # In place of a stream: the place's own.
 
 _EACH_QUARTER = 0x0001_0001_0001_0001
 _TOP_BITS = (_EACH_QUARTER << 15) - (1 << 64)  # As a signed word.
@@ -60,14 +64,17 @@ _TABLETOP = record(
     counter_count=np.int16,
     piece_room=np.int16,
     has_deck_streams=bool,
+    merges_twins=bool,  # Whether two cards of a kind could meet in a place that has no bag.
+    usual_route=np.int8,  # The route of a card in a step that keeps no beliefs.
     pieces=int,  # A bit for each number that a card in a row has now.
     # The rest is set only while a step is played.
     copies=int,  # The address of the copies of each kind.
     untouched_chance=int,  # In the setup, until a card is drawn: the address of its chance.
-    dice_before=np.int32,
+    rolls_before=np.int32,
     chosen=np.int16,
     chooser=np.int8,  # As a set of observers.
     tracks=bool,
+    route=np.int8,
 )
 TABLETOP = without_gaps(_TABLETOP)
 
@@ -90,7 +97,7 @@ def kinds_of(place: Record) -> np.ndarray:
 
 
 @rule
-def one_word_of(place: Record) -> np.ndarray:
+def first_word_of(place: Record) -> np.ndarray:
     """`kinds_of` in a game of up to 63 kinds. Its length is fixed, so loops over it vanish."""
     kinds: np.ndarray = array_at(_cards_address(place), 1, np.int64)
     return kinds
@@ -148,9 +155,20 @@ def knowers_at(place: Record, position: int) -> int:
 @rule
 def next_kind(place: Record, start: int) -> int:
     """The lowest kind that it holds from `start` on, or -1."""
-    if tabletop_of(place).set_words == 1:
-        return cards.next_card(one_word_of(place), start)
+    bits = int(first_word_of(place)[0]) >> start << start if start < cards.WORD else 0
+    if bits:
+        return lowest_bit(bits)
+    return _next_later_kind(place, start) if tabletop_of(place).set_words > 1 else -1
+
+
+@rule
+def _next_later_kind(place: Record, start: int) -> int:
     return cards.next_card(kinds_of(place), start)
+
+
+@rule
+def _word_of(kind: int) -> int:
+    return 0 if kind < cards.WORD else int(np.int64(np.uint32(kind) // np.uint32(cards.WORD)))
 
 
 @rule
@@ -160,7 +178,8 @@ def copies_in(place: Record, kind: int) -> int:
         return 0
     if tabletop.bag_words:
         return int(bag_of(place)[np.uint64(kind)])
-    return int(kinds_of(place)[np.uint64(kind // cards.WORD)]) >> (kind % cards.WORD) & 1
+    word = _word_of(kind)
+    return int(kinds_of(place)[np.uint64(word)]) >> (kind - word * cards.WORD) & 1
 
 
 @rule
@@ -191,7 +210,8 @@ def change_copies(place: Record, kind: int, change: int) -> None:
         bag_of(place)[np.uint64(kind)] = after
     else:
         after = min(after, 1)
-    kinds, word, bit = kinds_of(place), np.uint64(kind // cards.WORD), 1 << (kind % cards.WORD)
+    kinds, word = kinds_of(place), np.uint64(_word_of(kind))
+    bit = 1 << (kind - _word_of(kind) * cards.WORD)
     kinds[word] = kinds[word] | bit if after else kinds[word] & ~bit
     place.size = int(place.size) + after - before
 
@@ -199,18 +219,24 @@ def change_copies(place: Record, kind: int, change: int) -> None:
 @rule
 def pour_cards(source: Record, target: Record) -> None:
     """Move every card from one place to another. Neither may have a line."""
-    if tabletop_of(source).bag_words:
+    poured, held, set_words = data_of(source), data_of(target), tabletop_of(source).set_words
+    size = int(target.size) + int(source.size)
+    for word in range(len(poured)):
+        at = np.uint64(word)
         # No count passes 30,000, so four of them can be added as one word.
-        poured, held, set_words = data_of(source), data_of(target), tabletop_of(source).set_words
-        for word in range(len(poured)):
-            at = np.uint64(word)
-            held[at] = held[at] | poured[at] if word < set_words else held[at] + poured[at]
-            poured[at] = 0
-        target.size = int(target.size) + int(source.size)
-    else:
-        cards.pour(kinds_of(source), kinds_of(target))
-        target.size = cards.count(kinds_of(target))
-    source.size = 0
+        held[at] = held[at] | poured[at] if word < set_words else held[at] + poured[at]
+        poured[at] = 0
+    source.size, target.size = 0, size if len(held) > set_words else cards.count(held)
+
+
+@rule
+def pour_pile(pile: Record, target: Record) -> None:
+    """The same from an ordered pile, whose order another ordered pile keeps."""
+    line = line_of(pile)
+    for position in range(pile.lined):
+        shift_card(card_at(pile, position), pile, target)
+        line[np.uint64(position)] = 0
+    pile.lined = 0
 
 
 @rule
@@ -233,76 +259,119 @@ def add_to_line(place: Record, position: int, card: int, knowers: int) -> None:
 
 
 @rule
-def stream_of(place: Record) -> int:
+def stream_of(place: Record, asked: int) -> int:
     """Decks side by side draw from different streams, so one's use does not change the other's."""
+    if asked != USUAL_STREAM:
+        return asked
     if tabletop_of(place).has_deck_streams and place.index > 0:
-        return FIRST_DECK_STREAM + int(place.index) % (LOT_STREAM - FIRST_DECK_STREAM)
+        return FIRST_DECK_STREAM + int(place.index) % (GAME_STREAMS - FIRST_DECK_STREAM)
     return CARD_STREAM
 
 
 @rule
-def random_kind(chance: Record, place: Record) -> int:
+def random_kind(chance: Record, stream: int, place: Record) -> int:
     """One of the shuffled cards, which stays where it is. There must be one."""
+    for position in range(place.lined):
+        change_copies(place, kind_of(card_at(place, position)), -1)
     kinds = kinds_of(place)
-    if place.lined == 0 and place.size == cards.count(kinds):
-        kind = cards.draw(chance, stream_of(place), kinds)
+    if place.size == cards.count(kinds):
+        kind = cards.draw(chance, stream, kinds)
         cards.add(kinds, kind)
-        return kind
-    bag = bag_of(place)
+    else:
+        kind = choose(chance, stream, bag_of(place))
     for position in range(place.lined):
-        bag[kind_of(card_at(place, position))] -= 1
-    kind = choose(chance, stream_of(place), bag)
-    for position in range(place.lined):
-        bag[kind_of(card_at(place, position))] += 1
+        change_copies(place, kind_of(card_at(place, position)), 1)
     return kind
 
 
 @rule
-def _kind_at(data: np.ndarray, set_words: int, ticket: int) -> int:
+def _nth_in_bag(data: np.ndarray, set_words: int, ticket: int) -> int:
     """The kind of the card that has `ticket` lower ones in the bag."""
     # One product makes four running totals, and each that passes the ticket sets its top bit.
     before, passing = 32_767 - ticket, 0
-    for word in range(set_words, len(data)):
+    empty_words = (lowest_bit(data[0]) if data[0] else cards.WORD) >> 2
+    for word in range(set_words + empty_words, len(data)):
         totals = (int(data[np.uint64(word)]) + before) * _EACH_QUARTER
         before, passing = totals >> 48 & 0xFFFF, passing + count_bits(totals & _TOP_BITS)
     return 4 * (len(data) - set_words) - passing
 
 
 @rule
-def _shift(kind: int, taken: np.ndarray, given: np.ndarray, set_words: int) -> None:
-    at, shift = np.uint64(set_words + (kind >> 2)), 16 * (kind & 3)
-    left = int(taken[at]) - (1 << shift)
-    taken[at] = left
-    given[at] += 1 << shift
-    word = 0 if set_words == 1 else kind // cards.WORD
-    bit = 1 << (kind - word * cards.WORD)
-    taken[np.uint64(word)] &= ~(int(left >> shift & 0xFFFF == 0) * bit)  # A branch would be slower.
-    given[np.uint64(word)] |= bit
-
-
-@rule
-def shift_copy(kind: int, source: Record, target: Record) -> None:
-    """Move one copy between two places with no lines, in a game with copies."""
-    _shift(kind, data_of(source), data_of(target), int(tabletop_of(source).set_words))
-    source.size = int(source.size) - 1
-    target.size = int(target.size) + 1
-
-
-@rule
-def shift_at_random(chance: Record, source: Record, target: Record, wanted: int) -> int:
-    """The same for the cards that `random_kind` would give with no script. It gives the last."""
+def shift_card(kind: int, source: Record, target: Record) -> None:
+    """Move one card. It leaves the source's line as it is, and goes on top of an ordered pile."""
     taken, given, set_words = data_of(source), data_of(target), int(tabletop_of(source).set_words)
-    stream, size, kind = stream_of(source), int(source.size), -1
-    has_no_twins = set_words == 1 and count_bits(int(taken[0])) == size
+    word = np.uint64(_word_of(kind))
+    bit, gained = 1 << (kind - _word_of(kind) * cards.WORD), 1
+    if len(taken) > set_words:
+        at, shift = np.uint64(set_words + (kind >> 2)), 16 * (kind & 3)
+        left = int(taken[at]) - (1 << shift)
+        taken[at] = left
+        given[at] += 1 << shift
+        taken[word] &= ~(int(left >> shift & 0xFFFF == 0) * bit)  # A branch would be slower.
+    else:
+        taken[word] &= ~bit
+        gained = int(given[word] & bit == 0)
+    given[word] |= bit
+    source.size = int(source.size) - 1
+    target.size = int(target.size) + gained
+    if target.form == ORDERED_PILE:
+        line_of(target)[np.uint64(target.lined)] = kind | EVERYONE << SEEN_SHIFT
+        target.lined = int(target.lined) + 1
+
+
+@rule
+def shift_bits(bits: int, count: int, source: Record, target: Record) -> None:
+    """Move some cards between unordered places, where one word holds all of a place's cards."""
+    first_word_of(source)[0] &= ~bits
+    held = int(first_word_of(target)[0]) | bits
+    first_word_of(target)[0] = held
+    source.size = int(source.size) - count
+    target.size = count_bits(held)
+
+
+@rule
+def shift_bits_at_random(
+    chance: Record, stream: int, source: Record, target: Record, wanted: int
+) -> int:
+    """The same for the cards that `random_kind` would give with no script. It gives the last."""
+    held, size, bit = int(first_word_of(source)[0]), int(source.size), 0
+    left = held
     for drawn in range(wanted):
-        ticket = roll(chance, stream, size - drawn)
-        if has_no_twins:  # The set alone then gives the same card, far sooner.
+        bit = nth_bit(left, roll(chance, stream, size - drawn))
+        left ^= bit
+    shift_bits(held ^ left, wanted, source, target)
+    return lowest_bit(bit)
+
+
+@rule
+def shift_at_random(
+    chance: Record, stream: int, source: Record, target: Record, wanted: int
+) -> int:
+    """`shift_card` for the same cards."""
+    taken, set_words, kind = data_of(source), int(tabletop_of(source).set_words), -1
+    # With no twins the set alone gives the same card as the bag, and far sooner.
+    is_one_word = count_bits(int(taken[0])) == source.size
+    for _ in range(wanted):
+        ticket = roll(chance, stream, int(source.size))
+        if is_one_word:
             kind = lowest_bit(nth_bit(int(taken[0]), ticket))
+        elif len(taken) == set_words:
+            kind = cards.nth_card(taken, ticket)
         else:
-            kind = _kind_at(taken, set_words, ticket)
-        _shift(kind, taken, given, set_words)
-    source.size, target.size = size - wanted, int(target.size) + wanted
+            kind = _nth_in_bag(taken, set_words, ticket)
+        shift_card(kind, source, target)
     return kind
+
+
+@rule
+def fill_with_copies(place: Record, copies: np.ndarray) -> None:
+    """Give an empty place that has no line these copies of the first kinds."""
+    if tabletop_of(place).bag_words == 0:
+        cards.fill(kinds_of(place), len(copies))
+        place.size = len(copies)
+        return
+    for kind in range(len(copies)):
+        change_copies(place, kind, int(copies[kind]))
 
 
 @rule

@@ -15,9 +15,9 @@ from deckwright.engine.player import Lineup, decide
 from deckwright.engine.records import record
 from deckwright.engine.threads import in_order, stop_flag
 
-COURSE = record(turns=int, decisions=int, stalemate=bool)
+COURSE = record(turns=np.int32, decisions=np.int32, stalemate=bool)
 
-LARGEST_CHUNK = 16_384
+LARGEST_CHUNK = 8_192  # With more, each chunk's arrays would need fresh pages of memory.
 LARGEST_OUTSIDE_CHUNK = 2_048
 
 Summary = TypeVar("Summary")
@@ -66,10 +66,8 @@ def play_deals(
     linked, stop = lineup.linked_for_results(), stop_flag()
 
     def play(first: int, count: int) -> Played:
-        rewards, courses = (
-            np.zeros((count, *seatings.shape)),
-            np.zeros((count, len(seatings)), COURSE),
-        )
+        rewards = np.empty((count, *seatings.shape))
+        courses = np.empty((count, len(seatings)), COURSE)
         played = Played(rewards, courses, seatings)
         _play(linked, lineup.records, *scratch_game(game), seed, first, played, stop)
         return played

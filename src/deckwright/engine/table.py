@@ -84,15 +84,11 @@ class Table:
     def label(self, option: int | str) -> str:
         """A legal option's name, with the card that it means here if its name does not say."""
         game, action = self.game, self._legal_action(option)
-        if game.definition.label_option is None:
-            return game.action_names[action]
         return game.definition.label_option(self.state, game.rules, game.settings, action)
 
     def narration(self, seat: int) -> list[str]:
-        """What the seat saw happen in the latest step. It is empty if the game cannot tell."""
+        """What the seat saw happen in the latest step."""
         game, (states, chances, action, script) = self.game, self._latest_step
-        if game.definition.narrate is None:
-            return []
         states, chances, scripts = states.copy(), chances.copy(), _scripted(script)
         chances["script"] = scripts.ctypes.data
         telling = game.rules, game.settings, chances[0], action, self._seat(seat)

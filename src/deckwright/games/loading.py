@@ -3,6 +3,7 @@
 import functools
 import importlib
 import os
+import pkgutil
 import re
 from collections.abc import Mapping
 from pathlib import Path
@@ -56,10 +57,10 @@ def builtin(game_id: str) -> Definition:
     name = game_id.replace("-", "_")
     if game_id in gallery_ids():
         return define(importlib.import_module(f"deckwright.games.gallery.{name}"), game_id)
-    definition: Definition = importlib.import_module(
-        f"deckwright.games.{name}.definition"
-    ).DEFINITION
-    return definition
+    package = importlib.import_module(f"deckwright.games.{name}")
+    for module in pkgutil.iter_modules(package.__path__):  # Each adds its part to the game.
+        importlib.import_module(f"{package.__name__}.{module.name}")
+    return define(importlib.import_module(f"{package.__name__}.rules"), game_id)
 
 
 def load_game(

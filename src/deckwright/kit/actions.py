@@ -7,10 +7,11 @@ from deckwright.engine.jit import rule
 from deckwright.engine.knowledge import sees
 from deckwright.engine.records import Record
 from deckwright.kit.addresses import place_at, place_of
-from deckwright.kit.verbs import NO_CARD
+from deckwright.kit.verbs.reading import NO_CARD
 
 CARD, POSITION, SEAT, NUMBER, WORD, YES, HERO, NOTHING = range(8)
 TYPE, CHOICE, VALUE, ROW = range(4)  # The columns of `r.actions_`.
+USE = ROW  # A card that is chosen by its name has no row.
 UNSEEN_CARD = 511  # It has 0 in every stat.
 
 
@@ -19,7 +20,7 @@ class Action(NamedTuple):
     type: int
     choice: int = 0
     value: int = NO_CARD  # A seat counts round the table from the mover.
-    row: int = 0  # For a position: a reference to the row.
+    row: int = 0  # For a position: a reference to the row. For a card: the word of its use.
     card: str = ""
 
     def packed(self) -> tuple[int, int, int, int]:
@@ -60,6 +61,11 @@ def option_kind(s: Record, r: Record, action: int) -> int:
     if r.actions_[action, TYPE] == CARD:
         return int(r.actions_[action, VALUE])
     return places.kind_of(option_card(s, r, action))
+
+
+@rule
+def option_use(r: Record, action: int) -> int:
+    return int(r.actions_[action, USE]) if r.actions_[action, TYPE] == CARD else 0
 
 
 @rule

@@ -2,12 +2,14 @@
 
 import numpy as np
 
+from deckwright.compiler.faults import RulesError
 from deckwright.compiler.intrinsics import address_of, array_at
 from deckwright.engine.jit import rule
 from deckwright.engine.places import PLACE
 from deckwright.engine.records import Record
 
-SHARED, OF_SEAT, OF_TEAM = range(3)  # Who has one of a part.
+SHARED, OF_SEAT, OF_TEAM, OF_CHARACTER = range(4)  # Who has one of a part.
+MOST_OWNERS = 8
 PLACE_WORDS = PLACE.itemsize // 8
 _EXTRA_SHIFT = 32
 
@@ -45,6 +47,15 @@ def place_of(s: Record, r: Record, part: int, seat: int) -> Record:
 def words_at(s: Record, r: Record, part: int, seat: int, length: int) -> np.ndarray:
     words: np.ndarray = array_at(address_of(s) + 8 * _offset(r, part, seat, 1), length, np.int64)
     return words
+
+
+@rule
+def tally_of(s: Record, r: Record, tally: int, owner: int) -> np.ndarray:
+    start = r.tally_offsets_[tally, np.uint64(owner)] if 0 <= owner < MOST_OWNERS else 0
+    if start == 0:
+        raise RulesError("That Tally has no such owner, or its only_if leaves it out.")
+    numbers: np.ndarray = array_at(address_of(s) + 8 * start, r.cards, np.int16)
+    return numbers
 
 
 @rule

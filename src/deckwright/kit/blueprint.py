@@ -1,18 +1,19 @@
 """What is fixed about a game whatever its settings: its parts, its seats and its state's record."""
 
 import functools
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from deckwright.engine.contract import PLAYERS, state_record
+from deckwright.engine.contract import state_record
 from deckwright.engine.places import PLACE, TABLETOP
 from deckwright.engine.scoring import Scoring
 from deckwright.engine.settings import Settings
-from deckwright.kit.addresses import OF_SEAT, OF_TEAM, SHARED, reference
+from deckwright.kit.addresses import OF_CHARACTER, OF_SEAT, OF_TEAM, SHARED, reference
 from deckwright.kit.card_sources import CardSource
-from deckwright.kit.parts import TEAM, CardCount, Count, Part, Place, Row
+from deckwright.kit.parts import CHARACTER, TEAM, CardCount, Characters, Count, Part, Place, Row
 from deckwright.kit.sequential.program import Program
 from deckwright.kit.words import Words
 
@@ -23,24 +24,21 @@ LONGEST_STORAGE = 1 << 18  # Words. A state has only as many as its settings nee
 class Blueprint:
     parts: dict[str, Part]
     seat_counts: list[int]
-    teams: int | None  # 1 if all cooperate.
+    teams: int | None  # 1 if all always cooperate.
+    scoring: Callable[[Settings], Scoring]
+    characters: Characters | None
     cards: CardSource
     moves: list[str]  # Of a game that gives `start`, `legal` and `play`.
     words: Words
+    turn_name: str
     program: Program | None  # Of a game that gives `rules`.
     has_heroes: bool
-    has_copies: bool
+    has_copies: bool  # Whether a place may come to hold two cards of a kind.
+    counts_owned: bool  # Whether it has the named number `owned`.
+    fills_once: bool  # Whether the rules bring in all of their cards with one `fill`.
     # Whether a seat can know more of a hidden place than its size, and so is shown what it knows.
     shows_knowledge: bool
     observes_knowledge: bool  # Whether its observation or its named numbers read that too.
-
-    def seats(self, settings: Settings) -> int:
-        is_fixed = len(self.seat_counts) == 1
-        return self.seat_counts[0] if is_fixed else int(getattr(settings, PLAYERS))
-
-    def scoring(self, settings: Settings) -> Scoring:
-        seats = self.seats(settings)
-        return Scoring(seats, self.teams or seats)
 
     @property
     def most_seats(self) -> int:
@@ -49,10 +47,15 @@ class Blueprint:
 
     def owners(self, name: str) -> int:
         each = self.parts[name].each
-        return OF_TEAM if each == TEAM and self.teams else OF_SEAT if each else SHARED
+        if each == CHARACTER:
+            return OF_CHARACTER
+        if each == TEAM and self.teams:
+            return OF_TEAM
+        return OF_SEAT if each else SHARED
 
-    def owner_count(self, name: str, seats: int) -> int:
-        return (1, max(seats, 2), self.teams or 0)[self.owners(name)]
+    def most_owners(self, name: str) -> int:
+        characters = self.characters.most if self.characters else 0
+        return (1, self.most_seats, self.teams or 0, characters)[self.owners(name)]
 
     def of_kind(self, kind: type[Any]) -> dict[str, Any]:
         return {name: part for name, part in self.parts.items() if isinstance(part, kind)}
@@ -61,7 +64,7 @@ class Blueprint:
     def piece_room(self) -> int:
         """The cards that all rows can hold, and one more for the cards that are in none."""
         rows = self.of_kind(Row).items()
-        return 1 + sum(row.size * self.owner_count(name, self.most_seats) for name, row in rows)
+        return 1 + sum(row.size * self.most_owners(name) for name, row in rows)
 
     @functools.cached_property
     def state(self) -> np.dtype[Any]:
@@ -69,9 +72,7 @@ class Blueprint:
         for name, part in self.parts.items():
             if isinstance(part, Count | Place):
                 kind = int if isinstance(part, Count) else PLACE
-                fields[name] = (
-                    (kind, self.owner_count(name, self.most_seats)) if part.each else kind
-                )
+                fields[name] = (kind, self.most_owners(name)) if part.each else kind
         fields |= dict.fromkeys(self.of_kind(CardCount), (int, self.piece_room))
         fields |= {"ended_": int, "seats_": int, "teams_": int, "out_": int, "turn_seat_": int}
         fields["market_"] = int  # The first word of a shared row that is being chosen from, or 0.

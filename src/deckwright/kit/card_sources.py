@@ -36,6 +36,7 @@ class Kinds:
     priced: list[int]  # The cards that have a cost, in the author's order.
     more_rules: dict[str, Any] = field(default_factory=dict)
     copies_in_a_deck: list[int] | None = None  # Where deck lists or heroes decide that.
+    decks: Any = None  # The `SeatDecks` of a game whose cards come from a table.
 
     @property
     def distinct_names(self) -> list[str]:
@@ -48,12 +49,17 @@ class CardSource(ABC):
     family_stats: list[str]  # Those by which cards go together, such as a suit.
     meanings: dict[str, str]  # Of the named numbers that the cards give their options.
     named: list[str]  # The cards that the rules name.
+    hero_noun = "hero"
+
+    def hero_rows(self, settings: Settings) -> Sequence[Any]:
+        return ()
 
     @abstractmethod
     def number_of(self, name: str) -> CardNumber: ...
 
     @abstractmethod
-    def under(self, settings: Settings, words: Words) -> Kinds: ...
+    def under(self, settings: Settings, words: Words, keeps_numbers: bool) -> Kinds:
+        """With `keeps_numbers`, the rules rely on every card's number being what it usually is."""
 
     @abstractmethod
     def new_words(self) -> Words: ...
@@ -84,30 +90,41 @@ class ListedCards(CardSource):
     def new_words(self) -> Words:
         return Words({card.suit_name: card.stats["suit"] for card in self.usual if card.suit_name})
 
-    def under(self, settings: Settings, words: Words) -> Kinds:
+    def under(self, settings: Settings, words: Words, keeps_numbers: bool) -> Kinds:
         deck = list(self._cards(settings))
-        if len(deck) > len(self.usual) or not {s for c in deck for s in c.stats} <= {
-            *self.stat_names
-        }:
-            raise InputError(
-                "Under these settings `cards` gives more cards or stats than by default. Give the "
-                "same cards always, with copies=0 for those that are left out."
-            )
-        deck += [Card(card.name) for card in self.usual[len(deck) :]]
+        check_range("The number of cards", len(deck), 0 if keeps_numbers else 1, MOST_CARDS)
+        names = self._names_of(deck, keeps_numbers)
+        deck += [Card(name) for name in names[len(deck) :]]
         for card in deck:
             for stat, value in card.stats.items():
                 check_range(f"The {stat} of {card.name!r}", value, -LARGEST_STAT, LARGEST_STAT)
         stats = {name: [card.stats.get(name, 0) for card in deck] for name in self.stat_names}
         return Kinds(
-            names=[card.name for card in self.usual],
+            names=names,
             order=list(range(len(deck))),
             copies=[card.copies for card in deck],
             stats=stats,
             numbers=stats,
             priced=[number for number, card in enumerate(deck) if "cost" in card.stats],
             notes=[_note(card) for card in deck],
-            families=[name.partition(" of ")[2] for name in self.names],
+            families=[card.suit_name or card.name.partition(" of ")[2] for card in deck],
         )
+
+    def _names_of(self, deck: list[Card], keeps_numbers: bool) -> list[str]:
+        has_more_stats = not {stat for card in deck for stat in card.stats} <= {*self.stat_names}
+        if has_more_stats or (keeps_numbers and len(deck) > len(self.usual)):
+            raise InputError(
+                "Under these settings `cards` gives more cards or stats than by default. Give the "
+                "same cards always, with copies=0 for those that are left out."
+            )
+        names = [card.name for card in (self.usual if keeps_numbers else deck)]
+        for name in self.named:
+            if told_apart(names)[self.names.index(name) :][:1] != [name]:
+                raise InputError(
+                    f"The rules name {name!r}, so it must keep its place among the cards. Give the "
+                    "same cards always, with copies=0 for those that are left out."
+                )
+        return names
 
 
 def _note(card: Card) -> str:

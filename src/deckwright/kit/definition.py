@@ -1,6 +1,7 @@
 """From an author's declaration and functions to the engine's whole contract."""
 
 import contextlib
+import dataclasses
 import inspect
 from collections.abc import Callable
 from pathlib import Path
@@ -9,42 +10,52 @@ from typing import Any, Self
 
 from pydantic import create_model, model_validator
 
-from deckwright.compiler.routines import reachable_functions
+from deckwright.compiler.routines import Routine, reachable_functions
+from deckwright.compiler.syntax import calls_in
 from deckwright.engine import moves
 from deckwright.engine.contract import (
     MOST_NUMBERS,
     Definition,
     Knowledge,
     Numbers,
-    check_players,
 )
+from deckwright.engine.levers import Lead
 from deckwright.engine.places import kind_of
 from deckwright.engine.records import Record
 from deckwright.engine.settings import Settings
-from deckwright.kit import levers, seating, text, verbs, view
-from deckwright.kit.addresses import place_at
+from deckwright.kit import levers, seating, text, view
+from deckwright.kit.additions import OwnNumber
 from deckwright.kit.blueprint import Blueprint
 from deckwright.kit.card_game import CardGame
 from deckwright.kit.card_sources import ListedCards
 from deckwright.kit.decks import build_deck
+from deckwright.kit.marks import redeal_for
 from deckwright.kit.narration import narrate
 from deckwright.kit.numbers import CHOSEN, DerivedNumbers
-from deckwright.kit.parts import Count, Place, Row
+from deckwright.kit.parts import Count, Deck, Place, Row, Tally
 from deckwright.kit.redeal import contradicted_place, redeal_cards
-from deckwright.kit.sequential.running import option_number, sequential_steps
+from deckwright.kit.sequential.running import option_number, scoring_bot, sequential_steps
 from deckwright.kit.sequential.translation import RULES, translate
 from deckwright.kit.setup import Setup
 from deckwright.kit.slips import check_for_slips
 from deckwright.kit.steps import STEP_FUNCTIONS, Steps, authors_function, checked_steps
 from deckwright.kit.tabled_cards import TabledCards
+from deckwright.kit.verbs import moving, reading, showing
 from deckwright.support.errors import InputError, check_range, suggest
 from deckwright.support.user_code import is_users
 
 Running = Callable[[], contextlib.AbstractContextManager[Any]]
 
 KEPT_SETUPS = 32
-_READING = {verbs.chance_in, verbs.odds_of}
-_SHOWING = {verbs.show, verbs.show_card, verbs.show_count, verbs.show_holder, verbs.peek, *_READING}
+_READING = {reading.chance_in, reading.odds_of}
+_SHOWING = {
+    showing.show,
+    showing.show_card,
+    showing.show_count,
+    showing.show_holder,
+    showing.peek,
+    *_READING,
+}
 
 
 def define(
@@ -57,22 +68,39 @@ def define(
     return _Definer(games[0], module, running).definition(game_id)
 
 
+def _fills_once(rules: FunctionType, authors: list[FunctionType]) -> bool:
+    """Whether cards enter the game on just one line, which `rules` runs once."""
+    bringing = moving.fill, moving.put, build_deck
+    calls = [
+        (routine, call)
+        for routine in map(Routine, authors)
+        for call in calls_in(routine.tree)
+        if any(routine.value_of(call.func) is each for each in bringing)
+    ]
+    if len(calls) != 1:
+        return False
+    [(routine, call)] = calls
+    is_a_line_of_its_own = any(getattr(line, "value", None) is call for line in routine.tree.body)
+    return (
+        routine.function is rules
+        and is_a_line_of_its_own
+        and routine.value_of(call.func) is moving.fill
+    )
+
+
 class _Definer:
     def __init__(self, game: CardGame, module: ModuleType, running: Running) -> None:
         self._running = running
         self._game, self._module, self._file = game, module, str(module.__file__)
+        # A built-in game with a folder of its own has its rules in rules.py there.
+        self._package = Path(self._file).parent if module.__name__.endswith(f".{RULES}") else None
         functions = vars(module)
         self._is_sequential = not all(name in functions for name in STEP_FUNCTIONS) and (
             RULES in functions or "start" not in functions
         )
         needed = {RULES: "s, r, chance"} if self._is_sequential else STEP_FUNCTIONS
         roots = [authors_function(functions, *each) for each in needed.items()]
-        roots += [*game.situation_numbers.values(), *(f for f, _ in game.option_numbers.values())]
-        if game.own_observation:
-            roots.append(game.own_observation.write)
-        self._used = reachable_functions(
-            [*roots, *(verb.function for verb in game.verbs)], self._is_authors
-        )
+        self._used = reachable_functions([*roots, *game.functions], self._is_authors)
         authors = [each for each in self._used if self._is_authors(each)]
         check_for_slips(authors, game, self._is_sequential)
         self._blueprint = self._draw_up(roots[0], authors)
@@ -80,7 +108,8 @@ class _Definer:
 
     def _is_authors(self, function: FunctionType) -> bool:
         filename = function.__code__.co_filename
-        return filename == self._file or is_users(filename) is not None
+        is_beside = self._package is not None and Path(filename).parent == self._package
+        return filename == self._file or is_beside or is_users(filename) is not None
 
     def _draw_up(self, rules: FunctionType, authors: list[FunctionType]) -> Blueprint:
         game, source = self._game, self._game.source
@@ -96,8 +125,12 @@ class _Definer:
             for part in parts
         )
         shows_knowledge = self._is_sequential or is_intricate or bool(_SHOWING & {*self._used})
-        has_twins = isinstance(source, ListedCards) and any(c.copies != 1 for c in source.usual)
+        has_twins = not isinstance(source, ListedCards) or any(c.copies != 1 for c in source.usual)
         is_read = not game.own_observation or game.free_numbers or bool(_READING & {*self._used})
+        has_own_decks = any(isinstance(part, Deck) and part.each is True for part in parts)
+        fills_once = self._is_sequential and _fills_once(rules, authors)
+        program = translate(game, rules, authors, words) if self._is_sequential else None
+        counts_turns = program is not None and program.counts_turns
         return Blueprint(
             parts=game.parts,
             seat_counts=game.seat_counts,
@@ -105,9 +138,14 @@ class _Definer:
             cards=source,
             moves=game.moves,
             words=words,
-            program=translate(game, rules, authors, words) if self._is_sequential else None,
+            scoring=game.scoring,
+            characters=game.characters,
+            turn_name=game.turn_name or ("turn" if counts_turns else "move"),
+            program=program,
+            fills_once=fills_once,
+            counts_owned=game.free_numbers and shows_knowledge and has_own_decks,
             has_heroes=isinstance(source, TabledCards) and source.heroes is not None,
-            has_copies=shows_knowledge or has_twins,
+            has_copies=(shows_knowledge and not fills_once) or has_twins,
             shows_knowledge=shows_knowledge,
             observes_knowledge=shows_knowledge and is_read,
         )
@@ -119,11 +157,14 @@ class _Definer:
             isinstance(game.source, TabledCards)
             or has_rows
             or game.families
-            or any(of for _, of in game.option_numbers.values())
+            or any(isinstance(part, Tally) for part in game.parts.values())
+            or any(each.choices for each in game.own_numbers_by_name.values())
+            or game.own_actions
+            or game.scoring_bots
         ):
             raise InputError(
-                "Tables, rows, words and named choices need the game to be written as one function "
-                "rules(s, r, chance), in place of start, legal and play."
+                "Tables, rows, tallies, words and named choices need the game to be written as "
+                "one function rules(s, r, chance), in place of start, legal and play."
             )
 
     def _setup(self, settings: Settings) -> Setup:
@@ -131,8 +172,8 @@ class _Definer:
         key = settings.model_dump_json()
         if (setup := self._setups.get(key)) is None:
             with self._running():
-                own = self._game.own_observation
-                setup = Setup(self._blueprint, settings, own.slices if own else None)
+                game = self._game
+                setup = Setup(self._blueprint, settings, game.own_observation, game.own_actions)
             self._setups = dict([*self._setups.items()][-KEPT_SETUPS:]) | {key: setup}
         return setup
 
@@ -145,32 +186,56 @@ class _Definer:
                 folder, has_decks, is_users(self._file) is not None
             )
 
+        # The author may declare any of those settings, to give it a place or a default.
+        declared = game.settings.model_fields
+        fields = {
+            name: each
+            for name, each in fields.items()
+            if name not in declared or declared[name].default is None
+        }
+
         class WithCards(game.settings):  # type: ignore[name-defined, misc]
             @model_validator(mode="after")
             def _can_be_set_up(self) -> Self:
-                check_players(blueprint.seats(self), game.seat_counts)
                 setup(self)
                 return self
+
+            def seat_decks(self) -> Any:
+                return blueprint.cards.under(self, blueprint.words, False).decks
 
             def derived(self) -> dict[str, Any]:
                 if isinstance(game.source, ListedCards):
                     # A file that `cards` reads is part of the identity, so it is read again.
-                    game.source.under(self, blueprint.words)
+                    game.source.under(self, blueprint.words, blueprint.program is None)
                 return {**super().derived(), **setup(self).rules}
 
         made: type[Settings] = create_model(game.settings.__name__, __base__=WithCards, **fields)
         return made
 
+    def _translated(self, function: Any) -> Any:
+        """One of the functions that the author gave the game, or None for None."""
+        program = self._blueprint.program
+        return program.functions[function] if program and function else function
+
     def _numbers(self) -> Numbers:
         game, program, numbers = self._game, self._blueprint.program, Numbers()
-        for function in game.situation_numbers.values():
-            numbers.situation(program.functions[function] if program else function)
-        for function, choices in game.option_numbers.values():
-            numbers.option(option_number(program, function, choices) if program else function)
+        derived = DerivedNumbers(numbers, self._blueprint)
+        for own in game.situation_numbers.values():
+            numbers.situation(self._translated(own.function))
+        for name, each in game.option_numbers.items():
+            if not isinstance(each, OwnNumber):
+                derived.add_stat(name)
+            elif program:
+                numbers.option(option_number(program, each.function, each.choices))
+            else:
+                numbers.option(each.function)
+        for name, own in game.own_numbers_by_name.items():
+            numbers.hard_to_track |= {name} if own.needs_counting else set()
+            numbers.conditions |= {name: own.only_if} if own.only_if else {}
         if _READING & {*self._used}:
             numbers.from_knowledge = frozenset(numbers.names)
         if game.free_numbers:
-            DerivedNumbers(numbers, self._blueprint).add()
+            derived.add()
         check_range("The number of named numbers", len(numbers.names), 1, MOST_NUMBERS)
         return numbers
 
@@ -183,9 +248,9 @@ class _Definer:
         return float(low), float(high)
 
     def _observer(self) -> Callable[..., None]:
-        own, program = self._game.own_observation, self._blueprint.program
-        if own:
-            return program.functions[own.write] if program else own.write
+        if own := self._game.own_observation:
+            observe: Callable[..., None] = self._translated(own.write)
+            return observe
         return view.observe_knowledge if self._blueprint.shows_knowledge else view.observe_parts
 
     def _hides_cards(self) -> bool:
@@ -195,12 +260,35 @@ class _Definer:
         is_plain = len(hidden) <= 1 and not any(part.each or part.ordered for part in hidden)
         return not is_plain or bool(program and program.has_sealed_choices)
 
-    def _every_card(self, s: Record, r: Record) -> list[Any]:
-        """By name where the names are fixed, or else by number."""
-        source = self._blueprint.cards
-        lying = (place_at(s, offset) for offset in r.place_offsets_[: r.place_count_].tolist())
-        found = [kind_of(card) for place in lying for card in verbs.cards_in(place).tolist()]
-        return [source.names[card] for card in found] if isinstance(source, ListedCards) else found
+    def _every_card(self, s: Record, r: Record, settings: Settings) -> list[Any]:
+        """By name where the cards are listed in the game's file, or else by number."""
+        layout = self._setup(settings).layout
+        lying = (reading.cards_in(layout.place(s, spot)).tolist() for spot in layout.spots)
+        found = [kind_of(card) for cards in lying for card in cards]
+        is_listed = isinstance(self._blueprint.cards, ListedCards)
+        return [layout.names[card] for card in found] if is_listed else found
+
+    def _describe(self, s: Record, r: Record, settings: Settings, seat: int) -> str:
+        lines = [text.describe(self._setup(settings).layout, s, r, seat)]
+        for name, own in self._game.situation_numbers.items() if s.mover == seat else ():
+            if own.shown and (own.only_if is None or own.only_if(settings)):
+                value = int(self._translated(own.function)(s, r))
+                lines.append(f"{text.sentence(text.spoken(name))}: {value}")
+        return "\n".join(lines)
+
+    def _labeller(self, numbers: Numbers) -> Callable[[Record, Record, Settings, int], str]:
+        shown = [name for name, own in self._game.own_numbers_by_name.items() if own.shown]
+        of_option = {name: each for name, each in numbers.of_option.items() if name in shown}
+
+        def label(s: Record, r: Record, settings: Settings, action: int) -> str:
+            setup = self._setup(settings)
+            option = setup.actions[action]._replace(name=setup.action_names[action])
+            name = text.label_option(setup.layout, s, r, option, int(s.mover))
+            values = {each: int(number(s, r, action)) for each, number in of_option.items()}
+            notes = [f"{text.spoken(each)} {value}" for each, value in values.items() if value]
+            return f"{name} ({', '.join(notes)})" if notes else name
+
+        return label
 
     def _narrator(self, steps: Steps) -> Callable[..., list[str]]:
         def tell(
@@ -221,14 +309,16 @@ class _Definer:
         for name in (*self._game.own_numbers, *self._game.choices):
             if name not in numbers.names:
                 raise InputError(f"There is no number {name!r}. {suggest(name, numbers.names)}")
-        known = [*usual.action_names, *usual.layout.names]
+        program = self._blueprint.program
+        moves = [word for choice in program.choices for word in choice.words] if program else []
+        known = [*usual.action_names, *usual.layout.names, *moves]
         for name in (*self._game.intended, *self._game.meant_to_be_bad):
             if name not in known:
                 raise InputError(f"There is no card or move {name!r}. {suggest(name, known)}")
 
     def _own_numbers(self, numbers: Numbers) -> set[str]:
         game, program = self._game, self._blueprint.program
-        if game.seat_counts[-1] == 1:
+        if game.seat_counts[-1] == 1 and not game.own_numbers:
             return {*numbers.names}
         authors = {*game.situation_numbers, *game.option_numbers}
         flags = {choice.flag for choice in program.choices} if program else set()
@@ -244,7 +334,7 @@ class _Definer:
         settings, program, numbers = self._settings_class(), blueprint.program, self._numbers()
         self._check_names(setup(settings.parse({})), numbers)
         steps = (
-            sequential_steps(program)
+            sequential_steps(program, redeal_for(blueprint))
             if program
             else checked_steps(vars(self._module), redeal_cards)
         )
@@ -255,21 +345,15 @@ class _Definer:
             layout = setup(settings).layout
             return {layout.names[card]: values(layout.kinds)[card] for card in layout.kinds.order}
 
-        def label_option(s: Record, r: Record, settings: Settings, action: int) -> str:
-            made = setup(settings)
-            option = made.actions[action]._replace(name=made.action_names[action])
-            return text.label_option(made.layout, s, r, option, int(s.mover))
-
         return Definition(
             id=game_id,
             title=game.title or game_id.replace("-", " ").title(),
             summary=summary,
             rules_text=statement if details else "",
             rules_version=game.rules_version,
-            seats=blueprint.seats,
-            teams=game.teams,
-            seat_counts=game.seat_counts if len(game.seat_counts) > 1 else (),
-            turn_name="turn" if program and program.counts_turns else "move",
+            scoring=game.scoring,
+            seat_counts=game.seat_counts if game.has_players_setting else (),
+            turn_name=blueprint.turn_name,
             settings=settings,
             state=blueprint.state,
             start=steps.start,
@@ -285,12 +369,11 @@ class _Definer:
             action_cards=lambda settings: [each.card for each in setup(settings).actions],
             most_options=lambda settings: setup(settings).most_options,
             reward_range=self._reward_range,
-            describe=lambda s, r, settings, seat: text.describe(setup(settings).layout, s, seat),
+            describe=self._describe,
             narrate=self._narrator(steps),
-            label_option=label_option,
+            label_option=self._labeller(numbers),
             cards=self._every_card,
-            conserves_cards=program is None,
-            last_field_length=lambda settings: setup(settings).layout.storage_words,
+            storage_words=lambda settings: setup(settings).layout.storage_words,
             keyed_words=lambda settings: setup(settings).layout.keyed_words(),
             knowledge=Knowledge(
                 lambda settings: setup(settings).layout.knowledge_words,
@@ -303,8 +386,22 @@ class _Definer:
             card_faces=lambda settings: by_card(settings, lambda kinds: kinds.families),
             bots=game.bots,
             pictures=game.pictures,
+            code_bots={
+                name: scoring_bot(program, function)
+                for name, function in game.scoring_bots.items()
+                if program
+            },
+            **self._for_solving(),
             **self._for_audits(numbers),
         )
+
+    def _for_solving(self) -> dict[str, Any]:
+        hooks, merging = self._game.solver_hooks, self._game.solver_hooks.merging
+        if merging:
+            position, option = map(self._translated, (merging.position, merging.option))
+            merging = dataclasses.replace(merging, position=position, option=option)
+        key = self._translated(hooks.position)
+        return {"state_key": key, "odds_table": hooks.odds_table, "merging": merging}
 
     def _for_audits(self, numbers: Numbers) -> dict[str, Any]:
         game, blueprint, program, setup = (
@@ -322,14 +419,22 @@ class _Definer:
             "own_numbers": self._own_numbers(numbers),
             "can_stall": has_turn_limit or seating.end_in_stalemate in self._used,
         }
-        if blueprint.has_heroes:
-            fields["sides"] = levers.heroes_in(blueprint)
+        hooks = game.audit_hooks
+        fields |= {"readings": hooks.readings, "equal_seats": hooks.equal_seats}
+        fields |= {"prices": hooks.prices, "sides": hooks.sides}
+        if isinstance(blueprint.cards, TabledCards) and blueprint.has_heroes:
+            fields["sides"] = levers.heroes_in(blueprint.cards)
         if seating.knock_out in self._used:
             fields["knocked_out"] = seating.seats_out
-        if game.lead:
+        if lead := hooks.lead:
+            functions = lead.size, lead.reverse, lead.standing, lead.exchange
+            fields["lead"] = Lead(lead.meaning, *map(self._translated, functions))
+        elif game.lead:
             fields["lead"] = levers.lead_in(blueprint, game.lead)
         if levers.COST in blueprint.cards.plain_stats:
             fields["costs"] = levers.costs_in(blueprint, setup)
-        if program:
+        if own_groups := hooks.option_groups:
+            fields["option_groups"] = lambda settings, names: own_groups(settings)
+        elif program:
             fields["option_groups"] = lambda settings, names: levers.option_groups(setup(settings))
         return fields

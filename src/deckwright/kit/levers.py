@@ -14,8 +14,8 @@ from deckwright.kit.blueprint import Blueprint
 from deckwright.kit.parts import Deck, Hand
 from deckwright.kit.sequential.program import is_supply
 from deckwright.kit.setup import Setup
-from deckwright.kit.tabled_cards import CARDS, HEROES, TabledCards
-from deckwright.kit.verbs import holds
+from deckwright.kit.tabled_cards import CARDS, TabledCards
+from deckwright.kit.verbs.reading import holds
 
 COST = "cost"
 SetupOf = Callable[[Any], Setup]
@@ -49,12 +49,11 @@ def lead_in(blueprint: Blueprint, lead: str) -> Lead:
     return Lead(f"a lead in {name.replace('_', ' ')}", size, reverse, standing, exchange)
 
 
-def heroes_in(blueprint: Blueprint) -> Sides:
+def heroes_in(cards: TabledCards) -> Sides:
     def names(settings: Any) -> list[str]:
-        return [hero.name for hero in getattr(settings, HEROES)]
+        return [hero.name for hero in cards.hero_rows(settings)]
 
-    settings = tuple(f"hero_{seat}" for seat in range(blueprint.most_seats))
-    return Sides("hero", settings, names, "hero_lots_", HEROES)
+    return Sides(cards.hero_noun, cards.hero_settings, names, "hero_lots_", cards.hero_table)
 
 
 def costs_in(blueprint: Blueprint, setup_of: SetupOf) -> Costs:

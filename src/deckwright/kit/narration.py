@@ -71,7 +71,7 @@ class _Narrator:
         return self._speaker.part(spot.name, spot.owner)
 
     def _about(self, event: Event) -> str:
-        speaker = self._speaker
+        speaker, unit = self._speaker, self._layout.blueprint.turn_name
         if event.kind == events.ROLLED:
             return f"a die of {event.copies} sides shows {event.card}."
         if event.kind == events.SHUFFLED_UP:
@@ -80,9 +80,9 @@ class _Narrator:
             cards = f"{counted_cards(event.copies)} {self._trait(event)}"
             return f"in {self._place(event.source)}: {cards}."
         if event.kind == events.TURN and event.source < 0:
-            return f"turn {event.copies} begins."
+            return f"{unit} {event.copies} begins."
         if event.kind == events.TURN:
-            return f"turn {event.copies}: {speaker.whose(event.source)} turn."
+            return f"{unit} {event.copies}: {speaker.whose(event.source)} turn."
         player, is_me = speaker.player(event.source), event.source == self._seat
         if event.kind == events.KNOCKED_OUT:
             return f"{player} {'are' if is_me else 'is'} out."
@@ -119,9 +119,11 @@ class _Narrator:
         )
 
     def _read_counts(self) -> dict[tuple[str, int | None], int]:
-        blueprint, s = self._layout.blueprint, self._s
+        s = self._s
         found: dict[tuple[str, int | None], int] = {}
-        for name, part in blueprint.parts.items():
+        for name, part in self._layout.parts.items():
+            if isinstance(part, Count) and not part.shown:
+                continue
             if isinstance(part, CardCount) or (isinstance(part, Count) and part.each):
                 found |= {(name, at): value for at, value in enumerate(s[name].tolist())}
             elif isinstance(part, Count):
@@ -159,6 +161,6 @@ class _Narrator:
                 if is_news
                 else ""
             )
-        if isinstance(part, Count) and part.one_of:
+        if isinstance(part, Count) and (part.one_of or part.names or part.is_seat):
             return f"{self._speaker.part(name, at)} is now {self._speaker.count(name, value)}."
         return f"{spoken(name) if at is None else self._speaker.part(name, at)}: {result}."

@@ -21,12 +21,13 @@ from deckwright.kit.addresses import (
     words_at,
 )
 from deckwright.kit.blueprint import Blueprint
-from deckwright.kit.parts import CardCount, Count, Deck, Hand, Place, Row
+from deckwright.kit.parts import CardCount, Count, Hand, Place, Row
 from deckwright.kit.seating import is_in, next_seat
-from deckwright.kit.sequential.program import Program, slug
+from deckwright.kit.sequential.program import Program
 from deckwright.kit.tabled_cards import TabledCards
 from deckwright.kit.text import spoken
-from deckwright.kit.verbs import chance_in
+from deckwright.kit.verbs.reading import chance_in
+from deckwright.support.names import slug
 
 Family = Callable[[Record, Record, int, int], Any]
 
@@ -53,8 +54,8 @@ class DerivedNumbers:
             self._add_for_larger_tables(self._of_other_seats)
         meant = {name for name in numbers.of_situation if self._is_described(name)}
         numbers.derived = frozenset(numbers.of_situation) - authors - meant
-        for column, (name, meaning) in enumerate(blueprint.cards.meanings.items()):
-            self._option(name, meaning, _stat, column)
+        for name in blueprint.cards.meanings:
+            self.add_stat(name)
         for at, move in enumerate(blueprint.moves):
             self._option(flag_for(move), f"1 for {move}", _is_move, at)
         if program:
@@ -63,6 +64,10 @@ class DerivedNumbers:
             self._add_for_larger_tables(self._of_chosen_seats)
         if blueprint.shows_knowledge:
             self._add_whereabouts()
+
+    def add_stat(self, name: str) -> None:
+        meanings = self._blueprint.cards.meanings
+        self._option(name, meanings[name], _stat, list(meanings).index(name))
 
     def _is_described(self, name: str) -> bool:
         part = self._blueprint.parts.get(name.removeprefix("my_").removeprefix("their_"))
@@ -90,11 +95,13 @@ class DerivedNumbers:
     def _add_choices(self, program: Program) -> None:
         for number, choice in enumerate(program.choices if len(program.choices) > 1 else ()):
             asked = reference(self._blueprint.offset("choice_"), extra=number)
-            self._situation(choice.flag, f"1 when I choose {choice.question}", _equals, asked)
+            if not choice.is_a_use:
+                self._situation(choice.flag, f"1 when I choose {choice.question}", _equals, asked)
 
     def _add_parts(self) -> None:
         blueprint = self._blueprint
         for name, part in blueprint.parts.items():
+            earlier = {*self._numbers.names}
             for whose, side in self._sides_of(name).items():
                 said, at = (
                     self._spoken((whose or "the ") + name, name),
@@ -106,6 +113,8 @@ class DerivedNumbers:
                         self._situation(
                             f"{whose}{name}_{flag_for(word)}", f"1 if {said} is {word}", _equals, at
                         )
+                elif isinstance(part, Count) and part.is_seat:
+                    self._situation(f"am_{whose}{name}", f"1 if I am {said}", _is_me, at)
                 elif isinstance(part, Count):
                     meaning = self._spoken(whose + part.meaning, name) if part.meaning else said
                     self._situation(whose + name, meaning, _count, at)
@@ -114,15 +123,17 @@ class DerivedNumbers:
                     if not isinstance(part, Hand | Row) and size not in self._numbers.names:
                         self._numbers.hard_to_track |= {size}
                     self._situation(size, f"cards in {said}", _size, at)
+            if part.only_if:
+                self._mark_new_numbers(earlier, part.only_if)
 
     def _add_for_larger_tables(self, add: Callable[[], None]) -> None:
-        numbers, blueprint = self._numbers, self._blueprint
-        earlier = {*numbers.names}
+        earlier, scoring = {*self._numbers.names}, self._blueprint.scoring
         add()
-        only_there = numbers.only_if(lambda settings: blueprint.seats(settings) > 2)
-        for name, number in (numbers.of_situation | numbers.of_option).items():
-            if name not in earlier:
-                only_there(number)
+        self._mark_new_numbers(earlier, lambda settings: scoring(settings).seats > 2)
+
+    def _mark_new_numbers(self, earlier: set[str], applies: Callable[[Any], object]) -> None:
+        for name in {*self._numbers.names} - earlier:
+            self._numbers.conditions[name] = applies
 
     def _counts_by_seat(self) -> dict[str, int]:
         """With a reference to each."""
@@ -167,7 +178,7 @@ class DerivedNumbers:
             for card in cards.named:
                 at = blueprint.reference(name, extra=cards.number_of(card))
                 meaning = f"copies of {card} left in the {spoken(name)}"
-                self._situation(f"{slug(card)}_in_{name}", meaning, _copies_of_one, at)
+                self._situation(f"{slug(card).strip('_')}_in_{name}", meaning, _copies_of_one, at)
         for name, row in blueprint.of_kind(Row).items():
             stats = enumerate(cards.plain_stats if row.seen_by == "everyone" else ())
             for column, stat in ((n, each) for n, each in stats if each != "cost"):
@@ -188,6 +199,10 @@ class DerivedNumbers:
             self._option("is_nothing", "1 if it is to decline", _has_type, actions.NOTHING)
         for word in dict.fromkeys(word for each in choices for word in each.words):
             self._option(flag_for(word), f"1 for {word}", _is_word, blueprint.words[word])
+        for use in (each.name for each in choices if each.is_a_use):
+            self._option(
+                flag_for(use), f"1 if it is to {use} a card", _is_use, blueprint.words[use]
+            )
         if any(each.ranges for each in choices):
             self._option("number", "the number that is chosen, or 0", _number)
         if any(each.has_seats or each.rows(blueprint.parts) for each in choices):
@@ -201,7 +216,7 @@ class DerivedNumbers:
 
     def _add_whereabouts(self) -> None:
         blueprint, program = self._blueprint, self._blueprint.program
-        if any(deck.each is True for deck in blueprint.of_kind(Deck).values()):
+        if blueprint.counts_owned:
             self._option("owned", "copies of the card that I own", _owned)
         for name in program.piles_chosen_from(blueprint.parts) if program else ():
             meaning = f"copies of the card left in the {spoken(name)}"
@@ -231,6 +246,10 @@ def _count(s: Record, r: Record, action: int, part: int) -> int:
 
 def _equals(s: Record, r: Record, action: int, part: int) -> int:
     return int(count_at(s, r, part, s.mover) == extra_of(part))
+
+
+def _is_me(s: Record, r: Record, action: int, part: int) -> int:
+    return int(count_at(s, r, part, s.mover) == s.mover)
 
 
 def _size(s: Record, r: Record, action: int, part: int) -> int:
@@ -296,6 +315,10 @@ def _has_type(s: Record, r: Record, action: int, kind: int) -> int:
 
 def _is_word(s: Record, r: Record, action: int, word: int) -> int:
     return int(r.actions_[action, TYPE] == actions.WORD and r.actions_[action, VALUE] == word)
+
+
+def _is_use(s: Record, r: Record, action: int, use: int) -> int:
+    return int(actions.option_use(r, action) == use)
 
 
 def _number(s: Record, r: Record, action: int, unused: int) -> int:

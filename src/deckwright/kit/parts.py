@@ -1,19 +1,21 @@
 """What an author declares: the cards, and the places and counts on the table."""
 
 import dataclasses
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
-from typing import Any, ClassVar, Literal, Self
+from typing import Any, ClassVar, Literal, NamedTuple, Self
 
 from deckwright.support.errors import InputError, check_range, suggest
 
 MOST_COPIES = 1_000
 LONGEST_ROW = 30
-TEAM = "team"
+TEAM, CHARACTER = "team", "character"
 SUITS = "clubs", "diamonds", "hearts", "spades"
 _FACES = {11: "jack", 12: "queen", 13: "king", 14: "ace"}
 
-Each = bool | Literal["team"]
+Each = bool | Literal["team", "character"]
+Condition = Callable[[Any], object] | None  # It is given the settings.
+Capacity = int | Callable[[Any], int] | None
 Watchers = Literal["everyone", "owner", "others", "nobody"]
 
 
@@ -29,30 +31,44 @@ class Card:
         self.suit_name = ""
 
 
-def deck_of(ranks: Iterable[int], suits: Sequence[str] = (), copies: int = 1) -> list[Card]:
-    """Each rank in each suit, lowest rank first. A card has a `rank`, and a `suit` from 0."""
+def deck_of(
+    ranks: Iterable[int],
+    suits: Sequence[str] = (),
+    copies: int = 1,
+    faces: Mapping[int, str] | None = None,
+) -> list[Card]:
+    """Each rank in each suit, lowest rank first. A card has a `rank`, and a `suit` from 0.
+
+    `faces` names some of the ranks, as in `{11: "jack"}`.
+    """
     if not suits:
         return [Card(f"card {rank}", copies=copies, rank=rank) for rank in ranks]
     deck = []
     for rank in ranks:
         for suit, name in enumerate(suits):
-            deck.append(Card(f"{rank} of {name}", copies=copies, rank=rank, suit=suit))
+            face = (faces or {}).get(rank, rank)
+            deck.append(Card(f"{face} of {name}", copies=copies, rank=rank, suit=suit))
             deck[-1].suit_name = name
     return deck
 
 
-def playing_cards(lowest: int = 2, copies: int = 1) -> list[Card]:
+def playing_cards(lowest: int = 2, copies: int = 1, suits: Sequence[str] = SUITS) -> list[Card]:
     """The usual deck, from this rank up to the ace, which is 14."""
     check_range("The lowest rank", lowest, 2, 14)
-    deck = deck_of(range(lowest, 15), SUITS, copies)
-    for card in deck:
-        if face := _FACES.get(card.stats["rank"]):
-            card.name = f"{face} of {card.suit_name}"
-    return deck
+    return deck_of(range(lowest, 15), suits, copies, _FACES)
+
+
+class Characters(NamedTuple):
+    """For a game in which one seat may play several characters, or the rules play one."""
+
+    most: int
+    # From the settings: each character's name, and the seat that plays it or NOBODY.
+    seats: Callable[[Any], Mapping[str, int]]
 
 
 class Part:
-    each: Each  # Whether each seat, or each team, has its own.
+    each: Each  # Whether each seat, each team or each character has its own.
+    only_if: Condition  # Under other settings it is not on the table.
     _REMEDY: ClassVar[str] = ""
 
     def __new__(cls, *arguments: Any, **options: Any) -> Self:
@@ -64,18 +80,31 @@ class Part:
         return super().__new__(cls)
 
     def __post_init__(self) -> None:
-        if self.each not in (False, True, TEAM):
-            raise InputError(f'each is {self.each!r}: it should be True, False or "team".')
+        if self.each not in (False, True, TEAM, CHARACTER):
+            raise InputError(
+                f'each is {self.each!r}: it should be True, False, "{TEAM}" or "{CHARACTER}".'
+            )
+
+    def is_used(self, settings: Any) -> bool:
+        return self.only_if is None or bool(self.only_if(settings))
 
 
 @dataclass(frozen=True)
 class Count(Part):
-    """A whole number that everyone can see. With `one_of`, it holds one of those words."""
+    """A whole number that everyone can see. With `one_of`, it holds one of those words.
+
+    `names` and `is_seat` say what the number stands for. One that is not `shown` is left out of
+    what people read.
+    """
 
     meaning: str = ""
     _: KW_ONLY
     each: Each = False
     one_of: Sequence[str] = ()
+    names: Sequence[str] = ()
+    is_seat: bool = False
+    shown: bool = True
+    only_if: Condition = None
     _REMEDY = "A Count is one number, which starts at 0. For one on each card, use a CardCount."
 
     def __post_init__(self) -> None:
@@ -90,15 +119,33 @@ class CardCount(Part):
 
     meaning: str = ""
     each: ClassVar[Each] = False  # type: ignore[misc]
+    only_if: ClassVar[Condition] = None  # type: ignore[misc]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Tally(Part):
+    """A small whole number for each kind of card, as in `s.seen[card] += 1`.
+
+    It must follow from what everyone has seen, unless it is `on_cards`. Then each number is a mark
+    on the face of a card that has no twins, and a redeal moves the marks of hidden cards with them.
+    """
+
+    each: Each = False
+    on_cards: bool = False
+    shown: bool = True
+    only_if: Condition = None
 
 
 class Place(Part):
     seen_by: Watchers
     ordered: bool
+    most: Capacity = None  # The cards that can be in order. Fewer make a state smaller.
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        watchers = ["everyone", "nobody", *(["owner", "others"] if self.each else [])]
+        watchers = ["everyone", "nobody", *(["owner"] if self.each else [])]
+        if self.each and self.each != CHARACTER:
+            watchers.append("others")
         if self.seen_by not in watchers:
             hint = suggest(str(self.seen_by), watchers)
             raise InputError(f"seen_by cannot be {self.seen_by!r} for this place. {hint}")
@@ -110,6 +157,8 @@ class Pile(Place):
 
     each: Each = False
     ordered: bool = False
+    most: Capacity = None
+    only_if: Condition = None
     seen_by: ClassVar[Watchers] = "everyone"  # type: ignore[misc]
 
 
@@ -119,6 +168,8 @@ class Deck(Place):
 
     each: Each = False
     ordered: bool = False
+    most: Capacity = None
+    only_if: Condition = None
     seen_by: ClassVar[Watchers] = "nobody"  # type: ignore[misc]
 
 
@@ -132,6 +183,7 @@ class Hand(Place):
     drawn_from: str | None = None
     each: Each = True
     seen_by: Watchers = "owner"
+    only_if: Condition = None
     ordered: ClassVar[bool] = False  # type: ignore[misc]
     _REMEDY = "A Hand holds any number of cards."
 
@@ -144,6 +196,7 @@ class Row(Place):
     _: KW_ONLY
     each: Each = False
     seen_by: Watchers = "everyone"
+    only_if: Condition = None
     ordered: ClassVar[bool] = True  # type: ignore[misc]
 
     def __post_init__(self) -> None:

@@ -39,7 +39,7 @@ def _place(address: int) -> Record:
 def _redeal(tabletop: Record, addresses: np.ndarray, chance: Record, seat: int) -> None:
     demands = _demands(tabletop, addresses, seat)
     dealt = _hidden_cards(knowledge.pools_of(tabletop, seat))
-    _deal_out(chance, dealt, demands, tabletop.bag_words == 0)
+    _deal_out(chance, dealt, demands, tabletop.merges_twins)
     for address in addresses:
         if not sees(_place(address).seen_by, seat):
             _refill(chance, _place(address), seat, dealt, demands)

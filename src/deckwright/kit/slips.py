@@ -7,9 +7,9 @@ import numpy as np
 
 from deckwright.compiler.routines import UNKNOWN, Routine
 from deckwright.compiler.syntax import RefusedError
-from deckwright.kit import verbs
 from deckwright.kit.card_game import CardGame
 from deckwright.kit.parts import CardCount, Count, Place
+from deckwright.kit.verbs import is_verb, moving, showing
 from deckwright.support.errors import suggest
 
 
@@ -99,9 +99,9 @@ class _Reader:
         return ""
 
     def _is_card(self, node: ast.Attribute) -> bool:
-        is_variable = (
-            self._routine.value_of(node.value) is UNKNOWN and ast.unparse(node.value) != "r"
-        )
+        is_variable = self._routine.value_of(node.value) is UNKNOWN and ast.unparse(
+            node.value
+        ) not in ("r", "at")
         return is_variable and node.attr in self._stats and not hasattr(np.ndarray, node.attr)
 
     def _is_count(self, node: ast.AST) -> bool:
@@ -111,15 +111,15 @@ class _Reader:
         )
 
     def _is_verb(self, node: ast.AST) -> bool:
-        return getattr(self._routine.value_of(node), "__module__", None) == verbs.__name__
+        return is_verb(self._routine.value_of(node))
 
     def _advice_on_verb(self, verb: FunctionType, arguments: list[ast.expr]) -> str:
         for name, lacks_seat in filter(None, map(self._place, arguments)):
-            if lacks_seat and verb is not verbs.show_holder:
+            if lacks_seat and verb is not showing.show_holder:
                 return f"Each seat has its own {name}. Write s.{name}[seat]."
         match arguments:
             case [_, ast.Call(ast.Name("len"), [ast.Attribute(ast.Name("r"))])] if (
-                verb is verbs.fill
+                verb is moving.fill
             ):
                 return "A stat is longer than the list of cards. Use r.cards for their number."
         return ""

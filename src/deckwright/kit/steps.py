@@ -7,10 +7,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from deckwright.compiler.faults import RulesError
-from deckwright.compiler.intrinsics import address_of, array_at
+from deckwright.compiler.intrinsics import address_of, array_at, copy_words
 from deckwright.engine import cards, knowledge
+from deckwright.engine.chance import game_rolls
 from deckwright.engine.jit import rule
-from deckwright.engine.places import DIE_STREAM
+from deckwright.engine.places import WATCHED
 from deckwright.engine.records import Record
 from deckwright.engine.scoring import rewards_agree
 from deckwright.kit.layout import HEADER_WORDS
@@ -31,16 +32,16 @@ class Steps(NamedTuple):
 def lay_out(s: Record, r: Record, chance: Record) -> None:
     """Give a zeroed state its empty places."""
     words = array_at(address_of(s) + 8 * HEADER_WORDS, len(r.blank_), np.int64)
-    for word in range(len(words)):
-        words[word] = r.blank_[word]
+    copy_words(r.blank_, words)
     s.tabletop_.untouched_chance = address_of(chance)
-    s.tabletop_.dice_before = chance.used[DIE_STREAM]
+    s.tabletop_.rolls_before = game_rolls(chance)
 
 
 @rule
 def begin_step(s: Record, r: Record) -> None:
     tabletop = s.tabletop_
     tabletop.copies, tabletop.tracks = r.copies_.ctypes.data, s.tracks_knowledge_
+    tabletop.route = WATCHED if tabletop.tracks else tabletop.usual_route
     for observer in range(tabletop.observers if tabletop.tracks else 0):
         knowledge.witnessed(tabletop)[observer] = 0
 
@@ -55,8 +56,8 @@ def end_step(s: Record) -> None:
     """No address is left in the state, so that it means the same wherever it is copied."""
     tabletop = s.tabletop_
     tabletop.copies = tabletop.untouched_chance = 0
-    tabletop.dice_before = tabletop.chosen = tabletop.chooser = 0
-    tabletop.tracks = False
+    tabletop.rolls_before = tabletop.chosen = tabletop.chooser = 0
+    tabletop.tracks, tabletop.route = False, WATCHED
     for seat in range(1, s.seats_ if s.teams_ == 1 else 0):
         s.reward[seat] = s.reward[0]
     if s.ended_:
@@ -68,6 +69,15 @@ def end_step(s: Record) -> None:
             )
     if not -1 <= s.mover < s.seats_:
         raise RulesError("`s.mover` is not one of the seats.")
+
+
+@rule
+def check_numbered(options: Record, r: Record) -> None:
+    """The options must be in rising order."""
+    if options.count == 0:
+        return
+    if options.actions[0] < 0 or options.actions[options.count - 1] >= r.action_count_:
+        raise RulesError("An option was offered that is neither a card nor a move of the game.")
 
 
 def authors_function(functions: Mapping[str, Any], name: str, arguments: str) -> Any:
@@ -95,10 +105,7 @@ def checked_steps(functions: Mapping[str, Any], redeal: Callable[..., None]) -> 
     def checked_legal(s: Record, r: Record, options: Record) -> None:
         legal(s, r, options)
         cards.sort_options(options)
-        if options.count and (
-            options.actions[0] < 0 or options.actions[options.count - 1] >= r.action_count_
-        ):
-            raise RulesError("An option was offered that is neither a card nor a move.")
+        check_numbered(options, r)
 
     def counted_play(s: Record, r: Record, chance: Record, action: int) -> None:
         s.turn += 1

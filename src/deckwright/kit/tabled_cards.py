@@ -1,5 +1,6 @@
 """Cards, heroes and deck lists from tables: their settings, and what the rules read of them."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -11,17 +12,25 @@ from deckwright.engine.levers import BY_LOT, DRAFT
 from deckwright.engine.records import record
 from deckwright.engine.settings import Settings, setting
 from deckwright.engine.table_settings import MOST_ROWS, row_named
-from deckwright.kit.card_sources import MOST_CARDS, CardNumber, CardSource, Kinds, padded, word_flag
+from deckwright.kit.card_sources import CardNumber, CardSource, Kinds, padded, word_flag
+from deckwright.kit.decks import (
+    ANY_STYLE,
+    MOST_HEROES,
+    TO_DRAFT,
+    TO_DRAW,
+    SeatDecks,
+    check_styles,
+    deck_list,
+)
 from deckwright.kit.effects import MOST_FIGURES, Effect, Verb
-from deckwright.kit.tables import GameRow, Hero, ListedCard, Table, row_model
+from deckwright.kit.tables import GameRow, Hero, ListedCard, Style, Table, row_model
 from deckwright.kit.words import Words
 from deckwright.support.errors import InputError, suggest
 from deckwright.support.names import Names
 from deckwright.support.tables import read_table
 
-CARDS, HEROES = "cards", "heroes"
-MOST_HEROES, MOST_EFFECT_STEPS, LARGEST_DECK = 100, 4_000, 5_000
-TO_DRAFT, TO_DRAW = -1, -2  # In place of a hero's row.
+CARDS, HERO, HEROES = "cards", "hero", "heroes"
+MOST_EFFECT_STEPS = 4_000
 ANY_HERO = -1
 _FOR_ALL = {"", "-", "*", "all", "any", "anyone", "both", "everyone", "neutral", "shared"}
 
@@ -33,12 +42,19 @@ class TabledCards(CardSource):
         self, cards: Table, heroes: Table | None, verbs: list[Verb], most_seats: int
     ) -> None:
         self._seats = range(most_seats)
+        self._latest: tuple[Settings, Kinds] | None = None
         self.table, self.heroes, self.verbs, self.named = cards, heroes, verbs, []
         self.stat_names = cards.columns_of(int, bool, list, Effect, Hero)
+        self.hero_noun = (heroes and heroes.noun) or HERO
+        # The settings that hold the heroes' table, and each seat's hero.
+        self.hero_table = f"{self.hero_noun}s" if self.hero_noun != HERO else HEROES
+        self.hero_settings = tuple(f"{self.hero_noun}_{seat}" for seat in self._seats)
         self.plain_stats, self.family_stats = cards.columns_of(int, bool), cards.columns_of(list)
         self.family_stats += [each for each in ("suit", "rank") if each in self.plain_stats]
         if cards.columns_of(Hero) and heroes is None:
             raise InputError("A column of heroes needs their table too: heroes=table(...).")
+        if cards.columns_of(Style) and not (heroes and heroes.columns_of(Style)):
+            raise InputError("A column of styles needs one in the table of heroes too.")
 
     def number_of(self, name: str) -> CardNumber:
         self.named += [name] if name not in self.named else []
@@ -54,14 +70,16 @@ class TabledCards(CardSource):
     def settings_fields(self, folder: Path, has_decks: bool, announced: bool) -> dict[str, Any]:
         """It reads the tables, so the game's verbs must all be known by now."""
         self._card_row = row_model(self.table, "card", self.verbs, has_copies=True)
+        self._has_decks = has_decks
         self._name_numbers()
         fields = {CARDS: _table_field(folder, self.table, self._card_row, MOST_ROWS, announced)}
+        self._usual_cards = fields[CARDS][1].default
         if self.heroes:
-            row = row_model(self.heroes, "hero", self.verbs, has_copies=False)
-            fields[HEROES] = _table_field(folder, self.heroes, row, MOST_HEROES, announced)
-        for seat in self._seats if self.heroes else ():
-            meaning = f'Seat {seat}\'s hero: a name, "{DRAFT}" or "{BY_LOT}".'
-            fields[f"hero_{seat}"] = str, setting(BY_LOT, meaning)
+            row = row_model(self.heroes, self.hero_noun, self.verbs, has_copies=False)
+            fields[self.hero_table] = _table_field(folder, self.heroes, row, MOST_HEROES, announced)
+        for seat, name in enumerate(self.hero_settings if self.heroes else ()):
+            meaning = f'Seat {seat}\'s {self.hero_noun}: a name, "{DRAFT}" or "{BY_LOT}".'
+            fields[name] = str, setting(BY_LOT, meaning)
         listed = Annotated[tuple[ListedCard, ...], *table_settings.table(ListedCard, lists=CARDS)]
         for seat in self._seats if has_decks else ():
             meaning = f"Seat {seat}'s own deck list, in place of the card table's copies."
@@ -83,24 +101,42 @@ class TabledCards(CardSource):
                 meaning = f'1 if its effect has "{verb.name}"'
             self.meanings.setdefault(self._card_row.figure_name(verb), meaning)
 
-    def under(self, settings: Settings, words: Words) -> Kinds:
+    def hero_rows(self, settings: Settings) -> tuple[GameRow, ...]:
+        return getattr(settings, self.hero_table) if self.heroes else ()
+
+    def under(self, settings: Settings, words: Words, keeps_numbers: bool) -> Kinds:
+        """An author's functions of the settings may ask often, so the latest answer is kept."""
+        latest = self._latest
+        if latest is None or latest[0] is not settings:
+            self._latest = latest = settings, self._read(settings, words)
+        return latest[1]
+
+    def _read(self, settings: Settings, words: Words) -> Kinds:
         listed = getattr(settings, CARDS)
         rows, effects = self._by_number(listed), _Effects(self.verbs)
-        names, heroes = [row.name for row in rows], getattr(settings, HEROES, ())
+        names, heroes = [row.name for row in rows], self.hero_rows(settings)
         reader = _Reader(words, effects, Names(names), [hero.name for hero in heroes])
         stats = {name: reader.column(self.table, rows, name) for name in self.stat_names}
         copies = [self.table.copies or dict(row)["copies"] for row in rows]
-        owners = next((stats[name] for name in self.table.columns_of(Hero)), [ANY_HERO] * len(rows))
-        lists = [_deck_list(settings, seat, names) for seat in self._seats]
-        more = {"deck_lists_": np.array([padded(each, MOST_CARDS) for each in lists])}
-        more |= {
-            "owners_": padded(owners, MOST_CARDS),
-            "has_list_": np.array([any(each) for each in lists], np.int64),
-        }
+        decks = SeatDecks(
+            self._decks_by_hero(rows, heroes, stats, copies),
+            self._lots(settings),
+            [deck_list(settings, seat, names) for seat in self._seats],
+        )
+        if self.table.columns_of(Style):
+            check_styles(
+                self._styles(self.table, rows),
+                self._styles(self.heroes, heroes),
+                decks,
+                self.hero_noun,
+                self._usual_cards,
+            )
+        if self._has_decks:
+            decks.check_sizes([hero.name for hero in heroes])
+        more = decks.rules()
         if self.heroes:
             more |= self._hero_rules(settings, reader)
         order = [names.index(row.name) for row in listed]
-        most = np.max([each if any(each) else copies for each in lists], axis=0)
         return Kinds(
             names=names,
             order=order,
@@ -110,11 +146,51 @@ class TabledCards(CardSource):
             numbers={name: [self._number(row, name) for row in rows] for name in self.meanings},
             notes=[self._note(row) for row in rows],
             families=[
-                next((getattr(r, c) for c in self.table.columns_of(list, Hero)), "") for r in rows
+                next((getattr(r, c) for c in self.table.columns_of(list, Hero, Style)), "")
+                for r in rows
             ],
             more_rules=more | {"effects_": effects.packed()},
-            copies_in_a_deck=most.tolist(),
+            copies_in_a_deck=decks.most_copies(),
+            decks=decks,
         )
+
+    def _lots(self, settings: Settings) -> list[int]:
+        """Each seat's row of the heroes, TO_DRAFT or TO_DRAW."""
+        if self.heroes is None:
+            return [0] * len(self._seats)
+        rows, lots = self.hero_rows(settings), {DRAFT: TO_DRAFT, BY_LOT: TO_DRAW}
+        found = []
+        for name, given in ((each, getattr(settings, each)) for each in self.hero_settings):
+            row = row_named(rows, given)
+            if row is None and (row := lots.get(given.strip().casefold())) is None:
+                hint = suggest(given, [*(hero.name for hero in rows), DRAFT, BY_LOT])
+                raise InputError(
+                    f"{name} is {given!r}, who is not in the {self.hero_noun} table. {hint}"
+                )
+            found.append(row)
+        return found
+
+    def _styles(self, table: Table | None, rows: Sequence[GameRow]) -> dict[GameRow, str]:
+        columns = table.columns_of(Style) if table else []
+        return {row: getattr(row, columns[0]) for row in rows} if columns else {}
+
+    def _decks_by_hero(
+        self,
+        rows: list[GameRow],
+        heroes: Sequence[GameRow],
+        stats: dict[str, list[int]],
+        copies: list[int],
+    ) -> np.ndarray:
+        """By hero and card: the copies in its deck. A game with no heroes has one row."""
+        decks = np.tile(copies, (max(len(heroes), 1), 1))
+        for column in self.table.columns_of(Hero)[:1]:
+            owners = np.array(stats[column])
+            decks *= (owners == ANY_HERO) | (owners == np.arange(len(decks))[:, None])
+        if self.table.columns_of(Style):
+            styles = np.array([*self._styles(self.table, rows).values()])
+            own = np.array([*self._styles(self.heroes, heroes).values()])
+            decks *= (styles == ANY_STYLE) | (styles == own[:, None])
+        return decks
 
     def _by_number(self, rows: tuple[GameRow, ...]) -> list[GameRow]:
         places = [row_named(rows, name) for name in self.named]
@@ -127,7 +203,7 @@ class TabledCards(CardSource):
 
     def _hero_rules(self, settings: Settings, reader: "_Reader") -> dict[str, Any]:
         assert self.heroes is not None
-        rows = getattr(settings, HEROES)
+        rows = self.hero_rows(settings)
         if len(rows) > MOST_HEROES:
             raise InputError(f"The hero table has more than the limit of {MOST_HEROES} rows.")
         names = self.heroes.columns_of(int, bool, list, Effect)
@@ -135,12 +211,11 @@ class TabledCards(CardSource):
         for name in names:
             columns[name][: len(rows)] = reader.column(self.heroes, rows, name)
         plain = [columns[name] for name in self.heroes.columns_of(int, bool)]
-        lots = [_hero_row(settings, seat) for seat in self._seats]
         return {
             HEROES: columns,
             "hero_stats_": np.array([*plain, columns["unused_"]]),
             "hero_count_": len(rows),
-            "hero_lots_": np.array(lots),
+            "hero_lots_": np.array(self._lots(settings)),
         }
 
     def _number(self, row: GameRow, name: str) -> int:
@@ -236,30 +311,3 @@ def _table_field(
     kind = Annotated[tuple[row, ...], Field(min_length=1), *table_settings.table(row)]  # type: ignore[valid-type]
     description = f"The {row.model_config.get('title')} table."
     return kind, Field(rows, description=description, validate_default=True)
-
-
-def _hero_row(settings: Settings, seat: int) -> int:
-    name, rows = getattr(settings, f"hero_{seat}"), getattr(settings, HEROES)
-    if (row := row_named(rows, name)) is not None:
-        return row
-    if chosen := {DRAFT: TO_DRAFT, BY_LOT: TO_DRAW}.get(name.strip().casefold()):
-        return chosen
-    hint = suggest(name, [*(hero.name for hero in rows), DRAFT, BY_LOT])
-    raise InputError(f"hero_{seat} is {name!r}, who is not in the hero table. {hint}")
-
-
-def _deck_list(settings: Settings, seat: int, names: list[str]) -> list[int]:
-    """The copies of each card, which are all 0 if the seat has no list of its own."""
-    copies, known, listed = (
-        dict.fromkeys(names, 0),
-        Names(names),
-        getattr(settings, f"deck_{seat}", ()),
-    )
-    for entry in listed:
-        if (name := known.find(entry.name)) is None:
-            hint = suggest(entry.name, names)
-            raise InputError(f"deck_{seat} has {entry.name!r}, which is no card. {hint}")
-        copies[name] += entry.copies
-    if listed and not 1 <= (size := sum(copies.values())) <= LARGEST_DECK:
-        raise InputError(f"deck_{seat} has {size:,} cards, not 1 to {LARGEST_DECK:,}.")
-    return list(copies.values())

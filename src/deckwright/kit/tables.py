@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Annotated, Any, ClassVar
+from unicodedata import normalize
 
 from pydantic import AfterValidator, AliasChoices, BeforeValidator, ConfigDict, Field, create_model
 
@@ -17,7 +18,19 @@ from deckwright.support.tables import whole_number
 
 _YES = {"yes", "y", "x", "true", "1", "1.0", "\N{CHECK MARK}", "\N{HEAVY CHECK MARK}"}
 _NO = {"", "no", "n", "false", "0", "0.0", "-", "\N{EN DASH}", "\N{EM DASH}"}
-_COLUMN_TYPES = "int, a range, bool, a list of words, str, Effect or Hero, as in cost=int"
+_COLUMN_TYPES = "int, a range, bool, a list of words, str, Effect, Hero or Style, as in cost=int"
+
+
+class Style:
+    """As a column's type in both tables: a word that gives a card to the heroes who have it too."""
+
+
+@dataclass(frozen=True)
+class Column:
+    """A column's type, with other headings that it may have."""
+
+    kind: Any
+    headings: tuple[str, ...]
 
 
 class Hero:
@@ -29,25 +42,31 @@ class Table:
     path: str
     columns: Mapping[str, Any]
     copies: int | None  # Of every row, if the table has no such column.
+    noun: str  # What a row is, if it is not a card or a hero.
+    order: tuple[str, ...]  # The columns as they were given, perhaps with the copies among them.
+    headings: Mapping[str, tuple[str, ...]]
 
     def columns_of(self, *kinds: Any) -> list[str]:
         """`list` stands for the columns of words, and `int` for ranges too."""
         return [name for name, kind in self.columns.items() if _family(kind) in kinds]
 
 
-def table(path: str, *, copies: Any = None, **columns: Any) -> Table:
+def table(path: str, noun: str = "", /, **columns: Any) -> Table:
     """A CSV or xlsx file beside the game's own. Other columns than these are left alone."""
+    columns.pop("name", None)
+    order, copies = tuple(columns), columns.pop("copies", int)
     if copies is int:  # The column of copies is read whether or not it is named.
         copies = None
     if copies is not None:
         check_range("copies", copies, 1, MOST_COPIES)
-    columns.pop("name", None)
+    headings = {name: each.headings for name, each in columns.items() if isinstance(each, Column)}
+    columns = {name: getattr(each, "kind", each) for name, each in columns.items()}
     for name, kind in columns.items():
         if _family(kind) is None:
             raise InputError(f"The type of the column {name!r} should be {_COLUMN_TYPES}.")
         if keyword.iskeyword(name) or hasattr(Row, name) or name.startswith(("_", "model_")):
             raise InputError(f"A column cannot be named {name!r}. Rename it in the table too.")
-    return Table(str(path), columns, copies)
+    return Table(str(path), columns, copies, noun, order, headings)
 
 
 def _family(kind: Any) -> Any:
@@ -55,7 +74,7 @@ def _family(kind: Any) -> Any:
         return int
     if isinstance(kind, list | tuple) and kind and all(isinstance(each, str) for each in kind):
         return list
-    return kind if kind in (int, bool, str, Effect, Hero) else None
+    return kind if kind in (int, bool, str, Effect, Hero, Style) else None
 
 
 class GameRow(Row):
@@ -109,7 +128,12 @@ def row_model(source: Table, noun: str, verbs: list[Verb], has_copies: bool) -> 
     fields: dict[str, Any] = {"name": (Name, Field(validation_alias=names))}
     if has_copies and source.copies is None:
         fields["copies"] = Stat, Field(0, validation_alias=COPIES_HEADINGS)
-    fields |= {name: _field(kind, verbs) for name, kind in source.columns.items()}
+    for name, kind in source.columns.items():
+        annotation, default = _field(kind, verbs)
+        headings = AliasChoices(name, *source.headings[name]) if name in source.headings else None
+        fields[name] = annotation, Field(default, validation_alias=headings)
+    if "copies" in source.order:
+        fields = {name: fields[name] for name in ("name", *source.order) if name in fields}
 
     class Base(GameRow):
         model_config = ConfigDict(title=noun, coerce_numbers_to_str=True)
@@ -130,6 +154,10 @@ def _field(kind: Any, verbs: list[Verb]) -> tuple[Any, Any]:
     if kind is Effect:
         tidied = AfterValidator(lambda text: write_effect(read_effect(text, verbs)))
         return Annotated[str, tidied], ""
+    if kind is Style:
+        return Annotated[
+            Name, AfterValidator(lambda style: normalize("NFKC", style).casefold())
+        ], ...
     if kind in (str, Hero):
         return Annotated[str, AfterValidator(tidy), Field(max_length=2_000)], ""
     return Annotated[str, AfterValidator(lambda cell: _one_of(cell, list(kind)))], ""

@@ -1,7 +1,7 @@
 """What a seat knows, in words."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 
@@ -11,15 +11,15 @@ from deckwright.engine.contract import NOBODY
 from deckwright.engine.knowledge import sees
 from deckwright.engine.places import PIECE, card_at, kind_of, knowers_at
 from deckwright.engine.records import Record
-from deckwright.engine.text import win_or_loss
 from deckwright.kit import actions
-from deckwright.kit.addresses import OF_TEAM, place_of
+from deckwright.kit.addresses import OF_CHARACTER, OF_TEAM, place_of, tally_of
 from deckwright.kit.layout import Layout, PlaceSpot
-from deckwright.kit.parts import CardCount, Count, Place, Row
-from deckwright.kit.verbs import cards_in
+from deckwright.kit.parts import CardCount, Count, Place, Row, Tally
+from deckwright.kit.verbs.reading import cards_in
 
 ORDINALS = "first", "second", "third", "fourth", "fifth", "sixth"
 TIMES = "\N{MULTIPLICATION SIGN}"
+APOSTROPHE_S = "'s"
 MOST_NAMED = 8  # Of the cards that a hidden one may or may not be.
 
 
@@ -57,23 +57,47 @@ class Speaker:
     def part(self, name: str, owner: int | None) -> str:
         if owner is None:
             return f"the {spoken(name)}"
+        is_mine = self.seat in self.layout.owning_seats(name, owner)
+        if self.blueprint.owners(name) == OF_CHARACTER:
+            characters = self.layout.characters
+            is_my_only = is_mine and [*characters.values()].count(self.seat) == 1
+            return f"{'your' if is_my_only else [*characters][owner] + APOSTROPHE_S} {spoken(name)}"
         if self.blueprint.owners(name) == OF_TEAM and self.layout.seats > 2:
-            is_mine = owner == self.seat % self.blueprint.owner_count(name, self.layout.seats)
             return f"{'your' if is_mine else 'the other'} team's {spoken(name)}"
         return f"{self.whose(owner)} {spoken(name)}"
 
-    def cards(self, kinds: Iterable[int]) -> str:
+    def cards(self, kinds: Iterable[int], marks: Mapping[int, str] | None = None) -> str:
         copies, layout = Counter(kinds), self.layout
         listed = [
-            layout.names[kind] + (f" {TIMES}{copies[kind]}" if copies[kind] > 1 else "")
+            layout.names[kind]
+            + (f" {TIMES}{copies[kind]}" if copies[kind] > 1 else "")
+            + (f" ({marks[kind]})" if marks and kind in marks else "")
             for kind in sorted(copies, key=layout.listed_at.__getitem__)
         ]
         return ", ".join(listed) or "none"
 
+    def marks(self, s: Record, r: Record) -> dict[int, str]:
+        """By card, what is marked on its face."""
+        found = dict[int, str]()
+        for number, (name, tally) in enumerate(self.blueprint.of_kind(Tally).items()):
+            if tally.on_cards and tally.shown and name in self.layout.parts:
+                marks = tally_of(s, r, number, 0)
+                for card in np.flatnonzero(marks).tolist():
+                    found[card] = ", ".join(
+                        filter(None, [found.get(card), f"{spoken(name)} {marks[card]}"])
+                    )
+        return found
+
     def count(self, name: str, value: int) -> str:
         part = self.blueprint.parts[name]
-        is_word = isinstance(part, Count) and part.one_of
-        return self.blueprint.words.spelling(int(value)) if is_word else str(value)
+        assert isinstance(part, Count)
+        if part.one_of:
+            return self.blueprint.words.spelling(int(value))
+        if part.is_seat:
+            return self.player(int(value)) if value >= 0 else "nobody"
+        if part.names:
+            return part.names[value] if 0 <= value < len(part.names) else "none"
+        return str(value)
 
     def card_in_row(self, s: Record, row: Record, position: int) -> str:
         card = card_at(row, position)
@@ -109,7 +133,7 @@ class Speaker:
         is_word = name in self.blueprint.cards.family_stats and (value < 0 or name == "suit")
         return words.spelling(value) if is_word and words.spelling(value) != "none" else str(value)
 
-    def place(self, s: Record, spot: PlaceSpot) -> str:
+    def place(self, s: Record, r: Record, spot: PlaceSpot) -> str:
         place = self.layout.place(s, spot)
         if isinstance(spot.part, Row):
             return ", ".join(self.card_in_row(s, place, at) for at in range(place.lined)) or "none"
@@ -118,7 +142,7 @@ class Speaker:
         listed = cards_in(place).tolist()
         if spot.part.ordered and len(listed) > 1:
             return f"{self.cards(listed[-1:])} on top of {self.cards(listed[:-1])}"
-        return self.cards(listed)
+        return self.cards(listed, self.marks(s, r))
 
     def _known(self, s: Record, place: Record) -> list[str]:
         if not self.blueprint.shows_knowledge or not s.tracks_knowledge_:
@@ -141,27 +165,38 @@ class Speaker:
         return found
 
 
-def describe(layout: Layout, s: Record, seat: int) -> str:
+def describe(layout: Layout, s: Record, r: Record, seat: int) -> str:
     speaker, blueprint = Speaker(layout, seat), layout.blueprint
     lines = [_heading(speaker, s)]
     for player in _from_me(layout, seat, layout.seats) if blueprint.has_heroes else ():
         if s.hero_[player] >= 0:
-            hero = dict(layout.settings)["heroes"][s.hero_[player]]
-            lines.append(f"{_label(speaker.whose(player))} hero: {hero.name}")
+            hero = blueprint.cards.hero_rows(layout.settings)[s.hero_[player]]
+            lines.append(
+                f"{_label(speaker.whose(player))} {blueprint.cards.hero_noun}: {hero.name}"
+            )
     if out := [each for each in range(layout.seats) if s.out_ >> each & 1]:
         lines.append(f"Out of the game: {', '.join(map(speaker.player, out))}")
     spots = {(spot.name, spot.owner): spot for spot in layout.spots}
-    for name, part in blueprint.parts.items():
-        count = min(blueprint.owner_count(name, layout.seats), layout.seats)
-        for owner in _from_me(layout, seat, count) if part.each else [None]:
+    for name, part in layout.parts.items():
+        for owner in owners_from_me(layout, name, seat):
             label = _label(speaker.part(name, owner))
             if isinstance(part, Place):
-                lines.append(f"{label}: {speaker.place(s, spots[name, owner])}")
-            elif isinstance(part, Count):
+                lines.append(f"{label}: {speaker.place(s, r, spots[name, owner])}")
+            elif isinstance(part, Count) and part.shown:
                 lines.append(
                     f"{label}: {speaker.count(name, s[name] if owner is None else s[name][owner])}"
                 )
     return "\n".join(lines)
+
+
+def owners_from_me(layout: Layout, name: str, seat: int) -> list[int | None]:
+    """Those who have this part, beginning with the seat's own."""
+    owners, count = layout.blueprint.owners(name), layout.owner_count(name)
+    if not layout.parts[name].each:
+        return [None]
+    if owners == OF_CHARACTER:
+        return [*_from_me(layout, [*layout.characters.values()].index(seat), count)]
+    return [*_from_me(layout, seat, min(count, layout.seats))]
 
 
 def _from_me(layout: Layout, seat: int, count: int) -> list[int]:
@@ -179,7 +214,9 @@ def _result(speaker: Speaker, s: Record) -> str:
     rewards = s.reward[: scoring.teams]
     winners = np.flatnonzero(rewards == rewards.max()).tolist()
     if scoring.is_two_sided or len(winners) == scoring.teams:
-        return win_or_loss(s, speaker.seat)
+        if s.reward[speaker.seat] == 0:
+            return "The game is a stalemate." if s.stalemate else "The game is a draw."
+        return "You win." if s.reward[speaker.seat] > 0 else "You lose."
     names = " and ".join(map(speaker.player, winners))
     if len(winners) > 1:
         return sentence(f"{names} share the win.")
@@ -193,18 +230,24 @@ def _heading(speaker: Speaker, s: Record) -> str:
     mover = speaker.player(int(s.mover))
     if program is None:
         return f"Move {s.turn + 1}: {mover} to play."
-    moment = f"Turn {s.turn}" if program.counts_turns else f"Move {s.turn + 1}"
-    if program.counts_turns and s.turn == 0:
-        moment = "Before the first turn"
+    number = s.turn if program.counts_turns and not program.counts_finished_turns else s.turn + 1
+    unit = speaker.blueprint.turn_name
+    moment = f"{sentence(unit)} {number}" if number else f"Before the first {unit}"
     return f"{moment}: {mover} to choose {program.choices[s.choice_].question}."
 
 
 def label_option(layout: Layout, s: Record, r: Record, option: actions.Action, seat: int) -> str:
     """The option's name. A position in a row is named by the card that the seat sees there."""
     program, speaker = layout.blueprint.program, Speaker(layout, seat)
-    if program is None or option.type not in (actions.POSITION, actions.SEAT):
+    if program is None or option.type in (actions.WORD, actions.YES, actions.NOTHING):
         return option.name
-    choice = program.choices[option.choice].name
+    # An author's own actions may serve several choices, and leave the verb out of their names.
+    is_a_use = option.type == actions.CARD and option.row != 0
+    choice = program.choices[option.choice if is_a_use else s.choice_].name
+    if option.type == actions.CARD:
+        return f"{choice} {layout.names[option.value]}"
+    if option.type not in (actions.POSITION, actions.SEAT):
+        return option.name if option.name.startswith(choice) else f"{choice} {option.name}"
     if option.type == actions.SEAT:
         chosen = (int(s.mover) + option.value) % layout.seats
         if chosen == s.mover:

@@ -21,9 +21,8 @@ from deckwright.kit.layout import Layout
 from deckwright.kit.parts import CardCount, Count, Deck, Place, Row
 from deckwright.kit.sequential.values import Sort
 
-COUNT, EQUALS, CARDS, SIZE, EXPECTED, TOP, POSITIONS, SEATS, KEPT_NUMBER, KEPT_CARD, KEPT_SEAT = (
-    range(11)
-)
+COUNT, EQUALS, CARDS, SIZE, EXPECTED, TOP, POSITIONS, SEAT, SEATS = range(9)
+KEPT_NUMBER, KEPT_CARD, KEPT_SEAT = range(9, 12)
 COUNT_SCALE = 10  # A count of this size is shown halfway from 0.5 to 1.
 MOST_VIEW_ROWS = 1_000
 _SQUASHED = f"as 0.5 + x / (2 |x| + {2 * COUNT_SCALE})"
@@ -51,8 +50,8 @@ def plan_view(layout: Layout) -> tuple[list[Slice], list[tuple[int, int, int]]]:
 
 def _parts(layout: Layout) -> Iterator[Shown]:
     blueprint = layout.blueprint
-    for name, part in blueprint.parts.items():
-        others = range(1, blueprint.owner_count(name, layout.seats))
+    for name, part in layout.parts.items():
+        others = range(1, layout.owner_count(name))
         for whose, sides in ({"my_": [0], "their_": others} if part.each else {"": [0]}).items():
             parts = [blueprint.reference(name, side) for side in sides]
             if isinstance(part, Place):
@@ -64,6 +63,9 @@ def _parts(layout: Layout) -> Iterator[Shown]:
                 ]
                 meaning = f"1 for each of {', '.join(part.one_of)}"
                 yield Shown(Slice(whose + name, meaning, len(steps)), steps)
+            elif isinstance(part, Count) and part.is_seat:
+                meaning, size = "from me round the table: 1 for the seat", layout.seats * len(parts)
+                yield Shown(Slice(whose + name, meaning, size), [(SEAT, each) for each in parts])
             elif isinstance(part, Count):
                 meaning = f"the count x, {_SQUASHED}"
                 yield Shown(
@@ -116,7 +118,10 @@ def _progress(layout: Layout) -> Iterator[Shown]:
     names = ", ".join(choice.name for choice in program.choices)
     yield Shown(Slice("asked_", f"1 for the choice that is asked, of: {names}", len(asked)), asked)
     if blueprint.has_heroes:
-        first, heroes = blueprint.offset("hero_"), range(len(dict(layout.settings)["heroes"]))
+        first, heroes = (
+            blueprint.offset("hero_"),
+            range(len(blueprint.cards.hero_rows(layout.settings))),
+        )
         steps = [
             (EQUALS, reference(first, OF_SEAT, side, n))
             for side in range(layout.seats)
@@ -264,6 +269,8 @@ def observe_knowledge(s: Record, r: Record, seat: int, observation: np.ndarray, 
             _show_top(place_of(s, r, part, seat), r, seat, observation, start)
         elif step == POSITIONS:
             _show_positions(place_of(s, r, part, seat), r, seat, observation, start)
+        elif step == SEAT:
+            observation[start + (count_at(s, r, part, seat) - seat) % s.seats_] = 1
         elif step == SEATS:
             for side in range(s.seats_):
                 observation[start + side] = s.turn_seat_ == (seat + side) % s.seats_

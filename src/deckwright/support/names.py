@@ -62,3 +62,8 @@ def _key(name: str) -> str:
 
 # A table's names are keyed again for each change to it.
 _known_key = functools.lru_cache(maxsize=1024)(_key)
+
+
+def slug(words: str) -> str:
+    """The words as a part of a name in code."""
+    return re.sub(r"\W+", "_", words.casefold())

@@ -66,8 +66,8 @@ class Solver:
         definition = self.game.definition
         if not self.game.scoring.is_solo:
             return True
-        if definition.knowledge is None:
-            return definition.redeal is not None
+        if definition.redeal is None:
+            return False
         # Whether face-down cards are ever a secret from a lone player depends on the rules.
         graph = self._written_out(merge=False, recall=False)
         return graph is not None and not shows_every_outcome(self.game, graph)

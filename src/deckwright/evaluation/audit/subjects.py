@@ -54,7 +54,7 @@ def option_groups(game: Game) -> dict[str, list[int]]:
     """The actions that are banned together, under each name that a claim may use."""
     grouping, copies = game.definition.option_groups, _copies(game)
     kinds = grouping(game.settings, list(copies)) if grouping else by_rank(copies)
-    in_play = {*game.definition.cards(Table(game).state, game.rules)}
+    in_play = {*game.definition.cards(Table(game).state, game.rules, game.settings)}
     # Where a game lists its cards by name, one that the settings leave in the box is no option.
     lists_by_name = in_play and in_play <= game.card_faces.keys()
     boxed = game.card_faces.keys() - in_play if lists_by_name else set()

@@ -52,7 +52,7 @@ def check_game(game: Game, seeds: range, seen: Conformance | None = None) -> Con
         cards: Counter[Any] = Counter()
         for table in random_game(game, seed):
             cards = cards or _cards(table)  # A draft can come before there are any.
-            if game.definition.conserves_cards:
+            if not game.definition.is_sequential:  # Only sequential rules can bring in cards.
                 _check_cards(table, cards)
             _check_rewards(table)
             for seat in range(game.seats):
@@ -100,7 +100,7 @@ def _options(table: Table) -> list[int]:
 
 
 def _cards(table: Table) -> Counter[Any]:
-    return Counter(table.game.definition.cards(table.state, table.game.rules))
+    return Counter(table.game.definition.cards(table.state, table.game.rules, table.game.settings))
 
 
 def _check_cards(table: Table, at_start: Counter[Any], when: str = "") -> None:

@@ -51,9 +51,7 @@ def twin_positions(game: Game, seed: int) -> Iterator[Twins]:
 
 
 def _seen(table: Table, seat: int) -> tuple[object, ...]:
-    """The kit records what each seat saw. In any other game, the text may show what it saw too."""
-    game, words = table.game, table.states.view(np.int64)
-    latest = words[game.knowledge_start + seat] if game.knowledge else table.describe(seat)
+    latest = table.states.view(np.int64)[table.game.knowledge_start + seat]
     return table.recall(seat), table.rewards[seat], latest
 
 
@@ -120,9 +118,7 @@ def part_redealt_differently(twins: Twins) -> str | None:
     real, other, seat = twins
     if all(np.array_equal(_bits(real, seat, seed), _bits(other, seat, seed)) for seed in range(2)):
         return None
-    differing = _differing(twins, _bits)
-    # Outside the kit, a state may tell apart copies of a card that play exactly alike.
-    if not differing or (real.game.knowledge is None and not _differing(twins, _future)):
+    if not (differing := _differing_bits(twins)):
         return None
     fields: Mapping[str, Any] = real.game.state_type.fields or {}
     return [name for name, field in fields.items() if field[1] <= differing[0] // 8][-1]
@@ -134,20 +130,10 @@ def _bits(table: Table, seat: int, seed: int) -> np.ndarray:
     return np.unpackbits(states.view(np.uint8))
 
 
-def _future(table: Table, seat: int, seed: int) -> np.ndarray:
-    """What every seat sees and gains over some random moves after a redeal."""
-    table, draw, seen = table.redealt(seat, seed), random.Random(seed), list[Any]()
-    for _ in range(STEPS_FOLLOWED):
-        seen += [table.rewards, *map(table.observe, range(table.game.seats))]
-        if not table.over:
-            table.play(draw.choice(table.legal()))
-    return np.concatenate(seen)
-
-
-def _differing(twins: Twins, sample: Callable[[Table, int, int], np.ndarray]) -> list[int]:
-    """The columns of the sample whose means clearly differ between the two games."""
+def _differing_bits(twins: Twins) -> list[int]:
+    """The bits of a redealt state whose means clearly differ between the two games."""
     real, other = (
-        np.array([sample(table, twins.seat, first + seed) for seed in range(REDEALS)], np.float32)
+        np.array([_bits(table, twins.seat, first + seed) for seed in range(REDEALS)], np.float32)
         for table, first in ((twins.real, 0), (twins.other, REDEALS))
     )
     error = np.sqrt(2 * np.concatenate([real, other]).var(axis=0) / REDEALS)

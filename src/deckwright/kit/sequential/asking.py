@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, NoReturn
 
 from deckwright.engine.records import Record
-from deckwright.kit.verbs import NO_CARD
+from deckwright.kit.verbs.reading import NO_CARD
 from deckwright.support.errors import InputError
 
 Filter = Callable[..., Any] | None
@@ -28,12 +28,29 @@ def choose_card(
     optional: bool = False,
     moves: Moves = (),
     if_able: Filter = None,
-) -> int:
+    also: Any = (),
+) -> Any:
     """A card of the place, of a tuple of places, or of the game. It gives NO_CARD for none.
 
     Only the cards for which `if_able` gives the most are legal, as when a suit must be followed.
+    `also` lists other things that may be done with a card, each as a `use`.
     """
     _only_in_rules("choose_card")
+
+
+def use(name: str, place: Record, where: Filter = None, when: object = True) -> None:
+    """For `also`: another thing that may be done with a card, in place of the choice's own."""
+    _only_in_rules("use")
+
+
+def chosen_use(s: Record) -> Any:
+    """The name of the `use` that was just chosen, or "" if the answer was none of them."""
+    _only_in_rules("chosen_use")
+
+
+def is_asked(s: Record, *names: str) -> bool:
+    """For a named number or an observation: whether the game is waiting at one of these choices."""
+    _only_in_rules("is_asked")
 
 
 def choose_cards(
@@ -52,14 +69,14 @@ def choose_cards(
 
 def choose_seat(
     s: Record, seat: int, name: str, where: Filter = None, optional: bool = False, moves: Moves = ()
-) -> int:
+) -> Any:
     """A seat that is still in, which may be the chooser's own. It gives NOBODY for none."""
     _only_in_rules("choose_seat")
 
 
 def choose_move(
     s: Record, seat: int, name: str, moves: Moves, where: Filter = None, optional: bool = False
-) -> int:
+) -> Any:
     """One of some named moves. Compare the answer with their names."""
     _only_in_rules("choose_move")
 
@@ -77,12 +94,12 @@ def choose_number(
     where: Filter = None,
     most: int | None = None,
     moves: Moves = (),
-) -> int:
+) -> Any:
     """A number from `low` to `high`. If `high` changes in play, `most` is the most it can be."""
     _only_in_rules("choose_number")
 
 
-def choose_hero(s: Record, seat: int, name: str) -> int:
+def choose_hero(s: Record, seat: int, name: str) -> Any:
     _only_in_rules("choose_hero")
 
 
@@ -98,7 +115,7 @@ def resolve(
     _only_in_rules("resolve")
 
 
-def last_choice(s: Record, name: str) -> int:
+def last_choice(s: Record, name: str) -> Any:
     """The latest answer to the choice of this name, or NO_CARD if not everyone saw it."""
     _only_in_rules("last_choice")
 

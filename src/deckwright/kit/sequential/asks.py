@@ -9,7 +9,7 @@ from typing import Any, Self
 from deckwright.compiler.routines import UNKNOWN, Routine
 from deckwright.compiler.syntax import RefusedError, expression, renamed
 from deckwright.kit.sequential import asking
-from deckwright.kit.sequential.program import Bound, slug
+from deckwright.kit.sequential.program import Bound
 from deckwright.support.names import tidy
 
 # Keywords that mark the two halves of a choice that is made at once.
@@ -23,6 +23,10 @@ _QUESTIONS: dict[Any, str] = {
     asking.choose_number: "how much to {}",
     asking.choose_hero: "whom to {}",
 }
+
+
+def has_a_word(name: str) -> bool:
+    return any(map(str.isalnum, name))
 
 
 def is_marked(call: ast.Call, mark: str) -> bool:
@@ -56,7 +60,7 @@ class Ask:
     @property
     def name(self) -> str:
         name = self.routine.value_of(self.given["name"]) if "name" in self.given else None
-        if not isinstance(name, str) or not slug(name):
+        if not isinstance(name, str) or not has_a_word(name):
             raise RefusedError('A choice needs its name written out, such as "play".', self.call)
         return tidy(name)
 
@@ -72,6 +76,19 @@ class Ask:
         return [place] if place else []
 
     @property
+    def uses(self) -> list["Ask"]:
+        """Each `use` in its `also`, as a choice of a card."""
+        given = self.given.get("also")
+        calls = given.elts if isinstance(given, ast.Tuple | ast.List) else [given] if given else []
+        found = []
+        for call in calls:
+            if not isinstance(call, ast.Call) or self.routine.value_of(call.func) is not asking.use:
+                raise RefusedError('Write each out here, as use("discard", s.hand[me]).', call)
+            arguments = self.routine.arguments(call, asking.use)
+            found.append(Ask(self.routine, call, asking.choose_card, arguments))
+        return found
+
+    @property
     def moves(self) -> dict[str, ast.expr]:
         """Each with the test of whether it is legal."""
         given, always = self.given.get("moves"), expression("True", self.call)
@@ -82,7 +99,7 @@ class Ask:
             listed = self.routine.value_of(given) if given else ()
             names = list(listed) if isinstance(listed, tuple | list) else [listed]
             tests = [always] * len(names)
-        if not all(isinstance(name, str) and slug(name) for name in names):
+        if not all(isinstance(name, str) and has_a_word(name) for name in names):
             raise RefusedError(
                 'Write the moves out, as ("hit", "stand") or as {"hit": n < 21, "stand": True}.',
                 self.call,
@@ -135,8 +152,11 @@ class Ask:
     @property
     def option_expressions(self) -> list[ast.expr]:
         """All that is worked out whenever the options are listed."""
-        named = [self.given[name] for name in ("optional", "low", "high") if name in self.given]
-        return [*self.places, *self.moves.values(), *named, *filter(None, [self.test, self.duty])]
+        named = [
+            self.given[name] for name in ("optional", "low", "high", "when") if name in self.given
+        ]
+        own = [*self.places, *self.moves.values(), *named, *filter(None, [self.test, self.duty])]
+        return [*own, *(each for use in self.uses for each in use.option_expressions)]
 
     def number_range(self, settings: list[str]) -> tuple[Bound, Bound]:
         """The widest that it can be, as far as is known before play."""

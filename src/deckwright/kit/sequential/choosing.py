@@ -13,7 +13,8 @@ from deckwright.kit.actions import CARD, NOTHING, NUMBER, POSITION, SEAT, TYPE, 
 from deckwright.kit.addresses import place_of
 from deckwright.kit.seating import check_seat, is_in
 from deckwright.kit.steps import note_choice
-from deckwright.kit.verbs import NO_CARD, offer
+from deckwright.kit.verbs.offering import offer
+from deckwright.kit.verbs.reading import NO_CARD
 
 # The columns of `s.sealed_`. The first three are stored plus 1, so that zeros mean no answer.
 SEALED_ACTION, SEALED_ANSWER, SEALED_SEEN, SEALED_IS_PRIVATE = range(4)
@@ -50,34 +51,47 @@ def pause(s: Record, site: int, size: int, is_sealed: int) -> bool:
 
 
 @rule
-def offer_place(options: Record, s: Record, r: Record, place: Record) -> None:
+def offer_place(options: Record, s: Record, r: Record, choice: int, place: Record) -> None:
     if place.form >= places.ROW:
-        action = r.first_action_[s.choice_, POSITION]
-        row = place_of(s, r, r.actions_[action, actions.ROW], s.mover)
-        while row.index != place.index:
-            action += int(row.room)
-            row = place_of(s, r, r.actions_[action, actions.ROW], s.mover)
-        is_by_name = address_of(place) == address_of(s) + 8 * s.market_
-        for position in range(place.lined):
-            card = places.card_at(place, position)
-            if is_by_name and card == actions.first_copy(place, places.kind_of(card)):
-                offer(
-                    options, r.first_action_[s.choice_, CARD] + r.listed_at_[places.kind_of(card)]
-                )
-            else:
-                offer(options, action + position)
+        _offer_row(options, s, r, choice, place)
         return
-    first, bag = r.first_action_[s.choice_, CARD], places.bag_of(place)
-    offered = options.count
+    first, offered = r.first_card_[choice], options.count
     if offered + r.cards > MOST_ACTIONS:
         raise RulesError("More than 1,024 options were offered at once.")
     if r.is_listed_in_order_:
-        cards.offer_each(options, first, places.kinds_of(place))
+        if r.cards <= cards.WORD:
+            cards.offer_each(options, first, places.first_word_of(place))
+        else:
+            cards.offer_each(options, first, places.kinds_of(place))
         return
-    for action in range(first, first + r.cards):  # In rising order, and with no branch.
-        options.actions[np.uint64(offered)] = action
-        offered += int(bag[np.uint64(r.actions_[np.uint64(action), VALUE])] > 0)
+    bag = places.bag_of(place)
+    for listed in range(r.cards):  # In rising order, and with no branch.
+        options.actions[np.uint64(offered)] = first + listed
+        offered += int(bag[np.uint64(r.listed_cards_[np.uint64(listed)])] > 0)
     options.count = offered
+
+
+@rare_rule
+def _offer_row(options: Record, s: Record, r: Record, choice: int, place: Record) -> None:
+    action = r.first_action_[choice, POSITION]
+    row = place_of(s, r, r.actions_[action, actions.ROW], s.mover)
+    while row.index != place.index:
+        action += int(row.room)
+        row = place_of(s, r, r.actions_[action, actions.ROW], s.mover)
+    is_by_name = address_of(place) == address_of(s) + 8 * s.market_
+    for position in range(place.lined):
+        card = places.card_at(place, position)
+        if is_by_name and card == actions.first_copy(place, places.kind_of(card)):
+            offer(options, r.first_card_[choice] + r.listed_at_[places.kind_of(card)])
+        else:
+            offer(options, action + position)
+
+
+@rule
+def offered_card(options: Record, r: Record, choice: int, at: int) -> int:
+    """`offered_value` in a choice from places that are no rows."""
+    listed = options.actions[np.uint64(at)] - r.first_card_[choice]
+    return int(listed if r.is_listed_in_order_ else r.listed_cards_[np.uint64(listed)])
 
 
 @rule
@@ -101,9 +115,9 @@ def offer_again(options: Record, at: int, is_legal: bool) -> None:
 
 
 @rule
-def offer_if_most(options: Record, at: int, duty: int, most: int) -> int:
+def offer_if_most(options: Record, first: int, at: int, duty: int, most: int) -> int:
     """Keep only the options with the most duty so far, and give that. It has no branch."""
-    options.count *= int(duty <= most)
+    options.count = first + (options.count - first) * int(duty <= most)
     offer_again(options, at, duty >= most)
     return max(duty, most)
 
@@ -145,7 +159,7 @@ def offer_type(options: Record, s: Record, r: Record, kind: int) -> None:
 
 @rule
 def offer_numbers(options: Record, s: Record, r: Record, low: int, high: int) -> None:
-    first = r.first_action_[s.choice_, NUMBER]
+    first = max(r.first_action_[s.choice_, NUMBER], 0)
     lowest = r.actions_[first, VALUE]
     if low <= high and (low < lowest or high >= lowest + r.action_counts_[s.choice_, NUMBER]):
         raise RulesError("choose_number offered a number under 0 or over its `most`.")
@@ -154,14 +168,15 @@ def offer_numbers(options: Record, s: Record, r: Record, low: int, high: int) ->
 
 
 @rule
-def offer_move(options: Record, s: Record, r: Record, move: int, is_legal: bool) -> None:
-    offer(options, r.first_action_[s.choice_, actions.WORD] + move, is_legal)
+def offer_move(options: Record, r: Record, choice: int, move: int, is_legal: bool) -> None:
+    options.actions[np.uint64(options.count)] = r.move_actions_[choice, move]
+    options.count += int(is_legal)
 
 
 @rule
-def offer_nothing(options: Record, s: Record, r: Record, is_optional: bool) -> None:
-    if (is_optional or options.count == 0) and r.action_counts_[s.choice_, NOTHING]:
-        offer(options, r.first_action_[s.choice_, NOTHING])
+def offer_nothing(options: Record, r: Record, choice: int, is_optional: bool) -> None:
+    if (is_optional or options.count == 0) and r.action_counts_[choice, NOTHING]:
+        offer(options, r.first_action_[choice, NOTHING])
 
 
 @rule
@@ -222,12 +237,25 @@ def unseal(s: Record, seat: int, choice: int) -> int:
 
 
 @rule
+def take_plain_answer(s: Record, r: Record, action: int) -> None:
+    """`take_answer` in a game with no rows, no choices of seats and no answers to keep."""
+    if s.tabletop_.route < places.BARE or events.is_heard():
+        take_answer(s, r, action)
+    else:
+        s.answer_, s.use_ = (
+            r.actions_[np.uint64(action), VALUE],
+            r.actions_[np.uint64(action), actions.USE],
+        )
+        s.site_ = 0
+
+
+@rare_rule
 def take_answer(s: Record, r: Record, action: int) -> None:
     if s.is_sealed_:
         seal(s, r, action)
         _tell(s, action, 1 << s.mover, 1)
     else:
-        s.answer_ = _answer_of(s, r, action)
+        s.answer_, s.use_ = _answer_of(s, r, action), actions.option_use(r, action)
         seen = _answer_as_seen(s, r, action) if len(s.last_answers_) > 1 else NO_CARD
         _announce(s, action, s.answer_, seen, _is_private(s, r, action))
     s.site_ = s.is_sealed_ = 0

@@ -13,12 +13,10 @@ from deckwright.compiler.syntax import (
     names_written,
     statements,
 )
-from deckwright.kit import actions
-from deckwright.kit.card_sources import LARGEST_STAT
-from deckwright.kit.sequential import asking
 from deckwright.kit.sequential.asks import OPTION, SEALED, Ask, is_marked
 from deckwright.kit.sequential.keeping import CARD_LIST_WORDS, SEAT_LIST_WORDS
-from deckwright.kit.sequential.program import Choice, Kept
+from deckwright.kit.sequential.offers import OfferWriter
+from deckwright.kit.sequential.program import Kept
 from deckwright.kit.sequential.spelling import answer_to
 from deckwright.kit.sequential.tracing import Trace
 from deckwright.kit.sequential.values import Sort, Value
@@ -118,7 +116,7 @@ class Frame:
                 lines.append(f"{saver}(s, {slot}, {name})")
         return statements("\n".join([*lines, leaving(self._routine)]), pause)
 
-    def rewrite(self, choices: list[Choice], sites: list[Routine]) -> None:
+    def rewrite(self, offers: OfferWriter, sites: list[Routine]) -> None:
         """It adds to `sites` a function that lists the options of each of its asks."""
         tree, replacements = self._routine.tree, dict[ast.stmt, Block]()
         for pause in self._pauses:
@@ -130,8 +128,8 @@ class Frame:
             elif ask is None:
                 replacements[pause] = self._calling(pause)
             else:
-                number = [each.name for each in choices].index(ask.name)
-                sites.append(self._options_routine(pause, ask, choices[number], len(sites) + 1))
+                number = offers.number_of(ask)
+                sites.append(self._options_routine(pause, ask, offers, len(sites) + 1))
                 replacements[pause] = self._asking(pause, ask, number, len(sites))
         parameters = self._routine.parameters
         template = f"""
@@ -168,6 +166,10 @@ class Frame:
         cards = expression("1" if ask.moves or not ask.places else "0", pause)
         for place in ask.places:
             cards = expression("CARDS + look_at_(s, PLACE)", pause, CARDS=cards, PLACE=place)
+        for use in ask.uses:
+            when = use.given.get("when") or expression("True", pause)
+            template = "CARDS + (look_at_(s, PLACE) if WHEN else 0)"
+            cards = expression(template, pause, CARDS=cards, PLACE=use.places[0], WHEN=when)
         template = f"""
             if {RESUME} == 0:
                 begin_choice_(s, SEAT, {choice})
@@ -182,7 +184,9 @@ class Frame:
         answering = [*_deductions(ask), taking]
         return statements(template, pause, SAVING=self._saving(pause), ANSWER=answering, **pieces)
 
-    def _options_routine(self, pause: ast.Assign, ask: Ask, choice: Choice, site: int) -> Routine:
+    def _options_routine(
+        self, pause: ast.Assign, ask: Ask, offers: OfferWriter, site: int
+    ) -> Routine:
         read = {name for each in ask.option_expressions for name in names_read(each)}
         body = [
             line
@@ -193,7 +197,7 @@ class Frame:
         if is_marked(ask.call, SEALED):  # A redeal lists the options of those who chose earlier.
             body += statements(f"{ast.unparse(ask.given['seat'])} = int(s.mover)", pause)
         template = f"def options_{site}_(s, r, options_):\n    BODY"
-        [tree] = statements(template, pause, BODY=[*body, *_offers(ask, choice)])
+        [tree] = statements(template, pause, BODY=[*body, *offers.statements(ask)])
         assert isinstance(tree, ast.FunctionDef)
         return self._routine.beside(tree)
 
@@ -211,56 +215,6 @@ def _deductions(ask: Ask) -> Block:
             show_lacking_(PLACE, lacking_)
     """
     return statements(template, ask.call, PLACE=ask.places[0], DUTY=ask.duty)
-
-
-def _offers(ask: Ask, choice: Choice) -> Block:
-    like, offers, moves = ask.call, list[ast.stmt](), list[ast.stmt]()
-    for place in ask.places:
-        offers += statements("offer_place_(options_, s, r, PLACE)", like, PLACE=place)
-    kinds = {
-        asking.choose_seat: actions.SEAT,
-        asking.choose_whether: actions.YES,
-        asking.choose_hero: actions.HERO,
-    }
-    if (
-        not ask.places
-        and (kind := (kinds | {asking.choose_card: actions.CARD}).get(ask.function)) is not None
-    ):
-        offers += statements(f"offer_type_(options_, s, r, {kind})", like)
-    if ask.function is asking.choose_number:
-        ends = {"LOW": ask.given["low"], "HIGH": ask.given["high"]}
-        offers += statements("offer_numbers_(options_, s, r, LOW, HIGH)", like, **ends)
-    for name, is_legal in ask.moves.items():
-        template = f"offer_move_(options_, s, r, {choice.words.index(name)}, bool(TEST))"
-        moves += statements(template, like, TEST=is_legal)
-    if ask.function is asking.choose_move:
-        offers, moves = moves, []
-    if test := ask.test:
-        template = f"""
-            offered_, options_.count = options_.count, 0
-            for at_ in range(offered_):
-                {OPTION} = offered_value_(options_, s, r, at_)
-                offer_again_(options_, at_, bool(TEST))
-        """
-        offers += statements(template, like, TEST=test)
-    if duty := ask.duty:
-        template = f"""
-            offered_, options_.count, most_ = options_.count, 0, {-LARGEST_STAT}
-            for at_ in range(offered_):
-                {OPTION} = offered_value_(options_, s, r, at_)
-                most_ = offer_if_most_(options_, at_, int(DUTY), most_)
-        """
-        offers += statements(template, like, DUTY=duty)
-    # One place that is no row gives its cards in the order of their actions.
-    is_in_order = len(ask.places) <= 1 and not choice.has_rows and not ask.moves
-    if not is_in_order:
-        moves += statements("sort_options_(options_)", like)
-    optional = ask.given.get("optional") or expression(str(ask.is_optional), like)
-    return [
-        *offers,
-        *moves,
-        *statements("offer_nothing_(options_, s, r, bool(OPTIONAL))", like, OPTIONAL=optional),
-    ]
 
 
 def _words_for(value: Value) -> int:

@@ -1,14 +1,14 @@
 """Each seat's hero, in a game that has a table of them."""
 
 from deckwright.engine.chance import pick
-from deckwright.engine.jit import rule
+from deckwright.engine.jit import checked_rule
 from deckwright.engine.places import LOT_STREAM
 from deckwright.engine.records import Record
+from deckwright.kit.decks import TO_DRAFT, TO_DRAW
 from deckwright.kit.sequential.asking import choose_hero
-from deckwright.kit.tabled_cards import TO_DRAFT, TO_DRAW
 
 
-@rule
+@checked_rule
 def hero_of(s: Record, seat: int) -> int:
     """Its row in the table, as in `r.heroes.life[hero_of(s, me)]`."""
     return int(s.hero_[seat])
@@ -18,8 +18,8 @@ def seat_heroes(s: Record, r: Record, chance: Record) -> None:
     """It is translated with the author's rules, and runs before them."""
     for seat in range(s.seats_):
         s.hero_[seat] = r.hero_lots_[seat]
+    for seat in range(s.seats_):
         if s.hero_[seat] == TO_DRAW:
             s.hero_[seat] = pick(chance, LOT_STREAM, r.hero_count_)
-    for seat in range(s.seats_):
-        if s.hero_[seat] == TO_DRAFT:
+        elif s.hero_[seat] == TO_DRAFT:
             s.hero_[seat] = choose_hero(s, seat, "play as")

@@ -1,19 +1,16 @@
 """Sequential rules after translation: their choices, their kept variables and their functions."""
 
-import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from deckwright.kit.parts import Hand, Part, Pile, Row
 from deckwright.kit.sequential.values import Sort
+from deckwright.support.errors import InputError, suggest
+from deckwright.support.names import slug
 
 MOST_CHOICES = 60
 Bound = int | str  # A number, or the name of a setting.
-
-
-def slug(words: str) -> str:
-    return re.sub(r"\W+", "_", words.casefold()).strip("_")
 
 
 @dataclass
@@ -26,8 +23,8 @@ class Choice:
     places: set[str] = field(default_factory=set)
     words: list[str] = field(default_factory=list)
     ranges: list[tuple[Bound, Bound]] = field(default_factory=list)
+    is_a_use: bool = False  # Whether it is asked as another use, within some other choice.
     has_any_card: bool = False
-    has_rows: bool = False
     has_seats: bool = False
     has_heroes: bool = False
     is_yes_or_no: bool = False
@@ -37,7 +34,7 @@ class Choice:
 
     @property
     def flag(self) -> str:
-        return f"to_{slug(self.name)}"
+        return f"to_{slug(self.name).strip('_')}"
 
     def rows(self, parts: Mapping[str, Part]) -> list[str]:
         return [name for name in parts if name in self.places and isinstance(parts[name], Row)]
@@ -65,6 +62,9 @@ class Program:
     rules: Callable[..., Any]  # (s, r, chance): play on from where they paused.
     offer_options: Callable[..., Any]  # (s, r, options)
     counts_turns: bool
+    counts_finished_turns: bool  # Then the turn that is being played is `s.turn + 1`.
+    has_heroes: bool
+    has_plain_options: bool  # Whether an action stands for the same thing in every position.
     has_turn_limit: bool
     has_sealed_choices: bool
     recalls_answers: bool
@@ -77,10 +77,17 @@ class Program:
             "is_private_": int,
             "is_sealed_": int,
             "answer_": int,
-            "sealed_": (int, seats, 4),
-            "hero_": (int, seats),
+            "use_": int,
+            "sealed_": (int, seats if self.has_sealed_choices else 1, 4),
+            "hero_": (int, seats if self.has_heroes else 1),
             "last_answers_": (int, 1 + (len(self.choices) if self.recalls_answers else 0)),
         }
+
+    def number_of(self, choice: str) -> int:
+        names = [each.name for each in self.choices]
+        if choice not in names:
+            raise InputError(f"No choice named {choice!r} is ever asked. {suggest(choice, names)}")
+        return names.index(choice)
 
     def piles_chosen_from(self, parts: Mapping[str, Part]) -> list[str]:
         chosen = {name for choice in self.choices for name in choice.places}

@@ -7,12 +7,12 @@ from typing import Any
 from deckwright.compiler.hoisting import is_reference
 from deckwright.compiler.routines import Routine
 from deckwright.compiler.syntax import RefusedError, expression
-from deckwright.kit import verbs
 from deckwright.kit.card_game import CardGame
 from deckwright.kit.card_sources import CardNumber
-from deckwright.kit.parts import CardCount, Row
+from deckwright.kit.parts import CardCount, Row, Tally
 from deckwright.kit.sequential import asking
 from deckwright.kit.sequential.asks import Ask
+from deckwright.kit.verbs import moving
 from deckwright.kit.words import Words
 from deckwright.support.errors import suggest
 
@@ -42,7 +42,25 @@ class Speller(ast.NodeTransformer):
             return expression(str(self._word(fixed, node)), node)
         if isinstance(fixed, tuple | list) and fixed and all(isinstance(e, str) for e in fixed):
             return expression(str(tuple(self._word(each, node) for each in fixed)), node)
-        return super().visit(node)
+        return self._tally(node) or super().visit(node)
+
+    def _tally(self, node: ast.AST) -> ast.expr | None:
+        """A tally lies where the settings put it, so the rules reach it through a helper."""
+        tallies = {name: each for name, each in self._game.parts.items() if isinstance(each, Tally)}
+        if getattr(node, "attr", "") in tallies and "r" not in self._routine.parameters:
+            raise RefusedError(
+                "A function that uses a Tally should take the settings as `r`.", node
+            )
+        match node:
+            case ast.Attribute(ast.Name("s"), name) if name in tallies:
+                if tallies[name].each:
+                    raise RefusedError(f"Each has its own {name}. Write s.{name}[me][card].", node)
+                return expression(f"tally_of_(s, r, {[*tallies].index(name)}, 0)", node)
+            case ast.Subscript(ast.Attribute(ast.Name("s"), name), owner) if name in tallies:
+                if tallies[name].each:
+                    template = f"tally_of_(s, r, {[*tallies].index(name)}, OWNER)"
+                    return expression(template, node, OWNER=self.visit(owner))
+        return None
 
     def _word(self, word: str, node: ast.AST) -> int:
         number = self._words.number(word) if word else 0
@@ -69,12 +87,18 @@ class Speller(ast.NodeTransformer):
             return node
         if called is any or called is all:  # Numba has neither.
             node.func = expression(f"{called.__name__}_of_", node)
-        if any(called is each for each in (verbs.move, verbs.put_on_top, verbs.put_at_bottom)):
+        if any(called is each for each in (moving.move, moving.put_on_top, moving.put_at_bottom)):
             self._pick_the_source(node)
         if ask := Ask.of(self._routine, node):  # Only the opening of a sealed choice is left.
             choice = self._choice(ask.name, node)
             opened = expression(f"unseal_(s, SEAT, {choice})", node, SEAT=ask.given["seat"])
             return answer_to(ask, opened)
+        if called is asking.chosen_use:
+            return expression("s.use_", node)
+        if called is asking.is_asked:
+            given = [self._routine.value_of(each) for each in node.args[1:]]
+            asked = sum({1 << self._choice(name, node) for name in given})
+            return expression(f"s.choice_ >= 0 and {asked} >> s.choice_ & 1 == 1", node)
         if called is asking.last_choice:
             name = self._routine.value_of(self._routine.arguments(node, called)["name"])
             self.recalls_answers = True

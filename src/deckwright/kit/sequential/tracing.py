@@ -11,28 +11,30 @@ from typing import Any
 
 from deckwright.compiler.routines import UNKNOWN, Routine
 from deckwright.compiler.syntax import RefusedError, calls_in
-from deckwright.kit import seating, verbs
+from deckwright.kit import seating
 from deckwright.kit.card_sources import CardNumber
 from deckwright.kit.effects import CARD
-from deckwright.kit.parts import CardCount, Part, Place
+from deckwright.kit.parts import CardCount, Part, Place, Tally
 from deckwright.kit.sequential import asking
 from deckwright.kit.sequential.asks import OPENED, Ask, is_marked
 from deckwright.kit.sequential.values import CONSTANT, Secret, Sort, Value
+from deckwright.kit.verbs import is_verb, luck, moving, reading, showing
 
 # By depth in the calls and name. It is None on a path that cannot be reached.
 Variables = dict[tuple[int, str], Value]
 Secrets = frozenset[Secret]
 
 _CONTEXT = "<context>"  # It holds the secrets that decide whether the present line runs.
-_MOVES = verbs.move, verbs.put_on_top, verbs.put_at_bottom
-_PUBLIC = verbs.put, verbs.show_count, verbs.show_holder
+_MOVES = moving.move, moving.put_on_top, moving.put_at_bottom
+_PUBLIC = moving.put, showing.show_count, showing.show_highest, showing.show_holder
 _RESULTS: dict[Any, Value] = {
-    **dict.fromkeys((*_MOVES, verbs.put, verbs.deal, verbs.peek), Value(Sort.CARD)),
-    **dict.fromkeys((verbs.card_in, verbs.top_card, asking.choose_card), Value(Sort.CARD)),
+    **dict.fromkeys((*_MOVES, moving.put, moving.deal, showing.peek), Value(Sort.CARD)),
+    **dict.fromkeys((reading.card_in, reading.top_card, asking.choose_card), Value(Sort.CARD)),
     **dict.fromkeys((seating.next_seat, seating.next_turn, asking.choose_seat), Value(Sort.SEAT)),
     **dict.fromkeys((seating.seats, seating.others), Value(Sort.LIST, Sort.SEAT)),
-    **dict.fromkeys((verbs.draw_seat, verbs.show_holder), Value(Sort.SEAT)),
-    verbs.cards_in: Value(Sort.LIST, Sort.CARD),
+    **dict.fromkeys((luck.draw_seat, showing.show_holder), Value(Sort.SEAT)),
+    **dict.fromkeys((reading.highest, showing.show_highest), Value(Sort.CARD)),
+    **dict.fromkeys((reading.cards_in, reading.kinds_in), Value(Sort.LIST, Sort.CARD)),
 }
 
 
@@ -275,6 +277,10 @@ class Tracer:
                 return self._part(name)
             case ast.Attribute(ast.Name("r"), name) if name in self._arrays:
                 return Value(Sort.OTHER)
+            case ast.Subscript(ast.Attribute(ast.Name("s"), name), owner) if self._has_tallies(
+                name
+            ):
+                return Value(Sort.OTHER, secrets=self._value(owner).secrets)
             case ast.Subscript(whole, index):
                 return self._subscript(self._value(whole), index)
             case ast.Tuple(items) | ast.List(items):
@@ -304,6 +310,10 @@ class Tracer:
         )
         return Value(Sort.SEAT if is_seat else Sort.NUMBER, secrets=_secrets_of(values))
 
+    def _has_tallies(self, name: str) -> bool:
+        part = self._parts.get(name)
+        return isinstance(part, Tally) and bool(part.each)
+
     def _part(self, name: str) -> Value:
         part = self._parts.get(name)
         if isinstance(part, Place):
@@ -311,9 +321,10 @@ class Tracer:
                 Sort.PLACE, places=frozenset([name]), is_hidden=part.seen_by != "everyone"
             )
             return replace(place, sort=Sort.OTHER, item_sort=Sort.PLACE) if part.each else place
-        if isinstance(part, CardCount) or (part and part.each):
+        if isinstance(part, CardCount | Tally) or (part and part.each):
             return Value(Sort.OTHER)
-        return Value(Sort.SEAT if name == "mover" else Sort.NUMBER)
+        is_seat = name == "mover" or getattr(part, "is_seat", False)
+        return Value(Sort.SEAT if is_seat else Sort.NUMBER)
 
     def _subscript(self, whole: Value, index: ast.expr) -> Value:
         at = self._value(index)
@@ -340,7 +351,7 @@ class Tracer:
         if ask := Ask.of(routine, node):
             return self._ask(ask)
         function = routine.value_of(node.func)
-        is_kits = getattr(function, "__module__", None) in (verbs.__name__, seating.__name__)
+        is_kits = is_verb(function) or getattr(function, "__module__", None) == seating.__name__
         if not is_kits and not any(function is each for each in self._routines):
             return self._other_call(node, function)
         nodes = routine.arguments(node, function)
@@ -376,26 +387,27 @@ class Tracer:
         routine, result = self._frames[-1].routine, _RESULTS.get(verb, Value())
         places = [each for each in given.values() if each.places]
         is_face_up = "face_up" in nodes and routine.value_of(nodes["face_up"]) is True
-        is_for_all = "to" not in nodes or routine.value_of(nodes["to"]) == verbs.EVERYONE
+        is_for_all = "to" not in nodes or routine.value_of(nodes["to"]) == showing.EVERYONE
         is_seen = is_face_up or not all(each.is_hidden for each in places)
-        if verb in (verbs.show_card, verbs.peek):
+        if verb in (showing.show_card, showing.peek):
             is_seen = is_for_all
-        elif verb in _PUBLIC or (verb is verbs.count and CARD not in given):
+        elif verb in _PUBLIC or (verb is reading.count and CARD not in given):
             is_seen = True
-        if verb in (*_MOVES, verbs.put, verbs.show_card) and CARD in given:
+        if verb in (*_MOVES, moving.put, showing.show_card) and CARD in given:
             if not is_seen:
                 return replace(given[CARD], sort=Sort.CARD)
             self._reveal(nodes[CARD], given[CARD])
             return result
-        if verb is verbs.deal and is_seen:
+        if verb is moving.deal and is_seen:
             return result
         result = result.depending_on(_secrets_of(list(given.values())))
         return result if is_seen or not places else self._read_secret(node, result)
 
     def _ask(self, ask: Ask) -> Value:
         self._reveal(ask.given["seat"], self._value(ask.given["seat"]))
-        places = [self._value(each) for each in ask.places]
-        for node, place in zip(ask.places, places, strict=True):
+        nodes = [node for each in (ask, *ask.uses) for node in each.places]
+        places = [self._value(each) for each in nodes]
+        for node, place in zip(nodes, places, strict=True):
             self._note_argument(node, place)
         if (duty := ask.duty) and self._value(duty).secrets:
             raise RefusedError(

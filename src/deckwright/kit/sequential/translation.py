@@ -9,23 +9,30 @@ from typing import Any
 from deckwright.compiler.hoisting import Hoister, is_reference
 from deckwright.compiler.routines import UNKNOWN, Routine
 from deckwright.compiler.syntax import RefusedError, calls_in, names_read, statements
+from deckwright.engine import places
 from deckwright.engine.cards import sort_options
-from deckwright.engine.jit import authors_rule
+from deckwright.engine.jit import authors_rule, checked_rule
 from deckwright.engine.places import kind_of
-from deckwright.kit import seating, verbs
+from deckwright.kit import seating
+from deckwright.kit.addresses import tally_of
 from deckwright.kit.card_game import CardGame
 from deckwright.kit.parts import Place
-from deckwright.kit.sequential import asking, choosing, families, keeping
+from deckwright.kit.sequential import asking, card_loops, choosing, families, keeping
 from deckwright.kit.sequential.asks import OPENED, SEALED, Ask, is_marked
+from deckwright.kit.sequential.card_loops import CardLoopWriter
 from deckwright.kit.sequential.families import FamilyWriter
 from deckwright.kit.sequential.frames import Frame, gives_a_value, leaving
 from deckwright.kit.sequential.heroes import seat_heroes
+from deckwright.kit.sequential.inlining import worth_inlining
+from deckwright.kit.sequential.offers import OfferWriter
 from deckwright.kit.sequential.program import MOST_CHOICES, Choice, Kept, Program
 from deckwright.kit.sequential.shorthand import LoopWriter, SeveralCardsWriter, effect_routine
 from deckwright.kit.sequential.spelling import Speller
 from deckwright.kit.sequential.tracing import Trace, Tracer
 from deckwright.kit.sequential.values import Sort
+from deckwright.kit.steps import check_numbered
 from deckwright.kit.tabled_cards import HEROES
+from deckwright.kit.verbs import moving, reading
 from deckwright.kit.words import Words
 from deckwright.support.errors import InputError, check_range
 
@@ -34,7 +41,7 @@ RULES = "rules"
 # What the generated code may call, each by its name and an underscore.
 _HELPERS: dict[str, Any] = {
     f"{name}_": function
-    for module in (choosing, families, keeping)
+    for module in (card_loops, choosing, families, keeping)
     for name, function in vars(module).items()
     if isinstance(function, FunctionType)
 } | {
@@ -44,9 +51,12 @@ _HELPERS: dict[str, Any] = {
             seating.begin_turns,
             seating.next_turn,
             seating.seats,
-            verbs.move,
-            verbs.holds,
+            moving.move,
+            reading.holds,
             sort_options,
+            check_numbered,
+            tally_of,
+            places.next_kind,
             kind_of,
         ),
         *(asking.choose_card, seat_heroes),
@@ -76,6 +86,7 @@ class _Translator:
         self._check_for_recursion()
         self._asking = self._callers_of((*asking.ASKS, asking.choose_cards))
         self._ending = self._callers_of((*seating.ENDINGS, seating.turns))
+        self._moving = self._callers_of((*moving.MOVING, asking.choose_cards))
         self._has_turn_limit = False
 
     def _called_by(self, routine: Routine) -> list[tuple[Any, ast.Call]]:
@@ -125,8 +136,7 @@ class _Translator:
         )
 
     def _check_uses(self, function: Any, routine: Routine) -> None:
-        game = self._game
-        numbers = [*game.situation_numbers.values(), *(f for f, _ in game.option_numbers.values())]
+        numbers = [each.function for each in self._game.own_numbers_by_name.values()]
         if function in self._asking and function in numbers:
             raise RefusedError("A named number cannot ask for a choice.", routine.tree)
         if function in self._asking and "s" not in routine.parameters:
@@ -201,12 +211,22 @@ class _Translator:
                 choice = found.setdefault(ask.name, Choice(ask.name, ask.question, depth))
                 choice.depth = min(choice.depth, depth)
                 self._add_to_choice(choice, ask, trace)
+                for use in ask.uses:
+                    other = found.setdefault(use.name, Choice(use.name, use.question, depth))
+                    self._add_use(other, use, trace)
         if not found:
             raise InputError("The rules never ask for a choice, so there is nothing to play.")
         check_range("The number of differently named choices", len(found), 1, MOST_CHOICES)
         return list(found.values())
 
-    def _add_to_choice(self, choice: Choice, ask: Ask, trace: Trace) -> None:
+    def _add_use(self, choice: Choice, use: Ask, trace: Trace) -> None:
+        self._add_places(choice, use, trace)
+        if len(use.places) != 1 or choice.rows(self._game.parts):
+            raise RefusedError("A `use` takes its cards from one place that is no Row.", use.call)
+        choice.is_a_use = True
+        self._words.add([use.name])
+
+    def _add_places(self, choice: Choice, ask: Ask, trace: Trace) -> None:
         for place in ask.places:
             if trace.arguments[place].sort != Sort.PLACE:
                 raise RefusedError(
@@ -215,12 +235,14 @@ class _Translator:
                     place,
                 )
             choice.places |= trace.arguments[place].places
+
+    def _add_to_choice(self, choice: Choice, ask: Ask, trace: Trace) -> None:
+        self._add_places(choice, ask, trace)
         choice.words += [word for word in ask.moves if word not in choice.words]
         self._words.add(ask.moves)
         if ask.function is asking.choose_number:
             choice.ranges.append(ask.number_range(list(self._game.settings.model_fields)))
         choice.has_any_card |= ask.function is asking.choose_card and not ask.places
-        choice.has_rows = bool(choice.rows(self._game.parts))
         choice.has_seats |= ask.function is asking.choose_seat
         choice.has_heroes |= ask.function is asking.choose_hero
         choice.is_yes_or_no |= ask.function is asking.choose_whether
@@ -243,7 +265,7 @@ class _Translator:
         routine = Routine(_offer_options)  # type: ignore[arg-type]
         routine.tree.body = []
         for number, site in enumerate(sites, start=1):
-            routine.scope[site.name] = authors_rule(site.build())
+            routine.scope[site.name] = checked_rule(site.build())
             template = f"if s.site_ == {number}:\n    {site.name}(s, r, options)"
             routine.tree.body += statements(template, routine.tree)
         return authors_rule(routine.build())
@@ -256,17 +278,16 @@ class _Translator:
         arrays = [*game.source.stat_names, "copies", HEROES]
         tracer = Tracer(routines, game.parts, arrays, game.seat_counts[-1] == 1, self._pauses)
         trace = tracer.trace(routines[self._rules])
-        choices, counts_turns = (
-            self._choices(trace),
-            self._rules in self._callers_of((seating.next_turn, seating.new_turn)),
-        )
+        choices = self._choices(trace)
+        begins_turns = self._rules in self._callers_of((seating.next_turn, seating.new_turn))
+        ends_turns = self._rules in self._callers_of((seating.end_turn,))
         sites, kept, slots = list[Routine](), list[Kept](), 0
         for function, routine in routines.items():
             with routine.explained():
                 self._stop_at_endings(function, routine)
                 if function in self._asking:
                     frame = Frame(routine, trace, slots, functools.partial(self._pauses, routine))
-                    frame.rewrite(choices, sites)
+                    frame.rewrite(OfferWriter(game, choices), sites)
                     kept, slots = kept + frame.kept, frame.end
         recalls_answers = self._spell([*routines.values(), *sites], choices)
         functions = self._build()
@@ -277,7 +298,10 @@ class _Translator:
             functions=functions,
             rules=functions[self._rules],
             offer_options=self._dispatcher(sites),
-            counts_turns=counts_turns,
+            counts_turns=begins_turns or ends_turns,
+            counts_finished_turns=ends_turns,
+            has_plain_options=not any(each.has_seats or each.rows(game.parts) for each in choices),
+            has_heroes=seat_heroes in routines,
             has_turn_limit=self._has_turn_limit,
             has_sealed_choices=any(is_marked(call, SEALED) for call in trace.asks),
             recalls_answers=recalls_answers,
@@ -295,12 +319,17 @@ class _Translator:
         for routine in routines:
             speller = Speller(routine, self._game, self._words, names, self._names)
             with routine.explained():
+                CardLoopWriter(routine, self._moving).visit(routine.tree)
                 speller.visit(routine.tree)
             recalls_answers |= speller.recalls_answers
         return recalls_answers
 
     def _build(self) -> dict[Callable[..., Any], Callable[..., Any]]:
-        built = {function: authors_rule(each.build()) for function, each in self._routines.items()}
+        inlined = worth_inlining(self._routines)
+        built = {
+            function: (checked_rule if function in inlined else authors_rule)(each.build())
+            for function, each in self._routines.items()
+        }
         for routine in self._routines.values():
             named = routine.scope | {name: function for function, name in self._names.items()}
             for name, value in named.items():
