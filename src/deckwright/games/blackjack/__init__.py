@@ -1,1 +1,0 @@
-"""Blackjack as in Gymnasium, whose environment tests our solvers."""

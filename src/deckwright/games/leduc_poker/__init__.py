@@ -1,1 +1,0 @@
-"""Leduc poker, whose known value tests our solvers."""
