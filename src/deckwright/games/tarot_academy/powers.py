@@ -1,177 +1,99 @@
 """The heroes' powers. Each is used just before its owner plays a card."""
 
-from deckwright.engine import cards
-from deckwright.engine.jit import rare_rule, rule
-from deckwright.engine.records import Record
-from deckwright.games.tarot_academy.settings import HEROES
-from deckwright.games.tarot_academy.state import (
-    DECK_STREAM,
-    DISCARDING,
-    DIVINED,
-    NO_CARD,
-    ORDERING,
-    PLAYING,
-    POWER_STREAM,
-    RETURNING,
-    SWAPPING,
-    TAKING,
-    discard,
-    draw,
-    value_now,
-)
-
-SUN, MOON, FOOL, MAGICIAN, HIGH_PRIESTESS, EMPRESS, EMPEROR, HIEROPHANT = range(8)
-HANGED_MAN, DEATH, DIVINER, THIEF = range(8, len(HEROES))
+from deckwright import kit
+from deckwright.games.tarot_academy import cards
+from deckwright.games.tarot_academy.cards import DIVINED, cards_in_the_deck, discard, draw, power_of
+from deckwright.kit import Record, count
 
 
-@rule
-def power_of(s: Record, seat: int) -> int:
-    return int(s.hero[1 - seat] if s.hero[seat] == THIEF else s.hero[seat])
-
-
-@rare_rule
-def can_use(s: Record, r: Record) -> bool:
-    seat, power = s.mover, power_of(s, s.mover)
-    if s.powered or s.uses[seat] == 0 or cards.count(s.hand[seat]) == 0:
+def can_use_power(s: Record, r: Record, me: int) -> bool:
+    if s.uses_left[me] == 0 or count(s.hand[me]) == 0:
         return False
-    theirs, in_deck = cards.count(s.hand[1 - seat]), cards.count(s.deck)
-    if power == FOOL:  # What is discarded can be shuffled straight back.
+    power, theirs, in_deck = power_of(s, me), count(s.hand[1 - me]), cards_in_the_deck(s)
+    if power == cards.FOOL:  # What is discarded can be shuffled straight back.
         return bool(r.empty_deck.reshuffle or in_deck > 0)
-    if power == MAGICIAN:
+    if power == cards.MAGICIAN:
         return theirs > 0
-    if power == HIGH_PRIESTESS:
-        return bool(s.attack == NO_CARD)
-    if power in (EMPRESS, EMPEROR):
-        return bool(s.attack != NO_CARD and not s.face_down)
-    if power == HANGED_MAN:
-        return bool(s.hanged[1 - seat] == 0)
-    if power == DEATH:
+    if power == cards.HIGH_PRIESTESS:
+        return not cards.is_under_attack(s)
+    if power in (cards.EMPRESS, cards.EMPEROR):
+        return count(s.attack) > 0
+    if power == cards.HANGED_MAN:
+        return not s.hanged[1 - me]
+    if power == cards.DEATH:
         return bool(theirs > 0 and (r.empty_deck.reshuffle or in_deck >= theirs))
-    if power == DIVINER:
+    if power == cards.DIVINER:
         return in_deck > 0
-    return power == HIEROPHANT
+    return power == cards.HIEROPHANT
 
 
-@rare_rule
-def _nth_value(s: Record, r: Record, rank: int) -> int:
-    """The value in the mover's hand that has `rank` others before it, from the lowest."""
-    hand = s.hand[s.mover]
-    for value in range(1, r.top_value):
-        reached = 0
-        for place in range(cards.count(hand)):
-            reached += 1 if value_now(s, r, cards.nth_card(hand, place)) <= value else 0
-        if reached > rank:
-            return value
-    return int(r.top_value)
-
-
-@rare_rule
-def level_hand(s: Record, r: Record) -> None:
-    """Every card of the mover's takes the hand's median value."""
-    held = cards.count(s.hand[s.mover])
-    median = (_nth_value(s, r, (held - 1) // 2) + _nth_value(s, r, held // 2)) // 2
-    for place in range(held):
-        s.values[cards.nth_card(s.hand[s.mover], place)] = median
-
-
-@rare_rule
-def uncover_top(s: Record, chance: Record, size: int) -> None:
-    """Decide which cards lie on top of the deck, as far down as this."""
-    for place in range(size):
-        if place < s.top_size:
-            cards.remove(s.deck, int(s.top[place]))
-        else:
-            s.top[place] = cards.draw(chance, DECK_STREAM, s.deck)
-    s.top_size = size
-    for place in range(size):
-        cards.add(s.deck, int(s.top[place]))
-
-
-@rare_rule
-def use(s: Record, r: Record, chance: Record) -> None:
-    """The high priestess and the emperor act when the card is played."""
-    seat, other, power = s.mover, 1 - s.mover, power_of(s, s.mover)
-    theirs = cards.count(s.hand[other])
+def use_power(s: Record, r: Record, chance: Record, me: int) -> None:
+    """The high priestess, the emperor and the hierophant act when the card is played."""
+    power, them = power_of(s, me), 1 - me
     s.powered = True
-    s.uses[seat] -= 1
-    if s.hero[seat] == THIEF and s.uses[other] > 0:
-        s.uses[other] -= 1
-    if power == FOOL:
-        s.step = DISCARDING
-    elif power == MAGICIAN:
-        s.step = SWAPPING
-    elif power == EMPRESS:
-        s.attack_value = _nth_value(s, r, 0)
-    elif power == HIEROPHANT:
-        level_hand(s, r)
-    elif power == HANGED_MAN:
-        s.hanged[other] = 1
-    elif power == DEATH:
-        for _ in range(theirs):
-            card = cards.next_card(s.hand[other], 0)
-            cards.remove(s.hand[other], card)
-            discard(s, r, card)
-        draw(s, r, chance, other, theirs)
-        if s.face_down:
-            cards.add_all(s.arrived, s.hand[other])
-    elif power == DIVINER:
-        uncover_top(s, chance, min(DIVINED, cards.count(s.deck)))
-        s.step, s.diviner = TAKING, seat
+    s.uses_left[me] -= 1
+    if s.hero[me] == cards.THIEF and s.uses_left[them] > 0:
+        s.uses_left[them] -= 1
+    if power == cards.FOOL:
+        discard(s, r, kit.choose_card(s, me, "discard", s.hand[me]), s.hand[me])
+        draw(s, r, chance, me, 1)
+    elif power == cards.MAGICIAN:
+        given = kit.choose_card(s, me, "give away", s.hand[me])
+        taken = kit.deal(chance, s.hand[them], s.hand[me], stream=cards.POWER_STREAM)
+        kit.move(given, s.hand[me], s.hand[them])
+        s.exposed[taken] = s.exposed[given] = 1
+    elif power == cards.EMPRESS:
+        s.attack_value = cards.nth_value(s, r, me, 0)
+    elif power == cards.HANGED_MAN:
+        s.hanged[them] = True
+    elif power == cards.DEATH:
+        held = count(s.hand[them])
+        for card in kit.cards_in(s.hand[them]):
+            discard(s, r, card, s.hand[them])
+        draw(s, r, chance, them, held)
+    elif power == cards.DIVINER:
+        divine(s, r, chance, me)
 
 
-@rare_rule
-def offer_targets(s: Record, options: Record) -> None:
-    if s.step not in (TAKING, ORDERING):
-        cards.offer_each(options, 0, s.hand[s.mover])
-        return
-    for place in range(s.top_place if s.step == ORDERING else 0, s.top_size):
-        cards.offer(options, int(s.top[place]))
-    cards.sort_options(options)
+def divine(s: Record, r: Record, chance: Record, me: int) -> None:
+    s.diviner = me
+    for order in range(DIVINED, DIVINED - min(DIVINED, cards_in_the_deck(s)), -1):
+        source = s.top_of_deck if count(s.top_of_deck) else s.deck
+        s.order[kit.deal(chance, source, s.divined_cards[me], stream=cards.DECK_STREAM)] = order
+    card = kit.choose_card(s, me, "take", s.divined_cards[me])
+    s.taking[card] = 1
+    swap_with_the_deck(s, r, me, kit.choose_card(s, me, "put back", s.hand[me]))
+    order = DIVINED
+    while order > DIVINED + 1 - count(s.divined_cards[me]):
+        card = kit.choose_card(
+            s,
+            me,
+            "put next",
+            s.divined_cards[me],
+            where=lambda card: s.order[card] <= order,  # noqa: B023
+        )
+        displaced = marked(s.divined_cards[me], s.order, order)
+        s.order[displaced], s.order[card] = s.order[card], order
+        order -= 1
+    for order in range(DIVINED + 1 - count(s.divined_cards[me]), DIVINED + 1):
+        card = marked(s.divined_cards[me], s.order, order)
+        kit.put_on_top(card, s.divined_cards[me], s.top_of_deck)
+        s.order[card] = 0
 
 
-@rule
-def _place_on_top(s: Record, card: int) -> int:
-    return 0 if s.top[0] == card else 1 if s.top[1] == card else 2
+def marked(place: Record, marks: Record, mark: int) -> int:
+    for card in kit.kinds_in(place):
+        if marks[card] == mark:
+            return int(card)
+    return kit.NO_CARD
 
 
-@rule
-def _swap_with_deck(s: Record, r: Record, given: int) -> None:
-    hand, taken = s.hand[s.mover], int(s.top[s.top_place])
-    if not r.open_hands:  # The opponent cannot tell which card left.
-        for place in range(cards.count(hand)):
-            cards.remove(s.exposed, cards.nth_card(hand, place))
-    cards.remove(s.exposed, given)
-    cards.move(given, hand, s.deck)
-    cards.move(taken, s.deck, hand)
+def swap_with_the_deck(s: Record, r: Record, me: int, given: int) -> None:
+    taken = marked(s.divined_cards[me], s.taking, 1)
+    s.order[given], s.order[taken], s.taking[taken], s.exposed[given] = s.order[taken], 0, 0, 0
+    kit.move(given, s.hand[me], s.divined_cards[me])
+    kit.move(taken, s.divined_cards[me], s.hand[me])
+    for card in kit.kinds_in(s.hand[me]):  # The opponent cannot tell which card left a closed hand.
+        s.exposed[card] = r.open_hands
     if r.open_hands:
-        cards.add(s.exposed, taken)
-    s.top[s.top_place], s.top_place = given, 0
-
-
-@rare_rule
-def choose_target(s: Record, r: Record, chance: Record, card: int) -> None:
-    mine, theirs, step = s.hand[s.mover], s.hand[1 - s.mover], s.step
-    s.step = PLAYING
-    if step == DISCARDING:
-        cards.remove(mine, card)
-        discard(s, r, card)
-        draw(s, r, chance, s.mover, 1)
-    elif step == SWAPPING:
-        taken = cards.draw(chance, POWER_STREAM, theirs)
-        cards.add(mine, taken)
-        cards.move(card, mine, theirs)
-        cards.add(s.exposed, taken)
-        cards.add(s.exposed, card)
-        if s.face_down:
-            cards.add(s.arrived, card)
-    elif step == TAKING:
-        s.step, s.top_place = RETURNING, _place_on_top(s, card)
-    else:
-        if step == RETURNING:
-            _swap_with_deck(s, r, card)
-        else:
-            s.top[_place_on_top(s, card)] = s.top[s.top_place]
-            s.top[s.top_place] = card
-            s.top_place += 1
-        if s.top_place < s.top_size - 1:
-            s.step = ORDERING
+        kit.show(s.hand[me])

@@ -6,10 +6,7 @@ from typing import Annotated, Any, Literal, Self
 import numpy as np
 from pydantic import AfterValidator, Field, model_validator
 
-from deckwright.engine.levers import BY_LOT, DRAFT
-from deckwright.engine.settings import Settings, setting
-from deckwright.engine.table_settings import Name, Row, Stat, table
-from deckwright.support.errors import suggest
+from deckwright.kit import BY_LOT, DRAFT, Name, Settings, Stat, TableRow, setting, suggest, table_of
 
 HIGHEST_TOP_VALUE = 30
 
@@ -26,7 +23,7 @@ def _known_hero(name: str) -> str:
     return hero
 
 
-class Hero(Row):
+class Hero(TableRow):
     name: Annotated[Name, AfterValidator(_known_hero)]
     health: Annotated[Stat, Field(ge=1)] | None = None
 
@@ -68,7 +65,7 @@ class TarotAcademySettings(Settings):
     hero_health: Literal["flat", "printed"] = setting(
         "flat", "Whether every hero has `health`, or the figure in `heroes`."
     )
-    heroes: Annotated[tuple[Hero, ...], *table(Hero)] = setting(
+    heroes: Annotated[tuple[Hero, ...], *table_of(Hero)] = setting(
         tuple(Hero(name=name, health=_PRINTED.get(name)) for name in HEROES),
         "Each hero's printed health; an empty cell or no row means `health`.",
     )
@@ -112,8 +109,7 @@ class TarotAcademySettings(Settings):
     def derived(self) -> dict[str, Any]:
         choices = typing.get_args(HeroChoice)
         return {
-            "deck_size": 4 * self.top_value,
             "has_powers": self.has_powers,
-            "hero": np.array([choices.index(self.hero_0), choices.index(self.hero_1)]),
+            "chosen_hero": np.array([choices.index(self.hero_0), choices.index(self.hero_1)]),
             "starting_health": np.array([self.starting_health(seat) for seat in range(2)]),
         }
