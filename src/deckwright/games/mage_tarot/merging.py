@@ -10,14 +10,16 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from deckwright.engine import cards
-from deckwright.engine.chance import mix
-from deckwright.engine.records import Record
+from deckwright import kit
+from deckwright.engine.cards import WORD
+from deckwright.engine.contract import Merging
 from deckwright.games.mage_tarot import rules
-from deckwright.games.mage_tarot.rules import AND, BUT, FIRST_CARD, NUMBER_CARDS
+from deckwright.games.mage_tarot.rules import NUMBER_CARDS, PRICES, UPRIGHT, game
 from deckwright.games.mage_tarot.settings import DECK_SIZE, MINOR_ARCANA, MageTarotSettings
+from deckwright.kit import Record, mix
 from deckwright.support.errors import InputError
 
+FIRST_CARD = 2  # Its action follows "and" and "but".
 LARGEST_DRAW = 10
 COURTS, MAJORS = range(NUMBER_CARDS, MINOR_ARCANA), range(MINOR_ARCANA, DECK_SIZE)
 
@@ -25,8 +27,8 @@ COURTS, MAJORS = range(NUMBER_CARDS, MINOR_ARCANA), range(MINOR_ARCANA, DECK_SIZ
 def position(s: Record, r: Record) -> int:
     key = mix(mix(mix(s.undeclared, s.ands), s.buts), s.opposing_successes)
     now = rules.difficulty_now(s, r)
-    for held in (s.hand, s.kept):
-        key = mix(mix(key, cards.count(held)), rules.courts(held))
+    for held in (s.hand, s.kept_cards):
+        key = mix(mix(key, kit.count(held)), kit.count_among(held, rules.COURTS))
         for difficulty in range(now - s.undeclared, now + s.undeclared + 1, 2):
             key = mix(key, rules.high_numbers(held, difficulty))
     return key
@@ -35,9 +37,29 @@ def position(s: Record, r: Record) -> int:
 def option(s: Record, r: Record, action: int) -> int:
     if action < FIRST_CARD:
         return action
-    if rules.is_court(action - FIRST_CARD):
+    if action - FIRST_CARD >= NUMBER_CARDS:
         return FIRST_CARD
-    return FIRST_CARD + 1 + int(rules.number_of(action - FIRST_CARD) >= rules.difficulty_now(s, r))
+    return FIRST_CARD + 1 + int(r.rank[action - FIRST_CARD] >= rules.difficulty_now(s, r))
+
+
+def exact_position(s: Record, r: Record) -> int:
+    """For where the deck matters. Stored solutions depend on these numbers and their order."""
+    key = mix(s.turn, s.mover)
+    for number in (s.undeclared, s.ands, s.buts, s.opposing_successes):
+        key = mix(key, number)
+    key = mix(mix(key, as_bits(s.hand, 0)), as_bits(s.kept_cards, 0))
+    for place in (s.major_arcana, s.storytellers_cards, s.deck, s.spent_cards):
+        key = mix(mix(key, as_bits(place, 0)), as_bits(place, 1))
+    spread = int(kit.is_asked(s, "meet the check")) | s.past << 8 | s.present << 16
+    key = mix(mix(key, s.last_reward), spread)
+    return mix(mix(key, as_bits(s.next_deck, 0)), as_bits(s.next_deck, 1))
+
+
+def as_bits(place: Record, word: int) -> int:
+    bits = 0
+    for card in kit.kinds_in(place):
+        bits |= 1 << card % WORD if card // WORD == word else 0
+    return bits
 
 
 def openings(settings: MageTarotSettings) -> Iterator[tuple[float, Sequence[int]]]:
@@ -94,7 +116,11 @@ def _majors_drawn(settings: MageTarotSettings, majors: int) -> Iterator[tuple[fl
         yield 1.0, list(MAJORS[:majors])
         return
     for ands in range(majors + 1):
-        script = [each for n in range(majors) for each in (MAJORS[n], AND if n < ands else BUT)]
+        script = [
+            each
+            for n in range(majors)
+            for each in (MAJORS[n], UPRIGHT if n < ands else 1 - UPRIGHT)
+        ]
         yield math.comb(majors, ands) / 2**majors, script
 
 
@@ -136,3 +162,14 @@ def _highest_free(hand: list[int], ends: Sequence[int], counts: Sequence[int]) -
             (card for card in reversed(range(end)) if card not in hand), count
         )
     return chosen
+
+
+game.for_solving(
+    position=exact_position,
+    merging=Merging(position, option, openings, lambda settings: not settings.counts_cards),
+    odds_table=kit.OddsTable(
+        "The chance of a net success, playing for nothing else",
+        fixed=dict.fromkeys(PRICES, 0),
+        axes={"attribute": range(1, 6), "ability": range(6), "difficulty": range(3, 10)},
+    ),
+)

@@ -4,7 +4,7 @@ from typing import Any, Literal, Self
 
 from pydantic import model_validator
 
-from deckwright.engine.settings import Settings, setting
+from deckwright.kit import Settings, setting
 
 MINOR_ARCANA, DECK_SIZE = 56, 78
 

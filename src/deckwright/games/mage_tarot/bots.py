@@ -1,25 +1,22 @@
-"""The `optimal` bot. It weighs the reward's prices, which no bot file can."""
+"""Mage tarot's bots. `optimal` weighs the reward's prices, which no bot file can."""
 
 import math
 
 import numpy as np
 
-from deckwright.engine import cards
-from deckwright.engine.jit import rule
-from deckwright.engine.records import Record
 from deckwright.games.mage_tarot import rules
 from deckwright.games.mage_tarot.numbers import failures_added, successes_added
-from deckwright.games.mage_tarot.settings import DECK_SIZE, MINOR_ARCANA
+from deckwright.games.mage_tarot.rules import COURTS, MAJORS, game
+from deckwright.games.mage_tarot.settings import DECK_SIZE
+from deckwright.kit import Record, count, count_among
 
 TIE = 1e-9  # Prices are floats, so equal rewards can differ in the last bit.
 
-MAJORS = cards.set_of(range(MINOR_ARCANA, DECK_SIZE), DECK_SIZE)
 WAYS = np.array(
     [[math.comb(n, k) for k in range(DECK_SIZE + 1)] for n in range(DECK_SIZE + 1)], float
 )
 
 
-@rule
 def opposition_odds(s: Record, r: Record) -> np.ndarray:
     """The chance of each number of opposing successes."""
     odds = np.zeros(r.opposition_keep + 1)
@@ -27,12 +24,13 @@ def opposition_odds(s: Record, r: Record) -> np.ndarray:
         odds[s.opposing_successes] = 1
         return odds
     # If the deck is too short, all of it is drawn, and the rest comes from the earlier checks.
-    short = cards.count(s.deck) < r.opposition_draw
-    certain, source = s.deck * int(short), s.spent if short else s.deck
-    drawn, size = r.opposition_draw - cards.count(certain), cards.count(source)
-    all_majors, all_courts = cards.count_common(source, MAJORS), rules.courts(source)
+    # Otherwise no card is certain: a game with a storyteller never has a next deck.
+    is_short = count(s.deck) < r.opposition_draw
+    certain, source = (s.deck, s.spent_cards) if is_short else (s.next_deck, s.deck)
+    drawn, size = r.opposition_draw - count(certain), count(source)
+    all_majors, all_courts = count_among(source, MAJORS), count_among(source, COURTS)
     for majors in range(drawn + 1):
-        difficulty = r.difficulty - majors - cards.count_common(certain, MAJORS)
+        difficulty = r.difficulty - majors - count_among(certain, MAJORS)
         all_high = rules.high_numbers(source, difficulty)
         all_low = size - all_majors - all_courts - all_high
         for high in range(drawn - majors + 1):
@@ -41,20 +39,19 @@ def opposition_odds(s: Record, r: Record) -> np.ndarray:
                 ways *= WAYS[all_low, drawn - majors - high - courts]
                 successes = rules.successes_from(
                     high + rules.high_numbers(certain, difficulty),
-                    courts + rules.courts(certain),
+                    courts + count_among(certain, COURTS),
                     r.opposition_keep,
                 )
                 odds[successes] += ways / WAYS[size, drawn]
     return odds
 
 
-@rule
 def best_reward(s: Record, r: Record, odds: np.ndarray, more_ands: int) -> float:
     """The mean reward if this many of the undeclared are "and", and the best cards are kept."""
     ands, buts = s.ands + more_ands, s.buts + s.undeclared - more_ands
     successes = rules.most_successes(s.hand, r.own_difficulty + ands - buts, r.kept)
-    held = cards.count(s.hand)
-    courts_forced = min(r.kept, held) - (held - rules.courts(s.hand))
+    held = count(s.hand)
+    courts_forced = min(r.kept, held) - (held - count_among(s.hand, COURTS))
     failures = max(courts_forced, 0) if successes == 0 else 0
     mean = 0.0
     for opposing in range(len(odds)):
@@ -62,19 +59,22 @@ def best_reward(s: Record, r: Record, odds: np.ndarray, more_ands: int) -> float
     return mean
 
 
-def optimal(s: Record, r: Record, options: Record) -> int:
+@game.scoring_bot
+def optimal(s: Record, r: Record, option: Record) -> int:
     """Splits the major arcana for this check's highest mean reward; ties go to more "and"."""
-    if s.weighing:
-        return rules.ATTEMPT
-    if s.undeclared > 0:
+    if option == "and":
         odds = opposition_odds(s, r)
         for more_ands in range(1, s.undeclared + 1):
             if best_reward(s, r, odds, more_ands) >= best_reward(s, r, odds, 0) - TIE:
-                return rules.AND
-        return rules.BUT
-    best, best_gain = 0, -2
-    for action in options.actions[: options.count]:
-        gain = successes_added(s, r, action) - failures_added(s, r, action)
-        if gain > best_gain:
-            best, best_gain = action, gain
-    return best
+                return 1
+        return -1
+    return successes_added(s, r, option) - failures_added(s, r, option) if option >= 0 else 0
+
+
+for move in "and", "but":
+    game.bot(
+        f"always-{move}",
+        f'Declares every major arcanum "{move}", then keeps the best cards.',
+        {"when": f"is_{move}"},
+        {"prefer": ["highest successes_added", "lowest failures_added"]},
+    )
