@@ -1,245 +1,228 @@
-"""Magicians' named numbers."""
+"""Magicians' named numbers. "I" am the character who is deciding."""
 
-import numpy as np
-
-from deckwright.engine import cards
-from deckwright.engine.contract import Numbers
-from deckwright.engine.jit import rule
-from deckwright.engine.records import Record
-from deckwright.games.magicians import character, extras, mc
-from deckwright.games.magicians.character import HIGHEST_CAP, deck_size, worth_of
-from deckwright.games.magicians.settings import FIRST_CARD
-from deckwright.games.magicians.state import (
-    ACCEPT_PUSH,
-    COVERING,
-    DISCARDING,
-    HITTING,
-    MOST_CARDS,
-    NO_CARD,
-    PREPARING,
-    PUSHED,
-    SHOWING,
-    SPELLS,
-    STAND,
-    suit_of,
+from deckwright import kit
+from deckwright.games.magicians import cards, rules
+from deckwright.games.magicians.observation import (
+    OWN_CARDS,
+    against_me,
+    in_a_check,
+    plays_the_mc,
+    whose_total,
 )
-from deckwright.games.magicians.view import against_me, in_a_check, is_mc
+from deckwright.games.magicians.rules import game
+from deckwright.games.magicians.settings import HIGHEST_CAP, MagiciansSettings
+from deckwright.kit import EVERY_CHOICE, Record, count, is_asked
 
-NUMBERS = Numbers()
-with_bust = NUMBERS.only_if(lambda settings: settings.bust_at)
-with_two_seats = NUMBERS.only_if(lambda settings: settings.seats == 2)
-
-OF_SUIT = np.array(
-    [cards.set_of((c for c in range(MOST_CARDS) if suit_of(c) == n), MOST_CARDS) for n in range(5)]
-)
+OF_CARDS = *OWN_CARDS, "cover with", "show"
 
 
-@rule
-def me(s: Record) -> Record:
-    return s.party[s.actor]
+def has_a_class(settings: MagiciansSettings) -> bool:
+    return not settings.has_class("none")
 
 
-@rule
-def card_of(r: Record, action: int) -> int:
-    """The character's card that an action names, if any."""
-    if FIRST_CARD <= action < r.first.skill:
-        return action - FIRST_CARD
-    if r.first.help <= action < r.first.mc:
-        return extras.help_given(r, action)[1]
-    return int(action - r.first.element) if r.first.element <= action < r.first.help else NO_CARD
+def is_a_characters(r: Record, option: int) -> bool:
+    """Whether it is a card, and none of the MC's."""
+    return bool(0 <= option < r.deck_size)
 
 
-@rule
-def owner(s: Record, r: Record, action: int) -> Record:
-    return extras.ally(s, r, extras.help_given(r, action)[0]) if is_help(s, r, action) else me(s)
+def owner(s: Record, r: Record, use: int) -> int:
+    return rules.ally(s, r, rules.helper_in(use)) if rules.helper_in(use) else int(s.actor)
 
 
-@rule
-def adds_to_total(s: Record, r: Record, action: int) -> bool:
-    return bool(is_hit(s, r, action) or is_help(s, r, action) or (r.duel and s.step == COVERING))
+def worth_to_me(s: Record, r: Record, holder: int, card: int) -> int:
+    if is_asked(s, "play", "help with"):
+        return cards.worth_in_the_check(s, r, holder, card)
+    return cards.own_worth(s, r, holder, card)
 
 
-@rule
-def my_suit(s: Record, r: Record) -> int:
-    return character.check_suit(s, r, me(s))
+def adds_to_total(s: Record, r: Record, option: int, use: Record) -> bool:
+    is_added = is_asked(s, "play", "help with", "cover with") and use != "pile"
+    return is_added and is_a_characters(r, option)
 
 
-@NUMBERS.situation
+@game.situation(shown=True)
 def total(s: Record, r: Record) -> int:
-    """my total so far; for the MC, the player's"""
-    return character.standing_total(r, me(s)) if in_a_check(s) else 0
+    """my total so far; for the MC or an ally who may help, that of the one who makes the check"""
+    return cards.standing_total(s, r, whose_total(s, r, s.actor)) if in_a_check(s) else 0
 
 
-@NUMBERS.situation
+@game.situation(shown=True)
 def mc_shown(s: Record, r: Record) -> int:
     """the worth of the MC's face-up card, or all that an opposing character shows"""
     return against_me(s, r, s.actor) if in_a_check(s) else 0
 
 
-@NUMBERS.situation
+@game.situation
 def lead(s: Record, r: Record) -> int:
     """my total minus what is shown against it"""
     return total(s, r) - mc_shown(s, r)
 
 
-@NUMBERS.situation
+@game.situation
 def trait_score(s: Record, r: Record) -> int:
     """my score in this check's trait"""
-    return int(r.trait_score[s.trait])
+    return cards.score_in(s, r, s.actor, s.trait)
 
 
-@NUMBERS.situation
+@game.situation
 def spells_check(s: Record, r: Record) -> int:
     """1 in a Spells check"""
-    return int(s.trait == SPELLS)
+    return int(s.trait == cards.SPELLS)
 
 
-@NUMBERS.situation
+@game.situation
 def pushed(s: Record, r: Record) -> int:
     """1 if I must answer a Push"""
-    return int(s.step == PUSHED)
+    return int(is_asked(s, "answer a Push"))
 
 
-@NUMBERS.situation
+@game.situation
 def cards_played(s: Record, r: Record) -> int:
     """cards played in this check"""
-    return int(me(s).under.in_play)
+    return count(s.cards_in_play[s.actor])
 
 
-@NUMBERS.needs_counting
-@NUMBERS.situation
+@game.situation(needs_counting=True)
 def cards_in_deck(s: Record, r: Record) -> int:
     """cards in my deck"""
-    return deck_size(me(s))
+    return cards.deck_size(s, r, s.actor)
 
 
-@NUMBERS.situation
+@game.situation
 def checks_left(s: Record, r: Record) -> int:
     """checks left, with this one"""
     return int(r.checks - s.check)
 
 
-@NUMBERS.situation
+@game.situation
 def hand_worth(s: Record, r: Record) -> int:
     """the worth of all my playable cards"""
-    if is_mc(r, s.mover):
-        return 0
-    together, c, suit = 0, me(s), my_suit(s, r)
-    card = cards.next_card(c.hand, 0)
-    while card >= 0:
-        together += worth_of(s, r, c, card, suit)
-        card = cards.next_card(c.hand, card + 1)
+    together = 0
+    if not plays_the_mc(r, s.mover):
+        for card in kit.kinds_in(s.hand[s.actor]):
+            together += worth_to_me(s, r, s.actor, card)
     return together
 
 
-@NUMBERS.only_if(lambda settings: settings.opposed)
-@NUMBERS.situation
+@game.situation(only_if=lambda settings: settings.opposed)
 def opposed_check(s: Record, r: Record) -> int:
     """1 in a check against a character"""
     return int(s.opposed)
 
 
-@with_two_seats
-@NUMBERS.situation
+@game.situation(only_if=lambda settings: settings.has_two_sides)
 def defending(s: Record, r: Record) -> int:
     """1 if I am choosing a card against the check, as the MC or in a duel"""
-    return int(s.step in (SHOWING, COVERING))
+    return int(is_asked(s, "show", "cover with"))
 
 
-@NUMBERS.only_if(lambda settings: settings.skills or not settings.has_class("none"))
-@NUMBERS.situation
+@game.situation(only_if=lambda settings: settings.skills or has_a_class(settings))
 def between_hits(s: Record, r: Record) -> int:
     """1 if I am discarding, preparing cards or dealing with omens"""
-    return int(s.step >= DISCARDING)
+    return int(is_asked(s, "discard", "prepare", "put next", "name"))
 
 
-@NUMBERS.option
-def is_hit(s: Record, r: Record, action: int) -> int:
+@game.situation(only_if=lambda settings: settings.trait_points)
+def buying_trait(s: Record, r: Record) -> int:
+    """the trait that I am buying, from 1 for Tough to 5 for Spells, or 0"""
+    return int(s.trait) + 1 if is_asked(s, "buy a score of") else 0
+
+
+@game.option(of="play")
+def is_hit(s: Record, r: Record, option: int, use: Record) -> int:
     """1 if it adds one of my cards to my check"""
-    return int(FIRST_CARD <= action < r.first.skill and s.step == HITTING)
+    return int(option >= 0 and use == "")
 
 
-@NUMBERS.option
-def is_stand(s: Record, r: Record, action: int) -> int:
+@game.option(of=["play", "help with"])
+def is_stand(s: Record, r: Record, option: Record) -> int:
     """1 for Stand"""
-    return int(action == STAND)
+    return int(option == "stand")
 
 
-@NUMBERS.option
-def is_accept(s: Record, r: Record, action: int) -> int:
+@game.option(of="answer a Push")
+def is_accept(s: Record, r: Record, option: Record) -> int:
     """1 for accepting a Push"""
-    return int(action == ACCEPT_PUSH)
+    return int(option == rules.ACCEPT)
 
 
-@NUMBERS.option
-def worth(s: Record, r: Record, action: int) -> int:
+@game.option(of=OF_CARDS, shown=True)
+def worth(s: Record, r: Record, option: int, use: int) -> int:
     """what the card adds to my total, or 0"""
-    if action >= r.first.mc:
-        return mc.worth_of_rank(s, r, action - r.first.mc)
-    if not adds_to_total(s, r, action):
-        return 0
-    return worth_of(s, r, owner(s, r, action), card_of(r, action), my_suit(s, r))
+    if option >= r.deck_size:
+        return int(r.mc_worth[s.opposed, option])
+    return worth_to_me(s, r, owner(s, r, use), option) if adds_to_total(s, r, option, use) else 0
 
 
-@NUMBERS.option
-def lead_after(s: Record, r: Record, action: int) -> int:
+@game.option(of=EVERY_CHOICE)
+def lead_after(s: Record, r: Record, option: int, use: int) -> int:
     """my lead once the card is played"""
-    return lead(s, r) + worth(s, r, action) * (-1 if is_mc(r, s.mover) else 1)
+    added = worth(s, r, option, use)
+    return lead(s, r) + (-added if plays_the_mc(r, s.mover) else added)
 
 
-@NUMBERS.option
-def on_suit(s: Record, r: Record, action: int) -> int:
+@game.option
+def on_suit(s: Record, r: Record, card: int, use: int) -> int:
     """1 if the card has the trait's suit"""
-    card = card_of(r, action)
-    if card == NO_CARD or is_mc(r, s.mover):
+    if plays_the_mc(r, s.mover):
         return 0
-    return int(character.is_on_suit(owner(s, r, action), card, my_suit(s, r)))
+    suit = s.suit if is_asked(s, "help with") else cards.suit_for(s, r, s.actor)
+    return int(cards.is_on_suit(s, r, owner(s, r, use), card, suit))
 
 
-@NUMBERS.option
-def full_worth(s: Record, r: Record, action: int) -> int:
+@game.option
+def full_worth(s: Record, r: Record, card: int) -> int:
     """what the card is worth in a check of its own suit, or 0"""
-    card = card_of(r, action)
-    return 0 if card == NO_CARD else character.worth_under(r, card, HIGHEST_CAP)
+    return cards.worth_under(r, card, HIGHEST_CAP)
 
 
-@NUMBERS.option
-def same_suit_in_hand(s: Record, r: Record, action: int) -> int:
+@game.option
+def same_suit_in_hand(s: Record, r: Record, card: int, use: int) -> int:
     """other cards of this suit in my hand"""
-    card, hand = card_of(r, action), owner(s, r, action).hand
-    if card == NO_CARD or is_mc(r, s.mover):
+    if plays_the_mc(r, s.mover):
         return 0
-    return cards.count_common(hand, OF_SUIT[suit_of(card)]) - int(cards.holds(hand, card))
+    hand = s.hand[owner(s, r, use)]
+    return kit.count_of(hand, r.suit, r.suit[card]) - count(hand, card)
 
 
-@with_bust
-@NUMBERS.option
-def busts(s: Record, r: Record, action: int) -> int:
+@game.option(only_if=lambda settings: settings.bust_at)
+def busts(s: Record, r: Record, card: int, use: int) -> int:
     """1 if the card takes me over `bust_at`, however I count it"""
-    if not adds_to_total(s, r, action):
+    if not adds_to_total(s, r, card, use):
         return 0
-    least = character.lowest_worth(card_of(r, action), worth(s, r, action))
-    return int(character.lowest_total(me(s)) + least > r.bust_at)
+    least = cards.lowest_worth(r, card, worth(s, r, card, use))
+    return int(cards.lowest_total(s, whose_total(s, r, s.actor)) + least > r.bust_at)
 
 
-@NUMBERS.only_if(lambda settings: settings.skills)
-@NUMBERS.option
-def is_skill(s: Record, r: Record, action: int) -> int:
+@game.option(of="play", only_if=lambda settings: settings.skills)
+def is_skill(s: Record, r: Record, option: Record) -> int:
     """1 for drawing a card by a skill"""
-    return int(r.first.skill <= action < r.first.augury)
+    return int(option == rules.SKILL)
 
 
-@NUMBERS.only_if(lambda settings: settings.allies)
-@NUMBERS.option
-def is_help(s: Record, r: Record, action: int) -> int:
+@game.option(only_if=lambda settings: settings.allies)
+def is_help(s: Record, r: Record, card: int, use: int) -> int:
     """1 if an ally adds a card"""
-    return int(r.first.help <= action < r.first.mc)
+    return int(rules.helper_in(use) > 0 or is_asked(s, "help with"))
 
 
-@NUMBERS.only_if(lambda settings: not settings.has_class("none"))
-@NUMBERS.option
-def is_class_power(s: Record, r: Record, action: int) -> int:
+@game.option(of=["play", "prepare"], only_if=has_a_class)
+def is_class_power(s: Record, r: Record, option: Record, use: Record) -> int:
     """1 for an augury, for adding to the element pile or for preparing a card"""
-    if s.step == PREPARING:
-        return int(action < r.first.skill)
-    return int(r.first.augury <= action < r.first.help)
+    return int(option >= 0 if is_asked(s, "prepare") else option == rules.AUGURY or use == "pile")
+
+
+@game.option(of="buy a score of", only_if=lambda settings: settings.trait_points)
+def score(s: Record, r: Record, bought: int) -> int:
+    """the score that I would buy, or 0"""
+    return bought
+
+
+@game.option(of="buy a score of", only_if=lambda settings: settings.trait_points)
+def unevenness(s: Record, r: Record, bought: int) -> int:
+    """how far my points would be from their sum if every trait still to buy got this score"""
+    return int(abs(bought * (rules.TRAIT_COUNT - s.trait) - s.points_left))
+
+
+OF_THE_OTHER_SIDE = "mc_shown", "lead", "lead_after"
+game.own_numbers = [name for name in game.own_numbers_by_name if name not in OF_THE_OTHER_SIDE]

@@ -1,320 +1,327 @@
-"""Magicians' checks and missions. docs/games/magicians.md has them in words, with our readings.
+"""A mission of blackjack-like Trait checks, in which your deck is also your life.
 
-The designer gives no score: the reward is 1 for each success, less a penalty for being Taken Out,
-so that spending the deck has a price.
+You have a 52-card deck, a hand, a level and five traits: Tough (clubs), Cool (spades), Quick
+(diamonds), Charm (hearts) and Spells. The MC has two decks with four jokers, and holds twice as
+many cards. It replaces what it plays, and reshuffles when its deck runs out.
+
+A check tests one trait at random. The MC plays one card face up and one face down. Your total
+starts at the trait's score. You Hit (play a card) as often as you like, and then Stand.
+
+A card of the trait's suit has a cap of 11. Any other has a cap of the trait's score less 1, but at
+least 2. A number is worth itself, and cannot be played if that is over the cap. A jack, queen or
+king is worth your level, up to the cap. An ace is worth 11 if the cap is 11, and otherwise 1. The
+MC's aces are worth 11, and its face cards and jokers are worth the `difficulty`.
+
+The face-down card is then shown. A higher total succeeds, and your cards go under your deck, to be
+drawn in the order played. A lower total fails, and they are discarded. A tie is a Push: you may
+succeed at a cost, or fail.
+
+Cards then come off the top of your deck, face up: `fail_damage` for a failure, `push_cost` for an
+accepted Push, and `spell_cost` more for any Spells check. You draw up to the hand limit, even after
+the last check. If you cannot, you are Taken Out, which ends the mission. The reward is 1 for each
+success, less `taken_out_penalty` for being Taken Out.
 """
 
-from deckwright.engine import cards
-from deckwright.engine.chance import choose, pick
-from deckwright.engine.contract import NOBODY, win
-from deckwright.engine.jit import rare_rule, rule
-from deckwright.engine.records import Record
-from deckwright.games.magicians import character, extras, mc
-from deckwright.games.magicians.character import PLAYABLE, off_suit_cap
-from deckwright.games.magicians.settings import FIRST_CARD, MC_RANKS, TRAITS
-from deckwright.games.magicians.state import (
-    ACCEPT_PUSH,
-    ALLY_STREAM,
-    ARRANGING,
-    BEGINNING,
-    COVERING,
-    DEALING,
-    DECK_STREAM,
-    DECLINE_PUSH,
-    DISCARDING,
-    HITTING,
-    MC_DECK_SIZE,
-    NAMING,
-    NO_CARD,
-    OPPOSED_STREAM,
-    PREPARING,
-    PUSHED,
-    SHOWING,
-    SPELLS,
-    STAND,
-    TIDYING,
-    TRAIT_STREAM,
+from deckwright import kit
+from deckwright.games.magicians import cards, classes, defence
+from deckwright.games.magicians.cards import SPELLS, draw, standing_total, worth_in_the_check
+from deckwright.games.magicians.settings import (
+    HIGHEST_SCORE,
+    LOWEST_SCORE,
+    MOST_ALLIES,
+    TRAITS,
+    MagiciansSettings,
+)
+from deckwright.kit import Record, count, use
+
+TRAIT_COUNT = len(TRAITS)
+SKILL, AUGURY = "draw by the skill", "read the omens"
+ACCEPT, DECLINE = "accept the push", "decline the push"
+HELP = "have ally 1 add", "have ally 2 add", "have ally 3 add"
+FAILURE, TIE, SUCCESS = range(3)
+
+
+def reward_range(settings: MagiciansSettings) -> tuple[float, float]:
+    if settings.duel:
+        return -1, 1
+    penalties = settings.taken_out_penalty * settings.party_size if settings.life_force else 0
+    return -penalties * settings.missions, settings.checks * settings.missions
+
+
+game = kit.CardGame(
+    title="Magicians: Urban Fantasy",
+    cards=cards.cards_of,
+    state=cards.STATE,
+    settings=MagiciansSettings,
+    seats=range(1, MOST_ALLIES + 2),
+    players=lambda settings: settings.seats,
+    cooperative=lambda settings: settings.has_a_party_of_players,
+    characters=kit.Characters(MOST_ALLIES + 2, MagiciansSettings.characters),
+    rewards=reward_range,
+    turn_name="check",
+    intended=["stand"],
+    choices={"is_hit": "Hit or Stand"},
+    free_numbers=False,
+    pictures=[kit.Picture("Hits, rather than Stand", "total", "mc_shown", {"is_hit": 1})],
 )
 
 
-@rule
-def ask(s: Record, r: Record, step: int, actor: int) -> None:
-    s.step, s.actor, s.mover = step, actor, actor if r.duel else 0
+def rules(s: Record, r: Record, chance: Record) -> None:
+    set_up(s, r)
+    for me in range(r.party_size if r.trait_points else 0):
+        buy_traits(s, r, me)
+    while True:
+        draw_first_hands(s, r, chance)
+        while s.check < r.checks and anyone_is_in(s, r):
+            make_a_check(s, r, chance)
+        if s.mission + 1 == r.missions:
+            kit.finish(s)
+        for me in range(r.party_size):
+            cards.rest(s, r, chance, me)
+        s.mission, s.check = s.mission + 1, 0
 
 
-@rule
+def set_up(s: Record, r: Record) -> None:
+    for me in range(r.party_size):
+        kit.fill(s.deck[me], r.deck_size)
+    for card in range(r.deck_size, r.deck_size if r.duel else r.cards):
+        kit.put(card, s.deck[r.party_size], r.copies[card])
+
+
+def buy_traits(s: Record, r: Record, me: int) -> None:
+    s.actor, s.points_left = me, r.trait_points
+    for trait in range(TRAIT_COUNT):
+        s.trait, later = trait, TRAIT_COUNT - 1 - trait
+        low = max(LOWEST_SCORE, s.points_left - later * HIGHEST_SCORE)
+        high = min(HIGHEST_SCORE, s.points_left - later * LOWEST_SCORE)
+        score = kit.choose_number(s, r.seat_of[me], "buy a score of", low, high, most=HIGHEST_SCORE)
+        (s.tough, s.cool, s.quick, s.charm, s.spells)[trait][me] = score
+        s.points_left -= score
+
+
+def draw_first_hands(s: Record, r: Record, chance: Record) -> None:
+    for me in range(r.party_size):
+        s.actor = me
+        if not s.taken_out[me]:
+            if r.wizard:
+                classes.prepare_cards(s, r, me)
+            draw(s, r, chance, me, r.hand_limit)
+    s.checker = r.party_size - 1
+
+
+def anyone_is_in(s: Record, r: Record) -> bool:
+    out = 0
+    for me in range(r.party_size):
+        out += s.taken_out[me]
+    return bool(out < r.party_size)
+
+
+def ally(s: Record, r: Record, places_after: int) -> int:
+    return int((s.checker + places_after) % r.party_size) if r.party_size > 1 else 0
+
+
+def make_a_check(s: Record, r: Record, chance: Record) -> None:
+    begin_check(s, r, chance)
+    if not s.opposed:
+        defence.play_face_up(s, r, chance)
+    result, cost = TIE, 0
+    while result == TIE:
+        if r.duel or r.mc.player:
+            defence.play_face_down(s, r)
+        while hit_or_stand(s, r, chance, s.checker):
+            pass
+        if r.is_a_party:
+            ask_for_help(s, r)
+        result = show_down(s, r, chance)
+        if result == TIE and not s.opposed:
+            is_accepted = (
+                kit.choose_move(s, r.seat_of[s.checker], "answer a Push", (ACCEPT, DECLINE))
+                == ACCEPT
+            )
+            result, cost = (SUCCESS, r.push_cost) if is_accepted else (FAILURE, 0)
+        elif result == TIE and not defence.can_cover_a_tie(s, r):
+            result = SUCCESS
+    finish_check(s, r, chance, result == SUCCESS, cost)
+    while count(s.hand[s.checker]) > r.hand_limit and not s.taken_out[s.checker]:
+        card = kit.choose_card(s, r.seat_of[s.checker], "discard", s.hand[s.checker])
+        kit.move(card, s.hand[s.checker], s.discards[s.checker])
+
+
+def begin_check(s: Record, r: Record, chance: Record) -> None:
+    s.checker = ally(s, r, 1)
+    while s.taken_out[s.checker]:
+        s.checker = ally(s, r, 1)
+    me, them = s.checker, defence.defender_of(s, r)
+    if not r.duel:
+        draw(s, r, chance, them, 2 * r.hand_limit - count(s.hand[them]))
+    s.trait, s.actor = kit.pick(chance, TRAIT_COUNT, cards.TRAIT_STREAM), me
+    s.suit, s.cap = cards.suit_for(s, r, me), cards.cap_for(s, r, me)
+    cards.begin_total(s, r, me)
+    s.opposed = r.duel or (
+        r.opposed > 0 and kit.pick_weighted(chance, r.opposed_odds, cards.OPPOSED_STREAM) == 1
+    )
+    s.against = r.npc_trait if s.opposed else 0
+    if r.duel:
+        cards.begin_total(s, r, them)
+        s.against = s.total[them]
+
+
+def is_playable(s: Record, r: Record, seat: int, card: int) -> bool:
+    # The bars join these with no branch, which is quicker here.
+    return bool((r.suit[card] == s.suit) | (r.rank[card] <= s.cap) | (r.rank[card] > 10))
+
+
+def can_help(s: Record, r: Record, places_after: int) -> bool:
+    return not s.helper and not s.taken_out[ally(s, r, places_after)]
+
+
+def hit_or_stand(s: Record, r: Record, chance: Record, me: int) -> bool:
+    """It is false once the character Stands."""
+    choice = kit.choose_card(
+        s,
+        r.seat_of[me],
+        "play",
+        s.hand[me],
+        where=is_playable,
+        moves={
+            "stand": True,
+            SKILL: r.skilled[s.trait] and not s.used_skill and cards.cards_to_draw(s, r, me) > 0,
+            AUGURY: classes.may_read_the_omens(s, r, me),
+        },
+        also=[
+            use("cast", s.prepared_cards[me], when=r.wizard and s.trait == SPELLS),
+            use("pile", s.hand[me], classes.fits_the_pile, when=classes.may_pile(s, r)),
+            use(
+                "have ally 1 add",
+                s.hand[ally(s, r, 1)],
+                is_playable,
+                r.helpers >= 1 and can_help(s, r, 1),
+            ),
+            use(
+                "have ally 2 add",
+                s.hand[ally(s, r, 2)],
+                is_playable,
+                r.helpers >= 2 and can_help(s, r, 2),
+            ),
+            use(
+                "have ally 3 add",
+                s.hand[ally(s, r, 3)],
+                is_playable,
+                r.helpers >= 3 and can_help(s, r, 3),
+            ),
+        ],
+    )
+    if choice == "stand":
+        return False
+    if choice == SKILL:
+        s.used_skill = True
+        draw(s, r, chance, me, 1)
+    elif choice == AUGURY:
+        classes.read_the_omens(s, r, chance, me)
+    elif kit.chosen_use(s) == "pile":
+        classes.add_to_the_pile(s, r, me, choice)
+    else:
+        hit(s, r, helper_in(kit.chosen_use(s)), choice)
+    return True
+
+
+def helper_in(chosen_use: Record) -> int:
+    """How far after the checker the ally sits who adds the card, or 0 if it is no help."""
+    return HELP.index(chosen_use) + 1 if chosen_use in HELP else 0
+
+
+def ask_for_help(s: Record, r: Record) -> None:
+    for places_after in range(1, r.party_size):
+        if can_help(s, r, places_after):
+            s.actor = me = ally(s, r, places_after)
+            choice = kit.choose_card(s, me, "help with", s.hand[me], is_playable, moves=["stand"])
+            if choice != "stand":
+                hit(s, r, places_after, choice)
+    s.actor = s.checker
+
+
+def hit(s: Record, r: Record, places_after: int, card: int) -> None:
+    """The checker or an ally adds a card to the check."""
+    me = ally(s, r, places_after)
+    cards.add_to_total(s, r, s.checker, card, worth_in_the_check(s, r, me, card))
+    s.has_hit, s.helper = True, s.helper or places_after
+    is_prepared = r.wizard and kit.holds(s.prepared_cards[me], card)
+    kit.move(card, s.prepared_cards[me] if is_prepared else s.hand[me], s.cards_in_play[me])
+    if is_prepared:
+        s.cast[card] = 1
+
+
+def show_down(s: Record, r: Record, chance: Record) -> int:
+    defence.turn_up_the_card(s, r, chance)
+    margin = standing_total(s, r, s.checker) - s.against
+    if cards.is_bust(s, r, s.checker):
+        return FAILURE
+    if margin > 0 or (r.duel and cards.is_bust(s, r, 1 - s.checker)):
+        return SUCCESS
+    s.tied = s.tied or margin == 0
+    return TIE if margin == 0 else FAILURE
+
+
+def finish_check(s: Record, r: Record, chance: Record, succeeded: bool, cost: int) -> None:
+    them = defence.defender_of(s, r)
+    s.successes += succeeded
+    pay(s, r, 1 if succeeded else 0)
+    conclude(s, r, chance, s.checker, succeeded, cost + (r.spell_cost if s.trait == SPELLS else 0))
+    if r.duel:
+        s.duel_lead += 1 if succeeded == (s.checker == 0) else -1
+        conclude(s, r, chance, them, not succeeded, 0)
+    else:
+        keeps_them = s.opposed and not succeeded
+        kit.move_all(
+            s.cards_in_play[them], s.bottom_of_deck[them] if keeps_them else s.discards[them]
+        )
+    if s.helper:
+        settle(s, r, chance, ally(s, r, s.helper), succeeded, 0)
+    s.tied = s.has_hit = s.used_skill = s.used_class = s.helper = 0
+    s.check += 1
+    kit.end_turn(s)
+    if r.duel and (s.taken_out[0] or s.taken_out[1] or s.check == r.checks):
+        end_the_duel(s)
+
+
 def pay(s: Record, r: Record, amount: float) -> None:
     if not r.duel:
         s.reward[0] += amount
         s.reward[1] -= amount if r.mc.player else 0
 
 
-@rule
-def defences(s: Record, r: Record) -> cards.Cards:
-    """The cards that a duel's defender could play under the caps."""
-    suit = character.check_suit(s, r, s.party[1 - s.checker])
-    playable: cards.Cards = PLAYABLE[suit, off_suit_cap(s, r)]
-    return playable
+def conclude(s: Record, r: Record, chance: Record, me: int, won: bool, cost: int) -> None:
+    """The end of a check for the one who made it, or who defended in a duel."""
+    if s.trait == SPELLS and not won:
+        kit.move_all(s.element_pile[me], s.discards[me])
+        s.run[me] = 0
+    settle(s, r, chance, me, won, cost + (0 if won else r.fail_damage))
 
 
-@rule
-def can_cover(s: Record, r: Record) -> bool:
-    if not r.duel:
-        return cards.count(s.mc_hand) > 0
-    hand = s.party[1 - s.checker].hand
-    return (cards.count_common(hand, defences(s, r)) if s.tied else cards.count(hand)) > 0
-
-
-@rule
-def cover(s: Record, r: Record, chance: Record) -> None:
-    """The other side plays a face-down card."""
-    ask(s, r, HITTING, s.checker)
-    if r.duel:
-        if can_cover(s, r):
-            ask(s, r, COVERING, 1 - s.checker)
-    elif r.mc.player:
-        s.step, s.mover = COVERING, 1
-    else:
-        s.face_down = mc.take_by_style(s, r, chance, False)
-
-
-@rule
-def begin_check(s: Record, r: Record, chance: Record) -> None:
-    s.checker = (s.checker + 1) % r.party_size
-    while s.party[s.checker].taken_out:
-        s.checker = (s.checker + 1) % r.party_size
-    c = s.party[s.checker]
-    if not r.duel:
-        mc.draw_up(s, r, chance)
-    s.trait, s.actor = pick(chance, TRAIT_STREAM, len(TRAITS)), s.checker
-    s.suit = character.check_suit(s, r, c)
-    character.begin_total(s, r, c)
-    s.opposed = r.duel or (r.opposed > 0 and choose(chance, OPPOSED_STREAM, r.opposed_odds) == 1)
-    s.shown = r.npc_trait if s.opposed else 0
-    if r.duel:
-        character.begin_total(s, r, s.party[1 - s.checker])
-        s.shown = s.party[1 - s.checker].total
-    elif not s.opposed and r.mc.player:
-        s.step, s.mover = SHOWING, 1
-        return
-    elif not s.opposed:
-        mc.show(s, r, mc.take_by_style(s, r, chance, True))
-    cover(s, r, chance)
-
-
-@rare_rule
-def settle(s: Record, r: Record, chance: Record, c: Record, succeeded: bool, loss: int) -> None:
-    if character.settle(r, c, chance, succeeded, loss):
+def settle(s: Record, r: Record, chance: Record, me: int, won: bool, loss: int) -> None:
+    """Clear the cards in play, pay the loss and draw up."""
+    if r.wizard and me == s.checker:
+        discard_what_was_cast(s, r, me)
+    kit.move_all(s.cards_in_play[me], s.bottom_of_deck[me] if won else s.discards[me])
+    is_lethal = r.lethal_damage and loss > cards.deck_size(s, r, me)
+    if r.life_force and loss > 0:
+        cards.take_from_deck(s, r, chance, me, s.discards[me], loss)
+    draw(s, r, chance, me, r.hand_limit - count(s.hand[me]))
+    s.taken_out[me] = r.life_force and (is_lethal or count(s.hand[me]) < r.hand_limit)
+    if s.taken_out[me]:
         pay(s, r, -r.taken_out_penalty)
 
 
-@rule
-def conclude(s: Record, r: Record, chance: Record, c: Record, won: bool, cost: int) -> None:
-    """The end of a check for one who made it, or who defended in a duel."""
-    c.successes += 1 if won else 0
-    if s.trait == SPELLS and not won:
-        cards.pour(c.pile, c.discards)
-        c.pile_run = 0
-    settle(s, r, chance, c, won, cost + (0 if won else r.fail_damage))
+def discard_what_was_cast(s: Record, r: Record, me: int) -> None:
+    for card in kit.cards_in(s.cards_in_play[me]):
+        if s.cast[card]:
+            kit.move(card, s.cards_in_play[me], s.discards[me])
+            s.cast[card] = 0
 
 
-@rule
-def finish_check(s: Record, r: Record, chance: Record, succeeded: bool) -> None:
-    c, cost = s.party[s.checker], r.spell_cost if s.trait == SPELLS else 0
-    s.last_result[0], s.last_result[2] = succeeded, s.shown
-    s.last_result[1], s.last_result[3] = character.standing_total(r, c), s.last_shown
-    pay(s, r, 1.0 if succeeded else 0.0)
-    conclude(
-        s, r, chance, c, succeeded, cost + (r.push_cost if succeeded and s.step == PUSHED else 0)
-    )
-    if r.duel:
-        conclude(s, r, chance, s.party[1 - s.checker], not succeeded, 0)
-    elif s.helper:
-        settle(s, r, chance, extras.ally(s, r, int(s.helper)), succeeded, 0)
-    mc.clear_table(s, not succeeded)
-    s.tied = s.has_hit = s.used_skill = s.used_class = False
-    s.turn, s.check, s.helper, s.step = s.turn + 1, s.check + 1, 0, TIDYING
-
-
-@rare_rule
-def show_defence(s: Record, r: Record) -> None:
-    defender = s.party[1 - s.checker]
-    suit = character.check_suit(s, r, defender)
-    s.last_hidden = character.worth_of(s, r, defender, s.face_down, suit)
-    character.add_to_total(defender, s.face_down, s.last_hidden)
-    character.lay_down(defender, s.face_down)
-    s.shown = character.standing_total(r, defender)
-
-
-@rule
-def stand(s: Record, r: Record, chance: Record) -> int:
-    """Show the face-down card. It gives 1 for a success, -1 for a failure, or 0 if play goes on."""
-    c, s.last_shown = s.party[s.checker], s.face_down
-    if not r.duel:
-        s.last_hidden = mc.show(s, r, s.face_down)
-    elif s.face_down != NO_CARD:
-        show_defence(s, r)
-    s.face_down, margin = NO_CARD, character.standing_total(r, c) - s.shown
-    if character.is_bust(r, c):
-        return -1
-    if margin > 0 or (r.duel and character.is_bust(r, s.party[1 - s.checker])):
-        return 1
-    if margin < 0:
-        return -1
-    s.tied = True
-    if not s.opposed:
-        s.step = PUSHED
-    elif can_cover(s, r):
-        cover(s, r, chance)
-    else:
-        return 1
-    return 0
-
-
-@rule
-def anyone_is_in(s: Record, r: Record) -> bool:
-    found = False
-    for place in range(r.party_size):
-        found |= not s.party[place].taken_out
-    return found
-
-
-@rare_rule
-def end_duel(s: Record) -> None:
-    first, second = s.party[0], s.party[1]
-    lead = first.successes - second.successes
-    if first.taken_out or second.taken_out:
-        lead = int(second.taken_out) - int(first.taken_out)
-    s.mover = NOBODY
-    if lead:
-        win(s, 0 if lead > 0 else 1)
-
-
-@rule
-def tidy(s: Record, r: Record, chance: Record) -> None:
-    """After a check: any discarding, then the next check, the next mission or the end."""
-    c = s.party[s.checker]
-    if r.duel and (s.party[0].taken_out or s.party[1].taken_out or s.check == r.checks):
-        end_duel(s)
-    elif cards.count(c.hand) > r.hand_limit and not c.taken_out:
-        ask(s, r, DISCARDING, s.checker)
-    elif s.check < r.checks and anyone_is_in(s, r):
-        s.step = BEGINNING
-    elif s.mission + 1 == r.missions:
-        s.mover = NOBODY
-    else:
-        for place in range(r.party_size):
-            character.rest(r, s.party[place], chance)
-        s.mission, s.check, s.actor, s.step = s.mission + 1, 0, 0, DEALING
-
-
-@rare_rule
-def deal(s: Record, r: Record, chance: Record, ready: bool) -> None:
-    """The actor's first hand of a mission, once they are ready, and then the next character's."""
-    c = s.party[s.actor]
-    if r.wizard and not ready and not c.taken_out:
-        spare = cards.count(c.shuffled) - r.hand_limit
-        if cards.count(c.prepared) < r.prepared and spare > 0:
-            ask(s, r, PREPARING, s.actor)
-            return
-    if not c.taken_out:
-        character.draw(r, c, chance, r.hand_limit)
-    if s.actor + 1 < r.party_size:
-        s.actor, s.step = s.actor + 1, DEALING
-    else:
-        s.checker, s.step = r.party_size - 1, TIDYING
-
-
-@rare_rule
-def go_on(s: Record, r: Record, chance: Record) -> None:
-    """Through the steps that need no decision."""
-    while s.mover != NOBODY and s.step >= DEALING:
-        if s.step == TIDYING:
-            tidy(s, r, chance)
-        elif s.step == BEGINNING:
-            begin_check(s, r, chance)
-        else:
-            deal(s, r, chance, False)
-
-
-def start(s: Record, r: Record, chance: Record) -> None:
-    for place in range(r.party_size):
-        cards.fill(s.party[place].shuffled, r.deck_size)
-        s.party[place].stream = ALLY_STREAM + place - 1 if place else DECK_STREAM
-    cards.fill(s.mc_deck, MC_DECK_SIZE)
-    s.face_down, s.step = NO_CARD, DEALING
-    go_on(s, r, chance)
-
-
-@rare_rule
-def offer_in_other_steps(s: Record, r: Record, options: Record) -> None:
-    c = s.party[s.actor]
-    if s.step == PUSHED:
-        cards.offer(options, ACCEPT_PUSH)
-        cards.offer(options, DECLINE_PUSH)
-    elif s.step in (ARRANGING, NAMING):
-        extras.offer_omens(s, options)
-    elif s.step == PREPARING:
-        cards.offer_each(options, FIRST_CARD, c.shuffled)
-        cards.offer(options, r.first.ready)
-    elif s.step == DISCARDING:
-        cards.offer_each(options, FIRST_CARD, c.hand)
-    elif r.duel:
-        cards.offer_common(options, FIRST_CARD, c.hand, defences(s, r))
-        if options.count == 0:
-            cards.offer_each(options, FIRST_CARD, c.hand)
-    else:
-        for rank in range(MC_RANKS):
-            held = cards.count_common(s.mc_hand, mc.OF_RANK[rank])
-            cards.offer(options, r.first.mc + rank, held > 0)
-
-
-def legal(s: Record, r: Record, options: Record) -> None:
-    if s.step != HITTING:
-        offer_in_other_steps(s, r, options)
-        return
-    cards.offer(options, STAND)
-    playable = PLAYABLE[s.suit, off_suit_cap(s, r)]
-    cards.offer_common(options, FIRST_CARD, s.party[s.checker].hand, playable)
-    if r.has_extras:
-        extras.offer_extras(s, r, options)
-
-
-@rare_rule
-def play_in_other_steps(s: Record, r: Record, chance: Record, action: int) -> None:
-    c, card = s.party[s.actor], action - FIRST_CARD
-    if s.step in (ARRANGING, NAMING):
-        extras.play_omen(s, r, chance, card)
-    elif s.step == PREPARING:
-        if card < r.deck_size:
-            cards.move(card, c.shuffled, c.prepared)
-        deal(s, r, chance, card >= r.deck_size)
-    elif s.step == DISCARDING:
-        cards.move(card, c.hand, c.discards)
-        cards.remove(c.known, card)
-        s.step = TIDYING
-    elif s.step == SHOWING:
-        mc.show(s, r, mc.take_rank(s, action - r.first.mc))
-        s.step = COVERING
-    else:
-        if r.duel:
-            cards.remove(c.hand, card)
-        s.face_down = card if r.duel else mc.take_rank(s, action - r.first.mc)
-        ask(s, r, HITTING, s.checker)
-
-
-def play(s: Record, r: Record, chance: Record, action: int) -> None:
-    if action < FIRST_CARD:
-        result = stand(s, r, chance) if action == STAND else 1 if action == ACCEPT_PUSH else -1
-        if result:
-            finish_check(s, r, chance, result > 0)
-    elif s.step != HITTING:
-        play_in_other_steps(s, r, chance, action)
-    elif action >= r.first.skill:
-        extras.play_extra(s, r, chance, action)
-    else:
-        c, card, s.has_hit = s.party[s.checker], action - FIRST_CARD, True
-        character.add_to_total(c, card, character.worth_of(s, r, c, card, s.suit))
-        character.lay_down(c, card)
-        return
-    go_on(s, r, chance)
+def end_the_duel(s: Record) -> None:
+    is_by_life = s.taken_out[0] or s.taken_out[1]
+    lead = s.taken_out[1] - s.taken_out[0] if is_by_life else s.duel_lead
+    if lead != 0:
+        kit.win(s, 0 if lead > 0 else 1)
+    kit.finish(s)

@@ -6,13 +6,14 @@ from typing import Any, Literal, Self
 import numpy as np
 from pydantic import field_validator, model_validator
 
-from deckwright.engine.records import record
-from deckwright.engine.settings import Settings, setting
+from deckwright.kit import NOBODY, Settings, setting
 
 SUITS = ("clubs", "spades", "diamonds", "hearts")
 TRAITS = ("tough", "cool", "quick", "charm", "spells")  # The first four have the suits in order.
 PLAIN_CARDS, MC_RANKS, MOST_ALLIES = 52, 14, 3
-FIRST_CARD = 3  # The actions before it are Stand and the two answers to a Push.
+LOWEST_SCORE, HIGHEST_SCORE, HIGHEST_CAP = 2, 11, 11
+JACK, ACE, JOKER = 11, 14, 15  # Ranks.
+MOST_KINDS = PLAIN_CARDS + 2 + MC_RANKS
 ODDS_SCALE = 1_000_000
 MOST_CHECKS = 100_000
 
@@ -57,6 +58,10 @@ class MagiciansSettings(Settings):
     vars()["class"] = setting("none", "The characters' class.")
     prepared: int = setting(3, "The most cards that a wizard prepares.", 0, 52)
     augury_bonus: int = setting(10, "What an augur adds by naming the top card.", 0, 100)
+    separate_allies: bool = setting(False, "Whether each character of a party is its own player.")
+    trait_points: int = setting(
+        0, "From 10 to 55, the points that buy a character's traits.", 0, 55
+    )
 
     @field_validator("skills", mode="before")
     @classmethod
@@ -76,6 +81,10 @@ class MagiciansSettings(Settings):
         for name in ("allies", "missions", "opposed", "mc"):
             if self.duel and getattr(self, name) != type(self).model_fields[name].default:
                 raise ValueError(f"duel cannot combine with {name}. Unset one.")
+        if self.has_a_party_of_players and self.mc == "player":
+            raise ValueError('separate_allies cannot combine with mc = "player". Unset one.')
+        if 0 < self.trait_points < (least := len(TRAITS) * LOWEST_SCORE):
+            raise ValueError(f"trait_points should be 0, or at least {least} for the five traits.")
         if self.checks * self.missions > MOST_CHECKS:
             raise ValueError(f"checks times missions is over the limit of {MOST_CHECKS:,}.")
         return self
@@ -92,32 +101,58 @@ class MagiciansSettings(Settings):
         return 2 if self.duel else 1 + self.allies
 
     @property
-    def seats(self) -> int:
-        return 2 if self.duel or self.mc == "player" else 1
+    def has_a_party_of_players(self) -> bool:
+        return self.separate_allies and self.allies > 0
 
-    def action_blocks(self) -> dict[str, int]:
-        """How many actions of each kind follow the cards, in order."""
-        return {
-            "skill": bool(self.skills),
-            "augury": self.has_class("augur"),
-            "ready": self.has_class("wizard"),
-            "element": PLAIN_CARDS * self.has_class("elementalist"),
-            "help": self.deck_size * self.allies,
-            "mc": MC_RANKS * (self.mc == "player"),
-        }
+    @property
+    def has_two_sides(self) -> bool:
+        return self.duel or self.mc == "player"
+
+    @property
+    def seats(self) -> int:
+        if self.has_a_party_of_players:
+            return self.party_size
+        return 2 if self.has_two_sides else 1
+
+    @property
+    def has_extras(self) -> bool:
+        """Whether anything is ever chosen besides Hit, Stand, a Push and the traits."""
+        return bool(self.has_two_sides or self.skills or self.allies or not self.has_class("none"))
+
+    def characters(self) -> dict[str, int]:
+        """The seat that plays each. The MC comes after the party."""
+        if self.duel:
+            return {"the first player": 0, "the second player": 1}
+        names = (
+            [f"character {n + 1}" for n in range(self.party_size)]
+            if self.allies
+            else ["the player"]
+        )
+        party = {name: n if self.separate_allies else 0 for n, name in enumerate(names)}
+        return party | {"the MC": 1 if self.mc == "player" else NOBODY}
 
     def derived(self) -> dict[str, Any]:
-        blocks = self.action_blocks()
-        starts = np.cumsum([FIRST_CARD + self.deck_size, *blocks.values()])[:-1]
-        opposed = round(self.opposed * ODDS_SCALE)
+        opposed, seats = round(self.opposed * ODDS_SCALE), [*self.characters().values()]
+        mc_worths = np.zeros((2, MOST_KINDS), np.int64)
+        for is_opposed, face in enumerate((self.difficulty, self.npc_level)):
+            mc_worths[is_opposed, self.deck_size :][:MC_RANKS] = (
+                *range(2, 11),
+                *[face] * 3,
+                11,
+                face,
+            )
         return {
             "trait_score": np.array([getattr(self, trait) for trait in TRAITS]),
             "trait_suit": np.array([*range(len(SUITS)), SUITS.index(self.spell_suit)]),
             "skilled": np.array([int(trait in self.skills) for trait in TRAITS]),
             "opposed_odds": np.array([ODDS_SCALE - opposed, opposed]),
-            "first": np.array(tuple(starts), record(**dict.fromkeys(blocks, int))),
+            "mc_worth": mc_worths,  # By whether the check is opposed, and by card.
+            "mc_lowness": -mc_worths,
+            "seat_of": np.array([*seats, *[NOBODY] * (MOST_ALLIES + 2 - len(seats))]),
             "deck_size": self.deck_size,
             "party_size": self.party_size,
-            "has_extras": any(blocks.values()),
+            "helpers": 0 if self.separate_allies else self.allies,  # Those that the seat plays too.
+            "is_a_party": self.has_a_party_of_players,
+            "has_extras": self.has_extras,
             **{name: self.has_class(name) for name in ("elementalist", "wizard", "augur")},
         }
