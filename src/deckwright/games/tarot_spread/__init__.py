@@ -1,0 +1,1 @@
+"""Tarot spread: the first draft of Tarot Academy, in which teams of three heroes fight."""
