@@ -1,4 +1,4 @@
-"""Rewrites the reference tables at the end of each game's page: python docs/generate.py"""
+"""Rewrites the rules and the reference tables of each game's page: python docs/generate.py"""
 
 from pathlib import Path
 
@@ -20,7 +20,6 @@ def reference(game):
     slices = [(s.name, s.start, s.size, f"{s.divided_by:g}", s.meaning) for s in game.observation]
     actions = ", ".join(f"{number} `{name}`" for number, name in enumerate(game.actions))
     sections = [
-        game.rules and f"## Rules\n\n{game.rules}\n",
         game.settings and table("Settings", ["Name", "Default", "Allowed", "Meaning"], settings),
         game.configs and table("Variants", ["Name", "Rules"], game.configs.items()),
         table("Bots", ["Name", "Play"], game.bots.items()),
@@ -31,11 +30,19 @@ def reference(game):
     return "\n".join(filter(None, sections))
 
 
+def with_rules(prose, rules):
+    """The game's own statement of its rules goes first, in place of any that was there."""
+    opening, *sections = prose.split("\n## ")
+    others = [each.rstrip() for each in sections if not each.startswith("Rules\n")]
+    return "\n\n## ".join([opening.rstrip(), f"Rules\n\n{rules}", *others])
+
+
 def pages():
     """Each page's path, and the text that it should have."""
     for game in deckwright.list_games().games:
         path = Path(__file__).parent / "games" / f"{game.id}.md"
         prose = path.read_text(encoding="utf-8").partition(MARKER)[0].rstrip()
+        prose = with_rules(prose, game.rules)
         yield path, f"{prose}\n\n{MARKER}\n\n{reference(game)}"
 
 

@@ -31,10 +31,12 @@ def from_program(program: Program) -> Definition:
 
 
 def _definition(program: Program) -> Definition:
-    """The file holds a `CardGame` with its rules, or a whole `DEFINITION`."""
     path = program.path
-    if isinstance(definition := vars(program.module).get("DEFINITION"), Definition):
-        return definition
+    if "DEFINITION" in vars(program.module):
+        raise InputError(
+            f"{path}: a game can no longer be given as a DEFINITION. CHANGELOG.md says how to "
+            "write it as a CardGame that its stored agents can still play."
+        )
     try:
         return define(program.module, path.stem.replace("_", "-"), program.running)
     except InputError as error:
