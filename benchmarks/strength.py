@@ -16,7 +16,7 @@ from common import Results
 
 import deckwright
 from deckwright.agents.loading import bot_names
-from deckwright.evaluation.statistics import Estimate
+from deckwright.evaluation.matches.statistics import Estimate
 
 SEEDS = 0, 1, 2
 # Seconds of training.

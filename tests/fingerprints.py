@@ -5,7 +5,7 @@ import sys
 
 from deckwright import load_game, match
 from deckwright.agents.loading import bot_names
-from deckwright.evaluation.checks.conformance import fingerprint
+from deckwright.evaluation.conformance.conformance import fingerprint
 
 
 def fingerprints(game_id, settings, seed):

@@ -8,8 +8,9 @@ from pathlib import Path
 from hypothesis import assume
 from hypothesis import strategies as st
 
-from deckwright import InputError, load_game
+from deckwright import InputError, kit, load_game
 from deckwright.engine.settings import bounds, choices
+from deckwright.engine.tabletop.places import kind_of
 from deckwright.evaluation.audit.effort import Effort
 from deckwright.games import builtin_ids, environment_id
 from deckwright.games.loading import builtin
@@ -43,6 +44,7 @@ SMALL = dataclasses.replace(
 )
 
 GAMES = builtin_ids()
+WuxiaCard = type(builtin("wuxia-pian").settings().cards[0])
 ENVIRONMENTS = [environment_id(game) for game in GAMES]
 
 # Limits on a game's length are kept low, so that each example is quick.
@@ -70,6 +72,7 @@ FURTHER_RULES = [
     ("wuxia-pian", {"warrior_0": "draft", "warrior_1": "random", "max_rounds": 8}),
     ("wuxia-pian", {"winner_keeps_cards": True, "blocks_wear_out": True, "max_rounds": 12}),
     ("wuxia-pian", {"deck_0": {"Jab": 2, "Draw Cut": 1}, "max_rounds": 8}),
+    ("tarot-spread", {"team_0": "random", "fool_targets": "any", "spread": 10}),
     ("mage-tarot", {"arete": 6, "replace_majors": True, "arcana": "orientation"}),
     ("mage-tarot", {"checks": 12, "opposition_draw": 4, "opposition_first": False}),
     ("mage-tarot", {"pool": "spread", "checks": 90}),
@@ -84,10 +87,17 @@ FURTHER_RULES = [
             {"mc": "player", "class": "wizard", "missions": 2},
             {"duel": True, "class": "elementalist", "bust_at": 15},
             {"duel": True, "class": "augur", "hand_limit": 1},
+            {"allies": 2, "separate_allies": True, "class": "augur", "trait_points": 30},
             {"allies": 3, "missions": 3, "class": "wizard", "fail_damage": 52, "recovery": 4},
         )
     ),
 ]
+
+
+def names_in(table, place):
+    """The names of the cards in one of the table's places."""
+    names = list(table.game.card_faces)
+    return [names[kind_of(each)] for each in kit.cards_in(place).tolist()]
 
 
 def card(name, style="any", copies=1, **stats):

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from deckwright import InputError, load_game, load_player
 from deckwright.agents.rule_bot import RuleBot
 from deckwright.agents.strategy import COMPARISONS, Condition, Preference, Rule, Sum
-from deckwright.evaluation.checks.conformance import random_game
+from deckwright.evaluation.conformance.conformance import random_game
 
 TAROT = load_game("tarot-academy")
 OPERATORS = dict(

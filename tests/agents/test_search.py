@@ -3,9 +3,9 @@ from helpers import GAMES
 
 import deckwright
 from deckwright import Table, load_game, load_player
-from deckwright.engine.player import Lineup
-from deckwright.engine.survey import player_odds
-from deckwright.evaluation.checks.conformance import random_game
+from deckwright.engine.players.player import Lineup
+from deckwright.engine.simulation.survey import player_odds
+from deckwright.evaluation.conformance.conformance import random_game
 
 
 @pytest.mark.parametrize("game_id", GAMES)

@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from deckwright import InputError, Table, load_game, load_player
-from deckwright.engine.contract import Numbers, Slice
+from deckwright.engine.definition import Numbers, Slice
 from deckwright.engine.game import Game
 
 TAROT = load_game("tarot-academy")

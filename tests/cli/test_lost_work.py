@@ -8,13 +8,13 @@ import sys
 
 import openpyxl
 import pytest
+from helpers import WuxiaCard as Card
 from released import STORED
 
 import deckwright
 from deckwright import InputError, load_game, load_player
 from deckwright.evaluation.studies.jobs import Measuring
 from deckwright.evaluation.studies.tune import Tuner
-from deckwright.games.wuxia_pian.tables import Card
 
 TINY = {"effort": "tiny", "threads": 1}
 HOLDS, CANNOT_HOLD = "always-and averages over 0", "always-and averages over 9"

@@ -17,7 +17,7 @@ FILES = {
     "constants.py": "BONUS = 100\n",
     "helper.py": """
 import constants
-from deckwright.engine.jit import rule
+from deckwright.compiler.decorators import rule
 
 @rule
 def double(x):

@@ -37,7 +37,7 @@ def test_two_strategies_meet_the_same_checks():
     def checks(bot):
         table, player, seen = Table(game, seed=4), load_player(game, bot), {}
         while not table.over:
-            seen.setdefault(int(table.state.turn), (table.state.trait, table.state.face_down))
+            seen.setdefault(int(table.state.turn), (table.state.trait, table.state.against))
             table.play(table.ask(player))
         return seen
 

@@ -3,7 +3,7 @@ import time
 
 import pytest
 
-from deckwright.engine.threads import in_turns
+from deckwright.engine.simulation.threads import in_turns
 from deckwright.support.progress import ignore
 
 

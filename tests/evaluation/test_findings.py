@@ -26,7 +26,7 @@ from deckwright.evaluation.audit.measurements import (
     Stalemates,
 )
 from deckwright.evaluation.audit.subjects import Option, PricedCard
-from deckwright.evaluation.statistics import Estimate
+from deckwright.evaluation.matches.statistics import Estimate
 
 
 def about(mean, reach=0.005, **more):

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from deckwright import InputError, load_game, load_player, match, tournament
-from deckwright.engine.interventions import play_watched
-from deckwright.engine.player import Lineup
-from deckwright.engine.playouts import play_deals
+from deckwright.engine.players.player import Lineup
+from deckwright.engine.simulation.interventions import play_watched
+from deckwright.engine.simulation.playouts import play_deals
 
 TAROT = "tarot-academy"
 

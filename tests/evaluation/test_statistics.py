@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import binom
 
-from deckwright.evaluation.statistics import Tally, nash_mixture
+from deckwright.evaluation.matches.statistics import Tally, nash_mixture
 
 
 @given(st.lists(st.lists(st.floats(-50, 50), min_size=1), min_size=1))

@@ -12,17 +12,16 @@ from helpers import FURTHER_RULES, GAMES, varied_settings
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from deckwright import load_game
-from deckwright.engine import cards
-from deckwright.engine.contract import Numbers
+from deckwright import kit, load_game
+from deckwright.compiler.decorators import noinline
+from deckwright.engine.definition import Numbers
 from deckwright.engine.game import Game
-from deckwright.engine.jit import rule
-from deckwright.evaluation.checks import conformance
-from deckwright.evaluation.checks.conformance import ConformanceError, check_game
+from deckwright.engine.moves import OPENING
+from deckwright.engine.tabletop import places
+from deckwright.evaluation.conformance import conformance
+from deckwright.evaluation.conformance.conformance import ConformanceError, check_game
 from deckwright.games import gallery_ids
 from deckwright.games.loading import builtin
-from deckwright.games.tarot_academy import rules as tarot
-from deckwright.games.wuxia_pian.rules import HAND, bag
 
 seeds = st.integers(0, 2**32)
 
@@ -95,24 +94,16 @@ def altered(game, **parts):
 
 
 def shows_their_hand(s, r, seat, observation, at):
-    cards.show_set(observation, at.their_known, s.hand[1 - seat])
-
-
-def shows_the_face_down_card(s, r, seat, observation, at):
-    observation[at.mc_shown] = s.face_down // 8
+    kit.observe_cards(observation, at.their_known, s.hand[1 - seat])
 
 
 def shows_the_mc_hand(s, r, seat, observation, at):
-    observation[at.mc_discards] = cards.next_card(s.mc_hand, 0) // 8
-
-
-def shows_their_jabs(s, r, seat, observation, at):
-    observation[at.their_known] = bag(s, r, 1 - seat, HAND)[3]
+    observation[at.mc_discards] = kit.card_in(s.hand[1]) - r.deck_size
 
 
 def offers_by_their_hand(s, r, options):
-    hand, theirs = s.hand[s.mover], cards.nth_card(s.hand[1 - s.mover], 0)
-    cards.offer(options, cards.nth_card(hand, theirs % cards.count(hand)))
+    hand, theirs = kit.cards_in(s.hand[s.mover]), kit.card_in(s.hand[1 - s.mover])
+    kit.offer(options, hand[theirs % len(hand)])
 
 
 peeking = Numbers()
@@ -120,23 +111,23 @@ peeking = Numbers()
 
 @peeking.situation
 def their_lowest(s, r):
-    return cards.next_card(s.hand[1 - s.mover], 0)
+    return kit.card_in(s.hand[1 - s.mover])
 
 
 def describes_the_deck(s, r, settings, seat):
-    return str(cards.listed(s.deck))
+    return str(kit.cards_in(s.deck))
 
 
-honest_play = rule(tarot.play)
+def loses_a_card(s, r, chance, seat):
+    places.change_copies(s.deck, kit.card_in(s.deck), -1)
 
 
-def burns_a_card(s, r, chance, card):
-    honest_play(s, r, chance, card)
-    cards.remove(s.discards, card)
+honest_play = noinline(builtin("tarot-academy").play)
 
 
 def never_moves_on(s, r, chance, card):
-    pass
+    if card == OPENING:
+        honest_play(s, r, chance, card)
 
 
 def offers_nothing(s, r, options):
@@ -147,13 +138,12 @@ def offers_nothing(s, r, options):
     ("game", "fault", "message"),
     [
         ("tarot-academy", {"observe": shows_their_hand}, "leak.*their_known"),
-        ("magicians", {"observe": shows_the_face_down_card}, "leak.*mc_shown"),
         ("magicians", {"observe": shows_the_mc_hand}, "leak.*mc_discards"),
-        ("wuxia-pian", {"observe": shows_their_jabs}, "leak.*their_known"),
+        ("wuxia-pian", {"observe": shows_their_hand}, "leak.*their_known"),
         ("tarot-academy", {"legal": offers_by_their_hand}, "leak.*mask"),
         ("tarot-academy", {"numbers": peeking}, "leak.*their_lowest"),
         ("tarot-academy", {"describe": describes_the_deck}, "leak.*text"),
-        ("tarot-academy", {"play": burns_a_card}, "Cards were lost"),
+        ("tarot-academy", {"redeal": loses_a_card}, "Cards were lost"),
         ("tarot-academy", {"play": never_moves_on}, "had not ended"),
         ("tarot-academy", {"legal": offers_nothing}, "no legal option"),
         ("tarot-academy", {"reward_range": lambda _: (0, 1)}, "outside"),

@@ -7,10 +7,8 @@ import numpy as np
 import pytest
 from helpers import card
 
-from deckwright import load_game
-from deckwright.engine.cards import listed
-from deckwright.evaluation.checks.conformance import random_game
-from deckwright.games.wuxia_pian.rules import DECK, HAND, bag
+from deckwright import kit, load_game
+from deckwright.evaluation.conformance.conformance import random_game
 
 SHORT_DECKS = [card(f"Card {row}", copies=2, attack=1, draw=row % 3) for row in range(6)]
 
@@ -18,12 +16,15 @@ SHORT_DECKS = [card(f"Card {row}", copies=2, attack=1, draw=row % 3) for row in 
 def tarot_places(table):
     """Seat 1's hand and deck as counts, and the cards in all hands that draw from that deck."""
     state = table.state
-    hand, deck = (np.bincount(listed(place), minlength=40) for place in (state.hand[1], state.deck))
-    return hand, deck, len(listed(state.hand[0])) + hand.sum()
+    hand, deck = (
+        np.bincount(kit.cards_in(place), minlength=40) for place in (state.hand[1], state.deck)
+    )
+    return hand, deck, kit.count(state.hand[0]) + hand.sum()
 
 
 def wuxia_places(table):
-    hand, deck = (bag(table.state, table.game.rules, 1, place).copy() for place in (HAND, DECK))
+    places = table.state.hand[1], table.state.deck[1]
+    hand, deck = (np.bincount(kit.cards_in(each), minlength=len(SHORT_DECKS)) for each in places)
     return hand, deck, hand.sum()
 
 

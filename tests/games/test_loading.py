@@ -1,4 +1,3 @@
-import dataclasses
 import pickle
 from pathlib import Path
 
@@ -7,7 +6,6 @@ import pytest
 from helpers import GAMES
 
 from deckwright import InputError, load_game, match
-from deckwright.engine.game import Game
 from deckwright.engine.settings import bounds
 from deckwright.games import wuxia_pian
 from deckwright.games.loading import brief_of, builtin, configs
@@ -95,20 +93,10 @@ def test_a_game_survives_pickling_and_its_stored_settings_rebuild_it(name):
         assert match(twin, *players, games=50, fixed_seats=True).decisions == result.decisions
 
 
-def test_a_definition_of_seven_seats_is_refused():
-    """Case B9."""
-    with pytest.raises(InputError, match="seats of blackjack is 7"):
-        Game(dataclasses.replace(builtin("blackjack"), seats=7))
-
-
-def test_a_games_own_file_of_seven_seats_is_refused(tmp_path, command):
-    (tmp_path / "seven.py").write_text(
-        "import dataclasses\n"
-        "from deckwright.games.blackjack import definition\n"
-        "DEFINITION = dataclasses.replace(definition.DEFINITION, seats=lambda settings: 7)\n"
-    )
-    code, _, error = command("match seven.py random")
-    assert code == 2 and "is 7: it should be a whole number, 1 to 6" in error
+def test_a_file_with_a_definition_is_sent_to_the_upgrade_step(tmp_path, command):
+    (tmp_path / "old.py").write_text("DEFINITION = object()\n")
+    code, _, error = command("match old.py random")
+    assert code == 2 and "CHANGELOG.md says how" in error
 
 
 @pytest.mark.parametrize(

@@ -4,12 +4,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from deckwright import InputError, Table, load_game, load_player, match, solve
-from deckwright.engine.cards import listed
+from deckwright.games.mage_tarot import rules as mage
 from deckwright.games.mage_tarot.rules import kept_successes
-from deckwright.games.mage_tarot.settings import DECK_SIZE
-from deckwright.games.mage_tarot.view import card_name
+from deckwright.kit import cards_in
 
-CARDS = [card_name(card) for card in range(DECK_SIZE)]
+CARDS = [card.name for card in mage.CARDS]
 EXAMPLE = ["4 of cups", "5 of pentacles", "7 of staves", "queen of swords", "Temperance"]
 
 
@@ -103,7 +102,7 @@ def test_orientation_leaves_no_choice():
 
 def test_the_storyteller_can_draw_last():
     table = draw(["9 of cups", "Death"], arete=2, opposition_draw=1, opposition_first=False)
-    assert "will draw 1" in table.describe(0)
+    assert "Storytellers cards: none" in table.describe(0)
     table.play("and", [CARDS.index("10 of cups")])
     assert table.rewards == [0.25]
 
@@ -122,7 +121,7 @@ def test_a_scenes_cards_stay_out_until_the_deck_is_empty():
     drawn = {}
     while not table.over:
         state = table.state
-        drawn.setdefault(int(state.turn), {*listed(state.hand), *listed(state.majors)})
+        drawn.setdefault(int(state.turn), {*cards_in(state.hand), *cards_in(state.major_arcana)})
         table.play(table.legal()[0])
     assert len(drawn[0] | drawn[1] | drawn[2]) == 78
     assert len(drawn[3]) == 26
@@ -142,7 +141,7 @@ def test_the_spread_shifts_and_declares_afresh():
     table = draw(["2 of cups"], pool="spread", checks=3)
     assert table.game.action_names[table.ask(load_player(table.game, "always-but"))] == "attempt"
     table.play("hold back", [CARDS.index("Death")])
-    assert (table.rewards, "Past is Death" in table.describe(0)) == ([0], True)
+    assert (table.rewards, "Spread: Death" in table.describe(0)) == ([0], True)
     table.play("attempt", [CARDS.index("The Sun")])
     table.play("and")
     table.play("and")

@@ -1,23 +1,7 @@
 import pytest
+from magicians_tables import cards_in_deck, check, names
 
 from deckwright import Table, load_game, load_player
-from deckwright.engine.cards import listed
-from deckwright.games.magicians.character import deck_size
-from deckwright.games.magicians.settings import FIRST_CARD, TRAITS
-from deckwright.games.magicians.text import RANKS, card_name
-
-
-def check(hand, trait="tough", mc=("5", "5"), **settings):
-    """A first check with this hand and trait, in which the MC plays these ranks."""
-    game = load_game("magicians", {"hand_limit": len(hand), **settings})
-    played = [8 * RANKS.index(rank) + copy for copy, rank in enumerate(mc)]
-    mc_hand = played + [8 * RANKS.index("king") + copy for copy in range(2 * len(hand) - 2)]
-    cards = [game.action(card) - FIRST_CARD for card in hand]
-    return Table(game, script=[*cards, *mc_hand, TRAITS.index(trait), *played])
-
-
-def names(place):
-    return [card_name(card) for card in listed(place)]
 
 
 @pytest.mark.parametrize(
@@ -46,17 +30,20 @@ def test_spells_take_the_spell_suit_and_cost_a_card():
     table.play("10 of hearts")
     table.play("stand")
     assert table.rewards == [1]
-    assert len(names(table.state.party[0].discards)) == 1
+    assert len(names(table, "discards")) == 1
 
 
 def test_a_success_goes_under_the_deck_and_comes_back_in_order():
     table = check(["9 of clubs", "2 of clubs"], fail_damage=49, spell_cost=0)
     for option in ("9 of clubs", "2 of clubs", "stand"):
         table.play(option)
-    assert "deck: 50 cards, ending with 9 of clubs, 2 of clubs" in table.describe(0)
-    table.state.party[0].total = 0
+    assert (cards_in_deck(table), names(table, "bottom_of_deck")) == (
+        50,
+        ["9 of clubs", "2 of clubs"],
+    )
+    table.state.total[0] = 0
     table.play("stand")  # The failure burns all but the last card.
-    assert "deck: 1 cards, ending with 2 of clubs" in table.describe(0)
+    assert (cards_in_deck(table), names(table, "bottom_of_deck")) == (1, ["2 of clubs"])
 
 
 def test_a_failure_discards_the_cards_played_and_the_damage():
@@ -64,8 +51,8 @@ def test_a_failure_discards_the_cards_played_and_the_damage():
     table.play("2 of clubs")
     table.play("stand")
     assert table.rewards == [0]
-    assert "2 of clubs" in names(table.state.party[0].discards)
-    assert (len(names(table.state.party[0].discards)), deck_size(table.state.party[0])) == (3, 48)
+    assert "2 of clubs" in names(table, "discards")
+    assert (len(names(table, "discards")), cards_in_deck(table)) == (3, 48)
 
 
 @pytest.mark.parametrize(
@@ -76,10 +63,10 @@ def test_a_tie_is_a_push(answer, reward, discards):
     table.play("8 of clubs")
     assert "joker" not in table.describe(0)
     table.play("stand")
-    assert "joker (6)" in table.describe(0)
+    assert "MC's joker" in table.describe(0)
     assert table.legal_names() == ["accept the push", "decline the push"]
     table.play(answer)
-    assert (table.rewards, len(names(table.state.party[0].discards))) == ([reward], discards)
+    assert (table.rewards, len(names(table, "discards"))) == ([reward], discards)
 
 
 @pytest.mark.parametrize(("played", "reward"), [([], 0), (["2 of clubs"], -5)])
@@ -94,7 +81,7 @@ def test_without_life_force_the_discards_rebuild_the_deck():
     game = load_game("magicians", {"life_force": False, "checks": 300, "difficulty": 20})
     table, dump = Table(game), load_player(game, "dump")
     while not table.over:
-        assert len(listed(table.state.party[0].hand)) + table.state.party[0].under.in_play == 5
+        assert len(names(table, "hand") + names(table, "cards_in_play")) == 5
         table.play(table.ask(dump))
     assert table.state.turn == 300
 

@@ -1,51 +1,13 @@
 """Magicians' further rules, each from a scripted deal."""
 
 import pytest
+from magicians_tables import TRAITS, cards_in_deck, check, choice, names, numbers_of, play
 
-from deckwright import InputError, Table, load_game, load_player, match
-from deckwright.engine.cards import listed
-from deckwright.games.magicians.character import deck_size
-from deckwright.games.magicians.settings import FIRST_CARD, TRAITS
-from deckwright.games.magicians.text import RANKS, card_name
-
-CARDS = [card_name(card) for card in range(54)]
-
-
-def ids(cards):
-    return [CARDS.index(card) for card in cards]
-
-
-def mc_cards(ranks):
-    return [8 * RANKS.index(rank) + ranks[:at].count(rank) for at, rank in enumerate(ranks)]
-
-
-def check(hand, trait="tough", mc=("5", "5"), others=(), **settings):
-    """A first check. The MC holds these ranks and then kings, and by chance plays the first."""
-    game = load_game("magicians", {"hand_limit": len(hand), **settings})
-    held = [] if game.settings.duel else mc_cards([*mc, *["king"] * 8][: 2 * len(hand)])
-    script = [*ids(hand), *ids(others), *held, TRAITS.index(trait)]
-    script += [1] * (game.settings.opposed > 0)
-    by_chance = game.settings.mc == "random" and not game.settings.duel
-    return Table(game, script=script + held[: 1 if game.settings.opposed else 2] * by_chance)
-
-
-def play(table, *options, script=()):
-    for option in options[:-1]:
-        table.play(option)
-    table.play(options[-1], script)
-    return table
-
-
-def names(place):
-    return [card_name(card) for card in listed(place)]
+from deckwright import InputError, Table, load_game, match
 
 
 def total(table):
     return table.numbers(table.legal()[0])["total"]
-
-
-def choice(table, bot):
-    return table.game.action_names[table.ask(load_player(table.game, bot))]
 
 
 @pytest.mark.parametrize(
@@ -91,12 +53,12 @@ def test_a_joker_is_a_face_card_of_the_traits_suit():
 def test_the_mcs_styles(style, shown, against):
     table = styled(style)
     assert table.numbers("stand")["mc_shown"] == shown
-    assert f"4 against {against}" in play(table, "stand").describe(0)
+    assert shown + play(table, "stand").state.last_hidden == against
 
 
 def styled(style, **settings):
     game = load_game("magicians", {"hand_limit": 2, "mc": style, **settings})
-    script = [*ids(["2 of clubs", "7 of clubs"]), *mc_cards(["9", "2", "ace", "king"])]
+    script = numbers_of(game, ["2 of clubs", "7 of clubs", "9", "2", "ace", "king"])
     return Table(game, script=[*script, TRAITS.index(settings.get("skills", "tough"))])
 
 
@@ -112,23 +74,23 @@ def test_the_mc_as_a_player_chooses_both_cards_and_gets_the_opposite_reward():
 def test_an_opposed_tie_brings_another_card_and_the_winners_go_under():
     table = check(["5 of clubs", "2 of clubs"], mc=("queen", "3"), opposed=1)
     assert table.numbers("stand")["mc_shown"] == 5
-    play(table, "5 of clubs", "stand", script=mc_cards(["3"]))
+    play(table, "5 of clubs", "stand")
     assert (table.state.turn, table.numbers("stand")["mc_shown"]) == (0, 9)
     play(table, "2 of clubs", "stand")
-    assert "failure, 11 against 12" in table.describe(0)
-    assert "then queen, 3" in table.describe(0)
+    assert (table.rewards, table.state.turn) == ([0], 1)
+    assert names(table, "bottom_of_deck", 1) == ["MC's queen", "MC's 3"]
 
 
 def test_an_opposing_character_with_no_card_loses():
     table = check(["10 of clubs"], mc=("2", "5"), opposed=1, tough=7, npc_trait=5)
     play(table, "stand")
-    table.state.party[0].total = 12
+    table.state.total[0] = 12
     assert play(table, "stand").rewards == [1]
 
 
 @pytest.mark.parametrize("style", ["highest", "bluff"])
 def test_an_opposing_character_hides_its_highest(style):
-    assert "4 against 16" in play(styled(style, opposed=1), "stand").describe(0)
+    assert play(styled(style, opposed=1), "stand").state.last_hidden == 11
 
 
 def test_a_duel_check():
@@ -143,25 +105,29 @@ def test_a_duel_check():
     table.play("8 of spades")
     assert "8 of spades" not in table.describe(0)
     play(table, "9 of spades", "stand")
-    attacker, defender = table.state.party
-    assert (table.rewards, attacker.under.size, len(names(attacker.discards))) == ([1, -1], 1, 1)
-    assert len(names(defender.discards)) == 3
+    assert (table.rewards, names(table, "bottom_of_deck")) == ([1, -1], ["9 of spades"])
+    assert [len(names(table, "discards", each)) for each in range(2)] == [1, 3]
 
 
 def test_a_defender_with_no_playable_card_gets_0_and_then_loses_a_tie():
     table = check(["2 of clubs", "3 of clubs"], others=["9 of hearts", "10 of hearts"], duel=True)
     play(table, "9 of hearts", "stand")
-    assert "success, 4 against 4" in table.describe(0)
+    assert (table.state.last_hidden, table.state.duel_lead) == (0, 1)
     assert table.state.checker == 1
 
 
 def test_being_taken_out_loses_a_duel():
     table = check(
-        ["2 of clubs"], "spells", others=["9 of hearts"], duel=True, spell_cost=52, fail_damage=0
+        ["2 of clubs"],
+        "spells",
+        others=["9 of hearts"],
+        duel=True,
+        spell_cost=52,
+        lethal_damage=True,
+        fail_damage=0,
     )
-    table.state.party[0].total = 30
-    table.state.party[0].hand[0], table.state.party[0].discards[0] = 0, 1
-    assert play(table, "9 of hearts", "stand").rewards == [-1, 1]
+    table.state.total[0] = 30
+    assert play(table, "9 of hearts", "2 of clubs", "stand").rewards == [-1, 1]
 
 
 @pytest.mark.parametrize(
@@ -176,14 +142,14 @@ def test_a_skill_draws_once_and_the_excess_is_discarded():
     assert "draw by the skill" not in check(["2 of clubs"], skills="cool").legal_names()
     table = check(["9 of clubs"], skills="Tough, cool")
     assert choice(table, "stand") == "stand"
-    play(table, "draw by the skill", script=ids(["3 of hearts"]))
+    play(table, "draw by the skill", draws=["3 of hearts"])
     assert table.legal_names() == ["stand", "9 of clubs", "3 of hearts"]
     table.play("stand")
     assert (table.legal_names(), choice(table, "dump")) == (
         ["9 of clubs", "3 of hearts"],
         "3 of hearts",
     )
-    assert names(play(table, "3 of hearts").state.party[0].hand) == ["9 of clubs"]
+    assert names(play(table, "3 of hearts"), "hand") == ["9 of clubs"]
 
 
 @pytest.mark.parametrize(("mc", "under", "discards"), [("2", 1, 0), ("ace", 0, 1)])
@@ -192,12 +158,9 @@ def test_one_ally_adds_one_card_and_takes_no_damage(mc, under, discards):
     assert choice(table, "stand") == "stand"
     play(table, "ally 1 adds 9 of clubs")
     assert (total(table), table.legal_names()) == (13, ["stand", "2 of hearts"])
-    ally = play(table, "stand").state.party[1]
-    assert (ally.under.size, len(names(ally.discards)), len(names(ally.hand))) == (
-        under,
-        discards,
-        1,
-    )
+    play(table, "stand")
+    sizes = [len(names(table, place, 1)) for place in ("bottom_of_deck", "discards", "hand")]
+    assert sizes == [under, discards, 1]
     assert table.state.checker == 1
 
 
@@ -207,7 +170,7 @@ def test_the_taken_out_cost_at_once_and_are_skipped():
     )
     play(table, "2 of clubs", "stand")
     assert (table.rewards, table.over) == ([-5], False)
-    table.state.party[1].total = 50
+    table.state.total[1] = 50
     table.state.trait = 0
     assert play(table, "stand").state.checker == 1
 
@@ -217,7 +180,7 @@ def test_downtime_brings_back_a_character_who_can_draw(recovery, over):
     table = check(["2 of clubs"], mc=("ace", "ace"), missions=2, fail_damage=52, recovery=recovery)
     play(table, "2 of clubs", "stand")
     assert (table.rewards, table.over) == ([-5], over)
-    assert len(names(table.state.party[0].discards)) == 52 - recovery
+    assert len(names(table, "discards")) == 52 - recovery
 
 
 def test_missions_add_up():
@@ -238,24 +201,27 @@ def test_the_elementalists_pile():
     play(table, "pile 9 of clubs")
     assert (total(table), table.state.suit) == (8, 0)
     play(table, "stand")
-    assert {"9 of hearts", "9 of clubs"} <= {*names(table.state.party[0].discards)}
+    assert {"9 of hearts", "9 of clubs"} <= {*names(table, "discards")}
 
 
 def test_the_wizards_prepared_cards():
     table = Table(load_game("magicians", {"class": "wizard", "hand_limit": 1, "prepared": 2}))
     assert (len(table.legal()), choice(table, "dump")) == (53, "prepare no more")
-    deal = [*ids(["2 of clubs"]), 0, 1, TRAITS.index("spells"), 0, 1]
-    play(table, "ace of hearts", "10 of hearts", script=deal)
+    low = numbers_of(table.game, ["2"])
+    deal = [*numbers_of(table.game, ["2 of clubs"]), *low, *low, TRAITS.index("spells"), *low]
+    table.play("ace of hearts")
+    table.play("10 of hearts", deal)
     assert table.numbers("ace of hearts")["worth"] == 11
-    wizard = play(table, "ace of hearts", "stand").state.party[0]
-    assert (table.rewards, wizard.under.size, names(wizard.prepared)) == ([1], 0, ["10 of hearts"])
-    assert "ace of hearts" in names(wizard.discards)
+    play(table, "ace of hearts", "stand")
+    assert (table.rewards, names(table, "bottom_of_deck")) == ([1], [])
+    assert names(table, "prepared_cards") == ["10 of hearts"]
+    assert "ace of hearts" in names(table, "discards")
 
 
 def test_the_augur_is_right_one_time_in_three():
     omens = ["3 of clubs", "4 of clubs", "5 of clubs"]
     table = play(
-        check(["2 of clubs"], "spells", **{"class": "augur"}), "read the omens", script=ids(omens)
+        check(["2 of clubs"], "spells", **{"class": "augur"}), "read the omens", draws=omens
     )
     assert table.legal_names() == omens
     totals = [total(play(table.redealt(0, seed), "3 of clubs")) for seed in range(150)]
@@ -263,15 +229,15 @@ def test_the_augur_is_right_one_time_in_three():
     assert 30 < totals.count(17) < 70
     play(table, "3 of clubs")
     assert "read the omens" not in table.legal_names()
-    assert deck_size(table.state.party[0]) == 50
+    assert cards_in_deck(table) == 50
 
 
 def test_the_mc_as_a_player_arranges_the_omens():
     table = play(styled("player", skills="spells", **{"class": "augur"}), "MC's 2", "MC's 9")
-    play(table, "read the omens", script=ids(["3 of clubs", "4 of clubs", "5 of clubs"]))
+    play(table, "read the omens", draws=["3 of clubs", "4 of clubs", "5 of clubs"])
     assert table.mover == 1
     assert total(play(table, "5 of clubs", "3 of clubs", "5 of clubs")) == 17
-    assert table.game.action("3 of clubs") - FIRST_CARD == table.state.party[0].top[0]
+    assert "from the bottom: 4 of clubs, 3 of clubs" in table.describe(1)
 
 
 @pytest.mark.parametrize("style", ["highest", "bluff"])
@@ -283,3 +249,66 @@ def test_a_redeal_keeps_to_the_mcs_style(style):
         sum(play(t, "stand").state.last_hidden for t in tables) / 150 for tables in (real, redealt)
     )
     assert first == pytest.approx(second, abs=0.4)
+
+
+def test_point_buy_comes_before_the_first_hand_and_must_use_every_point():
+    table = Table(load_game("magicians", {"trait_points": 48, "tough": 2}))
+    assert (table.legal_names()[0], names(table, "hand")) == ("a score of 4", [])
+    play(table, "a score of 4")
+    for _ in range(4):
+        assert table.legal_names() == ["a score of 11"]
+        play(table, "a score of 11")
+    scores = [table.state[trait][0] for trait in TRAITS]
+    assert (scores, len(names(table, "hand"))) == ([4, 11, 11, 11, 11], 5)
+    assert total(table) == scores[table.state.trait]
+
+
+@pytest.mark.parametrize(("points", "scores"), [(25, [5] * 5), (27, [5, 5, 5, 6, 6])])
+def test_the_bots_spread_their_points_evenly(points, scores):
+    table = Table(load_game("magicians", {"trait_points": points}))
+    for _ in TRAITS:
+        play(table, choice(table, "dealer"))
+    assert sorted(table.state[trait][0] for trait in TRAITS) == scores
+
+
+def test_duellists_are_built_openly_in_seat_order():
+    table = play(
+        Table(load_game("magicians", {"trait_points": 10, "duel": True})), *["a score of 2"] * 5
+    )
+    assert table.mover == 1
+    assert "First player's spells: 2" in table.describe(1)
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"trait_points": 9}, "at least 10"),
+        ({"allies": 1, "separate_allies": True, "mc": "player"}, "cannot combine"),
+    ],
+)
+def test_impossible_builds_and_parties_are_refused(settings, message):
+    with pytest.raises(InputError, match=message):
+        load_game("magicians", settings)
+
+
+def party():
+    others = ["9 of clubs", "8 of clubs"]
+    return check(["2 of hearts"], others=others, allies=2, separate_allies=True)
+
+
+def test_a_party_of_players_see_only_their_own_hands():
+    table = party()
+    assert table.game.scoring.is_cooperative and table.game.seats == 3
+    assert table.legal_names() == ["stand", "2 of hearts"]
+    assert ["9 of clubs" in table.describe(seat) for seat in range(3)] == [False, True, False]
+
+
+def test_each_ally_in_turn_may_help_until_one_does_and_all_share_the_score():
+    table = party()
+    table.face_down = ()
+    assert play(table, "stand").mover == 1
+    assert (choice(table, "dump"), total(table)) == ("stand", 4)
+    assert play(table.copy(), "stand").legal_names() == ["stand", "8 of clubs"]
+    play(table, "9 of clubs")
+    assert (table.rewards, table.mover, table.state.checker) == ([1, 1, 1], 1, 1)
+    assert names(table, "bottom_of_deck", 1) == ["9 of clubs"]

@@ -1,7 +1,7 @@
 import pytest
+from helpers import names_in
 
 from deckwright import InputError, Table, load_game, load_player
-from deckwright.engine.cards import listed
 
 
 def deal(first, second, **settings):
@@ -10,7 +10,7 @@ def deal(first, second, **settings):
 
 
 def hand(table, seat):
-    return [table.game.action_names[card] for card in listed(table.state.hand[seat])]
+    return names_in(table, table.state.hand[seat])
 
 
 @pytest.mark.parametrize(
@@ -82,13 +82,12 @@ def test_the_turn_limit_is_a_stalemate():
 
 def test_cards_seen_through_an_empty_deck_stay_in_hand_when_redealt():
     table = Table(load_game("tarot-academy", {"health": 1000}))
-    while (
-        len(listed(table.state.discards)) or table.state.turn < 5
-    ):  # Until just after a reshuffle.
+    while table.state.discards.size or table.state.turn < 5:  # Until just after a reshuffle.
         table.play(table.legal()[0])
-    known = set(listed(table.state.hand[1] & table.state.exposed))
+    shown = table.observe(0)[table.game.layout["their_known"]].nonzero()[0]
+    known = {table.game.action_names[card] for card in shown}
     assert known
-    assert all(known <= set(listed(table.redealt(0, seed).state.hand[1])) for seed in range(20))
+    assert all(known <= {*hand(table.redealt(0, seed), 1)} for seed in range(20))
 
 
 @pytest.mark.parametrize(

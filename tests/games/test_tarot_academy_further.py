@@ -1,9 +1,9 @@
 """Tarot Academy's further rules, each from a scripted deal."""
 
 import pytest
+from helpers import names_in
 
 from deckwright import InputError, Table, load_game, load_player
-from deckwright.engine.cards import listed
 
 POWER, DRAW = "use the power", "draw in place of attacking"
 FIRST, SECOND = (
@@ -26,7 +26,11 @@ def play(table, *options, draws=()):
 
 
 def hand(table, seat):
-    return [table.game.action_names[card] for card in listed(table.state.hand[seat])]
+    return names_in(table, table.state.hand[seat])
+
+
+def face_down(table):
+    return names_in(table, table.state.face_down_attack[0])[0]
 
 
 def choice(table, bot):
@@ -56,14 +60,12 @@ def test_a_refill_by_choice_draws_two_at_most_and_ends_the_turn():
 
 @pytest.mark.parametrize(("scoring", "health"), [("health", [13, 20]), ("elements", [4, 5])])
 def test_a_defender_with_no_card_takes_the_whole_attack(scoring, health):
-    table = play(
-        deal(["2 of cups"], ["2 of swords"], refill="choice", scoring=scoring),
-        "2 of cups",
-        "2 of swords",
+    table = deal(
+        ["2 of cups"], ["2 of swords"], refill="choice", scoring=scoring, hero_1="hanged-man"
     )
+    play(table, "2 of cups", POWER, "2 of swords")
     assert table.legal_names() == [DRAW]
-    play(table, DRAW, draws=["7 of cups"])
-    table.state.turn, table.state.mover = 3, 1
+    play(table, DRAW, draws=["7 of cups"])  # The hanged man then takes the other's turn to draw.
     assert play(table, "7 of cups").state.health.tolist() == health
 
 
@@ -135,7 +137,7 @@ def test_the_high_priestess_hides_her_attack_from_defender_and_empress():
     assert "2 of cups" not in table.describe(1)
     assert table.legal_names() == SECOND
     assert choice(table, "greedy") == choice(table, "bait") == "8 of swords"
-    assert len({int(table.redealt(1, seed).state.attack) for seed in range(9)}) > 3
+    assert len({face_down(table.redealt(1, seed)) for seed in range(9)}) > 3
     assert play(table, "8 of swords").state.health.tolist() == [14, 20]
 
 
@@ -156,7 +158,7 @@ def test_the_hierophants_median_follows_a_card_until_it_is_discarded(cards, medi
     assert table.numbers("2 of cups")["value"] == median
     play(table, "2 of cups")
     assert table.state.health.tolist() == [20, 20]
-    assert table.state["values"][table.game.action("2 of cups")] == 0
+    assert "2 of cups (worth" not in table.describe(0)
 
 
 def test_the_hanged_man_takes_an_attack_and_does_not_stack():
@@ -192,8 +194,8 @@ def test_the_diviner_swaps_and_orders_the_top_unseen():
     table = play(deal(hero_0="diviner", refill_at=2), POWER, draws=top)
     assert table.legal_names() == top
     play(table, "10 of cups", "2 of cups", "6 of cups", "2 of cups")
-    assert "starting with 6 of cups, 2 of cups, 3 of cups" in table.describe(0)
-    assert "starting" not in table.describe(1)
+    assert "from the top: 6 of cups, 2 of cups, 3 of cups" in table.describe(0)
+    assert "from the top" not in table.describe(1)
     play(table, "10 of cups", "4 of cups")
     assert "6 of cups" in hand(table, 0)
     assert "among them 2 of cups" in table.describe(0)
@@ -203,10 +205,10 @@ def test_the_thief_spends_a_use_of_each():
     table = play(
         deal(hero_0="emperor", hero_1="thief", power_uses=2), "9 of cups", POWER, "4 of cups"
     )
-    assert (table.state.uses.tolist(), table.state.health.tolist()) == ([1, 1], [20, 20])
-    table.state.uses[0] = 0
+    assert (table.state.uses_left.tolist(), table.state.health.tolist()) == ([1, 1], [20, 20])
+    table.state.uses_left[0] = 0
     play(table, "1 of swords", "2 of cups", "5 of swords", POWER)
-    assert table.state.uses.tolist() == [0, 0]
+    assert table.state.uses_left.tolist() == [0, 0]
 
 
 @pytest.mark.parametrize("other", ["sun", "moon", "thief"])
@@ -230,4 +232,4 @@ def test_a_card_that_came_later_is_never_the_face_down_attack():
     table = play(
         deal(hero_0="high-priestess", hero_1="death", open_hands=True), POWER, "2 of cups", POWER
     )
-    assert {int(table.redealt(1, seed).state.attack) for seed in range(20)} == {table.state.attack}
+    assert {face_down(table.redealt(1, seed)) for seed in range(20)} == {face_down(table)}

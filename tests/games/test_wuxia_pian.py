@@ -1,16 +1,10 @@
 import pytest
-from helpers import card, warrior
+from helpers import card, names_in, warrior
 
 from deckwright import InputError, Table, load_game, load_player, match
-from deckwright.games.wuxia_pian.rules import (
-    DECK,
-    DISCARDS,
-    FACE_DOWN,
-    FACE_UP,
-    FIRST_CARD,
-    HAND,
-    bag,
-)
+
+FIRST_CARD = 4  # Among the actions.
+DECK, HAND, FACE_UP, FACE_DOWN, DISCARDS = "deck", "hand", "face_up", "face_down", "discards"
 
 
 def deal(first, second, **settings):
@@ -32,12 +26,7 @@ def play(table, *options):
 
 
 def place(table, seat, where):
-    copies = bag(table.state, table.game.rules, seat, where)
-    return [
-        name
-        for name, n in zip(table.game.action_names[FIRST_CARD:], copies, strict=False)
-        for _ in range(n)
-    ]
+    return names_in(table, table.state[where][seat])
 
 
 def test_the_designers_example():
@@ -120,8 +109,8 @@ def test_without_extra_actions_a_card_ends_the_turn():
 def test_when_convert_is_offered(convert, asked):
     table, rounds = duel([card("Jab", copies=9)], hand_size=1, convert=convert), []
     for _ in range(2):
-        rounds.append(int(table.state.converting))
-        if table.state.converting:
+        rounds.append(int("convert" in table.legal_names()))
+        if "convert" in table.legal_names():
             play(table, "convert", "do not convert")
         play(table, "pass", "pass")
     assert rounds == asked

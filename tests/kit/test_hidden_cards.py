@@ -8,8 +8,8 @@ import pytest
 import deckwright
 from deckwright import Table, load_game
 from deckwright.engine.game import Game
-from deckwright.engine.knowledge import sure_cards
-from deckwright.evaluation.checks.conformance import ConformanceError, check_game, random_game
+from deckwright.engine.tabletop.knowledge import sure_cards
+from deckwright.evaluation.conformance.conformance import ConformanceError, check_game, random_game
 from deckwright.kit import cards_in
 
 KITTY = """

@@ -2,9 +2,10 @@ import datetime
 
 import openpyxl
 import pytest
+from helpers import WuxiaCard as Card
 
 from deckwright import InputError
-from deckwright.games.wuxia_pian.tables import Card, Listed
+from deckwright.kit.tables import ListedCard as Listed
 from deckwright.support.tables import read_table
 
 HEADER = "name,style,copies,cost,attack,defence,damage,actions,draw,refresh\n"

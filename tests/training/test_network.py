@@ -11,7 +11,7 @@ from released import STORED
 
 from deckwright import Table, load_game, load_player
 from deckwright.agents.neural import Network, NeuralAgent
-from deckwright.engine.batch import EVERY_SEAT, Batch
+from deckwright.engine.simulation.batch import EVERY_SEAT, Batch
 from deckwright.training.plan import Budget, Plan
 from deckwright.training.ppo.layout import Layout
 from deckwright.training.ppo.loss import Objective

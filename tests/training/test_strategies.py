@@ -11,9 +11,9 @@ from deckwright import load_game, load_player
 from deckwright.agents.bot_file import bot_content, parse_bot
 from deckwright.agents.list_bot import ListBot
 from deckwright.agents.priority_list import Line, Ranking, groups_of, is_so, length
-from deckwright.engine.player import Lineup
-from deckwright.engine.sampling import wander
-from deckwright.engine.survey import player_odds
+from deckwright.engine.players.player import Lineup
+from deckwright.engine.simulation.sampling import wander
+from deckwright.engine.simulation.survey import player_odds
 from deckwright.evaluation.audit.effort import QUICK
 from deckwright.training.strategies.advantages import Advantages
 from deckwright.training.strategies.edits import Editor

@@ -6,7 +6,7 @@ from helpers import TINY
 import deckwright
 from deckwright.agents.list_phrases import Phrases
 from deckwright.agents.priority_list import is_so
-from deckwright.engine.contract import Numbers
+from deckwright.engine.definition import Numbers
 from deckwright.training.scales import measure_scales
 from deckwright.training.strategies.search import StrategySearch
 

@@ -14,7 +14,7 @@ from pydantic import BeforeValidator, Field, ValidationError
 from deckwright.agents import strategy
 from deckwright.agents.rule_bot import RuleBot
 from deckwright.agents.strategy import Condition, Preference, Rule, Sum
-from deckwright.engine.contract import Numbers
+from deckwright.engine.definition import Numbers
 from deckwright.support.errors import InputError, explain, suggest
 from deckwright.support.files import one_or_more, read_toml
 from deckwright.support.names import folded

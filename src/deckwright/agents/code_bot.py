@@ -7,9 +7,9 @@ import numpy as np
 
 from deckwright.compiler.intrinsics import array_at, call
 from deckwright.engine import moves
-from deckwright.engine.contract import OPTIONS
+from deckwright.engine.definition import OPTIONS
 from deckwright.engine.game import Game
-from deckwright.engine.player import Player, Policy, settle_on
+from deckwright.engine.players.player import Player, Policy, settle_on
 from deckwright.engine.records import Record
 
 

@@ -13,17 +13,17 @@ import numpy as np
 from deckwright.agents.bot_file import bot_content
 from deckwright.agents.exact.solution import Solution
 from deckwright.agents.neural import NeuralAgent
-from deckwright.agents.outside_bot import OutsideBot
+from deckwright.agents.python_bot import PythonBot
 from deckwright.agents.rule_bot import RuleBot
 from deckwright.compiler.ingredients import LIBRARIES, instructions
 from deckwright.engine.game import Game
-from deckwright.engine.player import Player
+from deckwright.engine.players.player import Player
 from deckwright.engine.table import Table
 
 DEEPEST = 6  # How far the values that a model's function uses are followed.
 
 # A model may count its calls or roll dice, and is the same player afterwards.
-_of_models: weakref.WeakKeyDictionary[OutsideBot, str] = weakref.WeakKeyDictionary()
+_of_models: weakref.WeakKeyDictionary[PythonBot, str] = weakref.WeakKeyDictionary()
 
 
 def player_digest(player: Player, game: Game) -> str:
@@ -34,7 +34,7 @@ def player_digest(player: Player, game: Game) -> str:
         return _digest([player.network.model_dump(mode="json"), *_held(player.weights, DEEPEST)])
     if isinstance(player, Solution):
         return _digest([*_held(player.table, DEEPEST)])
-    if not isinstance(player, OutsideBot):
+    if not isinstance(player, PythonBot):
         return _digest(player.description)
     if player not in _of_models:
         _of_models[player] = _digest(_model(player, game))
@@ -45,7 +45,7 @@ def _digest(content: Any) -> str:
     return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
 
 
-def _model(player: OutsideBot, game: Game) -> Any:
+def _model(player: PythonBot, game: Game) -> Any:
     if player.program is None:
         return list(_held(player.policy, DEEPEST))
     table = Table(game)

@@ -4,7 +4,7 @@ from deckwright.agents.list_phrases import Phrases, quoted
 from deckwright.agents.priority_list import Lines, groups_of, length
 from deckwright.agents.rule_bot import RuleBot
 from deckwright.agents.strategy import Rule
-from deckwright.engine.contract import Numbers
+from deckwright.engine.definition import Numbers
 from deckwright.engine.game import Game
 from deckwright.engine.provenance import Result
 

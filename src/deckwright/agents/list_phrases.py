@@ -4,7 +4,7 @@ import re
 
 from deckwright.agents.priority_list import Line, Ranking, Test
 from deckwright.agents.strategy import COMPARISONS, spoken
-from deckwright.engine.contract import Numbers, flag_for
+from deckwright.engine.definition import Numbers, flag_for
 
 # A meaning such as "1 if I am attacking, or else 0".
 _YES_OR_NO = re.compile(

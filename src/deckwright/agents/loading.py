@@ -9,12 +9,12 @@ from typing import cast
 
 from deckwright.agents.bot_file import parse_bot, read_bot
 from deckwright.agents.code_bot import CodeBot
-from deckwright.agents.outside_bot import CALLABLE, OutsideBot, Policy, load_outside_bot
+from deckwright.agents.python_bot import CALLABLE, Policy, PythonBot, load_outside_bot
 from deckwright.agents.search import DEFAULT_SIMULATIONS, MOST_SIMULATIONS, Search
 from deckwright.agents.stored import load_stored
-from deckwright.engine.contract import Definition
+from deckwright.engine.definition import Definition
 from deckwright.engine.game import Game
-from deckwright.engine.player import Player
+from deckwright.engine.players.player import Player
 from deckwright.games.loading import GameLike, load_game
 from deckwright.support.errors import InputError, check_range, suggest
 from deckwright.support.tables import whole_number
@@ -38,7 +38,7 @@ def load_player(game: GameLike, player: PlayerLike) -> Player:
     if isinstance(player, Player):
         return player
     if callable(player):
-        return OutsideBot(getattr(player, "__name__", type(player).__name__), player)
+        return PythonBot(getattr(player, "__name__", type(player).__name__), player)
     if not isinstance(player, str | os.PathLike):
         raise InputError(f"A player is a name or a path, not a {type(player).__name__}.")
     game = load_game(game)

@@ -13,12 +13,7 @@ from typing import Self
 import numpy as np
 from pydantic import Field, NonNegativeInt
 
-from deckwright.compiler.intrinsics import array_at, call, keep_alive
-from deckwright.engine import moves
-from deckwright.engine.all_numbers import counter_address
-from deckwright.engine.game import Game
-from deckwright.engine.jit import rule
-from deckwright.engine.matrices import (
+from deckwright.agents.matrices import (
     CACHE_LINE,
     add_product,
     add_row,
@@ -29,7 +24,12 @@ from deckwright.engine.matrices import (
     relu,
     set_row,
 )
-from deckwright.engine.player import Player, Policy, settle_on
+from deckwright.compiler.decorators import inline
+from deckwright.compiler.intrinsics import array_at, call, keep_alive
+from deckwright.engine import moves
+from deckwright.engine.game import Game
+from deckwright.engine.players.all_numbers import counter_address
+from deckwright.engine.players.player import Player, Policy, settle_on
 from deckwright.engine.provenance import Result
 from deckwright.engine.records import Record
 from deckwright.support.errors import InputError
@@ -181,7 +181,7 @@ def _score_options(
     keep_alive((scratch,))
 
 
-@rule
+@inline
 def _scores_to_odds(options: Record, mixed: bool) -> None:
     best = 0
     for place in range(options.count):

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from deckwright.agents.strategy import Condition, Preference, Rule, Sum
-from deckwright.engine.contract import Numbers
+from deckwright.engine.definition import Numbers
 
 MOST_LINES = 8
 MOST_TESTS = 2

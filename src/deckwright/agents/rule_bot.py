@@ -7,12 +7,12 @@ import numpy as np
 
 from deckwright.agents import strategy
 from deckwright.agents.strategy import Rule, Sum
+from deckwright.compiler.decorators import inline
 from deckwright.compiler.intrinsics import array_at
-from deckwright.engine.contract import MOST_ACTIONS
+from deckwright.engine.definition import MOST_ACTIONS
 from deckwright.engine.game import Game
-from deckwright.engine.jit import rule
 from deckwright.engine.moves import named_number
-from deckwright.engine.player import Player, Policy, at_random
+from deckwright.engine.players.player import Player, Policy, at_random
 from deckwright.engine.records import Record, record
 from deckwright.engine.table import Table
 from deckwright.support.errors import InputError, suggest
@@ -119,7 +119,7 @@ def _plan(each: Rule) -> list[tuple[int, Sum, int]]:
     ]
 
 
-@rule
+@inline
 def _measure(step: Record, game: Record, state: Record, action: int) -> int:
     result = int(step.constant)
     for term in range(step.terms):
@@ -127,7 +127,7 @@ def _measure(step: Record, game: Record, state: Record, action: int) -> int:
     return result
 
 
-@rule
+@inline
 def _holds(step: Record, game: Record, state: Record, action: int) -> bool:
     if step.has_name:
         return bool(step.named[action >> 3] >> (action & 7) & 1)
@@ -135,7 +135,7 @@ def _holds(step: Record, game: Record, state: Record, action: int) -> bool:
     return bool(step.allowed_signs >> (sign + 1) & 1)
 
 
-@rule
+@inline
 def _filter(steps: np.ndarray, first: int, game: Record, state: Record, options: Record) -> int:
     """Apply a run of filters, and give the step to go to. If no option passes, none is lost."""
     after = first
@@ -155,7 +155,7 @@ def _filter(steps: np.ndarray, first: int, game: Record, state: Record, options:
     return after
 
 
-@rule
+@inline
 def _prefer(step: Record, game: Record, state: Record, options: Record) -> None:
     best, kept = _measure(step, game, state, options.actions[0]), 1
     for index in range(1, options.count):

@@ -13,13 +13,13 @@ import math
 
 import numpy as np
 
+from deckwright.compiler.decorators import inline
 from deckwright.compiler.intrinsics import array_at, keep_alive, record_at
 from deckwright.engine import keys, moves
 from deckwright.engine.chance import CHANCE, SEAT_STREAM, begin_deal, mix, roll, seat_stream
-from deckwright.engine.contract import NOBODY, OPTIONS
+from deckwright.engine.definition import NOBODY, OPTIONS
 from deckwright.engine.game import Game
-from deckwright.engine.jit import rule
-from deckwright.engine.player import Player, Policy, settle_on
+from deckwright.engine.players.player import Player, Policy, settle_on
 from deckwright.engine.records import Record, record
 
 DEFAULT_SIMULATIONS = 1_000
@@ -47,7 +47,7 @@ class Search(Player):
         return _search, np.array([self.simulations, game.most_options], np.int64)
 
 
-@rule
+@inline
 def _find(nodes: np.ndarray, key: int) -> int:
     """The key's place in the table, or the empty place where it belongs."""
     slot = key & (len(nodes) - 1)
@@ -56,7 +56,7 @@ def _find(nodes: np.ndarray, key: int) -> int:
     return slot
 
 
-@rule
+@inline
 def _select(node: Record, arms: np.ndarray, spread: float, chance: Record) -> int:
     """An untried option if there is one, or else the one with the highest upper bound."""
     if node.visits < node.arms:
@@ -74,7 +74,7 @@ def _select(node: Record, arms: np.ndarray, spread: float, chance: Record) -> in
     return best
 
 
-@rule
+@inline
 def _roll_out(game: Record, state: Record, chance: Record, options: Record) -> None:
     decisions, state.tracks_knowledge_ = 0, False
     while state.mover != NOBODY:

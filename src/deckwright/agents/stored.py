@@ -14,7 +14,7 @@ from deckwright.agents.exact.solution import Solution
 from deckwright.agents.exact.solver import Solver
 from deckwright.agents.neural import Network, NeuralAgent
 from deckwright.engine.game import Game
-from deckwright.engine.player import Player, Policy
+from deckwright.engine.players.player import Player, Policy
 from deckwright.engine.provenance import Origin, origin
 from deckwright.support.errors import InputError, explain
 from deckwright.support.files import read_bytes, read_text

@@ -9,7 +9,7 @@ from deckwright.agents.loading import bot_names, load_player
 from deckwright.agents.rule_bot import RuleBot
 from deckwright.api.common import Changes, PathLike, reference_from
 from deckwright.engine.provenance import Result
-from deckwright.evaluation.checks.check import CheckResult, run_checks
+from deckwright.evaluation.conformance.check import CheckResult, run_checks
 from deckwright.games import builtin_ids, gallery_ids
 from deckwright.games.loading import GameLike, RulesFile, brief_of, load_game, player_from
 from deckwright.games.starting_points import starting_files

@@ -10,9 +10,9 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from deckwright.agents.loading import SEARCH, PlayerLike, bot_names, load_player
-from deckwright.agents.outside_bot import OutsideBot
+from deckwright.agents.python_bot import PythonBot
 from deckwright.engine.game import Game
-from deckwright.engine.player import Player
+from deckwright.engine.players.player import Player
 from deckwright.evaluation.audit.brief import Conditions
 from deckwright.evaluation.audit.claims.reading import Claim, read_claims
 from deckwright.evaluation.audit.effort import Effort
@@ -76,7 +76,7 @@ def _own_players(
     for reference in dict.fromkeys(each for each in references if each not in bots):
         player = copy.copy(load_player(game, reference))
         player.prepare(game)  # It is refused now, and not after the training.
-        if isinstance(player, OutsideBot) and reference in in_the_file:
+        if isinstance(player, PythonBot) and reference in in_the_file:
             player.name = Path(player.name).name  # The rules file's folder is no part of its name.
         if player.name in bots or _TAKEN.fullmatch(player.name):
             player.name = f"my {player.name}"

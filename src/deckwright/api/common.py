@@ -6,13 +6,13 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from deckwright.engine.contract import Definition
+from deckwright.engine.definition import Definition
 from deckwright.engine.game import Game
-from deckwright.engine.player import Player
+from deckwright.engine.players.player import Player
 from deckwright.engine.provenance import game_identity
-from deckwright.engine.threads import available_threads
-from deckwright.evaluation.checks.diagnosis import rehearse
-from deckwright.evaluation.pictures import chart_policy
+from deckwright.engine.simulation.threads import available_threads
+from deckwright.evaluation.conformance.diagnosis import rehearse
+from deckwright.evaluation.players.pictures import chart_policy
 from deckwright.games.loading import GameLike
 from deckwright.report.wording import as_typed
 from deckwright.support.errors import check_range

@@ -13,16 +13,16 @@ from deckwright.agents.loading import (
     load_players,
 )
 from deckwright.api.common import Changes, PathLike, ready
-from deckwright.engine.contract import PLAYERS, Picture
+from deckwright.engine.definition import PLAYERS, Picture
 from deckwright.engine.game import Game
 from deckwright.engine.table import Table
-from deckwright.evaluation.coaching import Coach
-from deckwright.evaluation.match import MatchResult, play_match
-from deckwright.evaluation.pictures import PolicyCharts, chart_policy
-from deckwright.evaluation.tournament import TournamentResult, play_tournament
+from deckwright.evaluation.matches.match import MatchResult, play_match
+from deckwright.evaluation.matches.tournament import TournamentResult, play_tournament
+from deckwright.evaluation.players.pictures import PolicyCharts, chart_policy
 from deckwright.games.loading import GameLike, load_game
+from deckwright.play.hints import Coach
+from deckwright.play.terminal import PlayResult, Seat
 from deckwright.report.catalogue import Catalogue, catalogue
-from deckwright.report.seat import PlayResult, Seat
 from deckwright.support.errors import InputError, check_range, one_of
 from deckwright.support.folders.result_folder import check_file, save_file
 from deckwright.support.folders.unrecorded import is_picture

@@ -9,7 +9,7 @@ from deckwright.agents.loading import PlayerLike, load_players
 from deckwright.agents.stored import AGENT_FILE, SOLUTION_FILE, solution_files
 from deckwright.api.common import POLICY_FILE, Changes, PathLike, picture_files, ready
 from deckwright.engine.provenance import provenance
-from deckwright.evaluation.solving import SolveResult, odds_table
+from deckwright.evaluation.players.solving import SolveResult, odds_table
 from deckwright.games.loading import GameLike, load_game
 from deckwright.support.errors import InputError
 from deckwright.support.folders.result_folder import open_folder

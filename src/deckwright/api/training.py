@@ -9,7 +9,7 @@ from deckwright.agents.neural import NeuralAgent
 from deckwright.agents.stored import AGENT_FILE, SOLUTION_FILE, agent_files
 from deckwright.api.common import POLICY_FILE, Changes, PathLike, picture_files, ready
 from deckwright.engine.game import Game
-from deckwright.engine.player import Player
+from deckwright.engine.players.player import Player
 from deckwright.engine.provenance import Provenance, provenance
 from deckwright.games.loading import GameLike, load_game
 from deckwright.support.errors import InputError, suggest

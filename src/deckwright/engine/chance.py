@@ -8,8 +8,8 @@ import hashlib
 
 import numpy as np
 
+from deckwright.compiler.decorators import inline
 from deckwright.compiler.intrinsics import array_at
-from deckwright.engine.jit import rule
 from deckwright.engine.records import Record, record
 
 GAME_STREAMS = 9  # The game has one for each deck, so that two strategies meet the same deals.
@@ -42,7 +42,7 @@ def derive_seed(*parts: object) -> int:
     return int.from_bytes(digest) >> 1
 
 
-@rule
+@inline
 def _hash(key: np.uint64, counter: int | np.int64) -> np.uint64:
     # The functions wrap silently when uncompiled, where the operators would warn.
     bits = np.add(key, np.multiply(np.uint64(counter), _STEP))
@@ -51,7 +51,7 @@ def _hash(key: np.uint64, counter: int | np.int64) -> np.uint64:
     return np.uint64(bits ^ (bits >> np.uint64(31)))
 
 
-@rule
+@inline
 def begin_deal(chance: Record, seed: int, deal: int) -> None:
     """Rewind every stream to the start of this seed's deal with this number."""
     chance.key = _hash(np.uint64(seed), deal)
@@ -59,13 +59,13 @@ def begin_deal(chance: Record, seed: int, deal: int) -> None:
         chance.used[stream] = 0
 
 
-@rule
+@inline
 def seat_stream(seat: int) -> int:
     """Each seat's player has its own. Released seeds fix TABLE_STREAM, which lies among them."""
     return SEAT_STREAM + seat + int(seat > 1)
 
 
-@rule
+@inline
 def roll(chance: Record, stream: int, sides: int) -> int:
     """A number from 0 to sides - 1, past any script. For players and the engine, not for rules."""
     bits = peek(chance, stream)
@@ -73,20 +73,20 @@ def roll(chance: Record, stream: int, sides: int) -> int:
     return bits * sides >> 32
 
 
-@rule
+@inline
 def peek(chance: Record, stream: int) -> int:
     """The 32 bits that the stream's next roll will use."""
     bits = _hash(chance.key, (stream << 32) + int(chance.used[stream]) + 1)
     return int(np.int64(bits >> np.uint64(32)))
 
 
-@rule
+@inline
 def mix(key: int, value: int) -> int:
     """A 63-bit hash of both. Chain it to make one key of many numbers."""
     return int(np.int64(_hash(np.uint64(key), np.int64(value)) >> np.uint64(1)))
 
 
-@rule
+@inline
 def scripted_answer(chance: Record) -> int:
     """The script's next answer, or -1 if it has run out."""
     script = array_at(chance.script, 1, SCRIPT)[0]
@@ -94,13 +94,13 @@ def scripted_answer(chance: Record) -> int:
     return int(script.answers[script.asked - 1]) if script.asked <= script.length else -1
 
 
-@rule
+@inline
 def check_answer(possible: bool) -> None:
     if not possible:
         raise ValueError("The script names an outcome that cannot happen here.")
 
 
-@rule
+@inline
 def leave_question(chance: Record, outcomes: int) -> np.ndarray:
     """Where to write the weights of the first question that the script did not answer."""
     script = array_at(chance.script, 1, SCRIPT)[0]
@@ -111,7 +111,7 @@ def leave_question(chance: Record, outcomes: int) -> np.ndarray:
     return weights
 
 
-@rule
+@inline
 def choose(chance: Record, stream: int, weights: np.ndarray) -> int:
     """An index, with odds in proportion to these whole weights. At least one must be positive."""
     if chance.script:
@@ -130,7 +130,7 @@ def choose(chance: Record, stream: int, weights: np.ndarray) -> int:
     return chosen
 
 
-@rule
+@inline
 def pick(chance: Record, stream: int, outcomes: int) -> int:
     """`choose` among this many outcomes of equal weight."""
     if chance.script:
@@ -144,7 +144,7 @@ def pick(chance: Record, stream: int, outcomes: int) -> int:
     return roll(chance, stream, outcomes)
 
 
-@rule
+@inline
 def game_rolls(chance: Record) -> int:
     """How often the game has used any of its streams."""
     rolls = 0
@@ -153,7 +153,7 @@ def game_rolls(chance: Record) -> int:
     return rolls
 
 
-@rule
+@inline
 def total(counts: np.ndarray) -> int:
     """The sum, in int64 whatever the array's type."""
     result = 0

@@ -10,9 +10,16 @@ from typing import Any
 import numpy as np
 
 from deckwright.compiler.jit import Callback, callback, headers
-from deckwright.engine import contract
 from deckwright.engine.chance import CHANCE
-from deckwright.engine.contract import OPTIONS, STATE_HEADER, Definition, Member
+from deckwright.engine.definition import (
+    MOST_ACTIONS,
+    MOST_NUMBERS,
+    MOST_SLICES,
+    OPTIONS,
+    STATE_HEADER,
+    Definition,
+    Member,
+)
 from deckwright.engine.keys import remember
 from deckwright.engine.moves import ROWS_AT_ONCE
 from deckwright.engine.records import Record, extend, record, shortened, without_gaps
@@ -36,8 +43,8 @@ _LINKS = record(
     state_key=int,  # 0 unless the game has its own.
     position=int,  # With `option`, 0 unless the game merges positions.
     option=int,
-    numbers=(int, contract.MOST_NUMBERS),
-    parameters=(int, contract.MOST_NUMBERS),  # For each number that is a `Member`.
+    numbers=(int, MOST_NUMBERS),
+    parameters=(int, MOST_NUMBERS),  # For each number that is a `Member`.
     situation_numbers=int,
     option_numbers=int,
     seats=int,
@@ -54,7 +61,7 @@ _LINKS = record(
     stalling=int,
 )
 _OPAQUE = record(unknown=int)
-GAME_HEADER = extend(_LINKS, at=record(unknown=(np.uint32, contract.MOST_SLICES)), rules=_OPAQUE)
+GAME_HEADER = extend(_LINKS, at=record(unknown=(np.uint32, MOST_SLICES)), rules=_OPAQUE)
 
 
 @dataclass(frozen=True)
@@ -123,7 +130,7 @@ class Game:
             definition.costs.reprice(self.rules, action, cost)
         highs = self.experiment.highs or [part.high for part in self.slices]
         scales = np.array([1 / (high or 1) for high in highs], np.float32)
-        self._banned = np.zeros((self.seats, contract.MOST_ACTIONS), np.int8)
+        self._banned = np.zeros((self.seats, MOST_ACTIONS), np.int8)
         for flags, actions in zip(self._banned, self.experiment.banned, strict=False):
             flags[list(actions)] = 1
         self._scaling = np.tile(scales.repeat([part.size for part in self.slices]), ROWS_AT_ONCE)
@@ -227,7 +234,7 @@ class Game:
     @functools.cached_property
     def slice_starts(self) -> Record:
         """What `observe` takes as `at`. Unsigned, so that Numba need not check for negatives."""
-        spare = (np.uint32, contract.MOST_SLICES - len(self.layout))
+        spare = (np.uint32, MOST_SLICES - len(self.layout))
         starts = np.zeros(1, record(**dict.fromkeys(self.layout, np.uint32), unused_=spare))
         for name, place in self.layout.items():
             starts[name] = place.start

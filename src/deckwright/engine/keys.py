@@ -2,14 +2,14 @@
 
 import numpy as np
 
+from deckwright.compiler.decorators import inline
 from deckwright.compiler.intrinsics import array_at, call
 from deckwright.engine import moves
 from deckwright.engine.chance import mix
-from deckwright.engine.jit import rule
 from deckwright.engine.records import Record
 
 
-@rule
+@inline
 def sight_key(game: Record, state: Record, seat: int, scratch: np.ndarray) -> int:
     """What the seat sees now. `scratch` has room for an observation."""
     moves.observe(game, state, seat, scratch)
@@ -30,7 +30,7 @@ def remember(game: Record, state: Record, mover: int, action: int) -> None:
         state.recall[seat] = mix(past, sight_key(game, state, seat, scratch))
 
 
-@rule
+@inline
 def state_key(game: Record, state: Record) -> int:
     """The whole state, hidden cards too, but for the rewards so far and the recall."""
     key, words = mix(state.turn, state.mover), moves.state_words(game, state)
@@ -42,13 +42,13 @@ def state_key(game: Record, state: Record) -> int:
     return key
 
 
-@rule
+@inline
 def position_key(game: Record, state: Record) -> int:
     """Equal for positions that the game says are alike."""
     return call(game.position, (state, game.rules)) if game.position else state_key(game, state)
 
 
-@rule
+@inline
 def option_kind(game: Record, state: Record, action: int) -> int:
     """Equal for options that the game says are alike."""
     return call(game.option, (state, game.rules, action)) if game.option else action

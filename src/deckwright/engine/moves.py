@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from deckwright.compiler.decorators import inline
 from deckwright.compiler.faults import RulesError
 from deckwright.compiler.intrinsics import address_of, array_at, call, call_with_spares, copy_words
-from deckwright.engine.contract import MOST_ACTIONS, NOBODY
-from deckwright.engine.jit import rule
+from deckwright.engine.definition import MOST_ACTIONS, NOBODY
 from deckwright.engine.records import Record
 from deckwright.engine.scoring import share_of_the_win
 
@@ -18,14 +18,14 @@ ROWS_AT_ONCE = 8  # Short loops are slow, so a batch clears and scales several o
 _ZERO, _ONE = np.float32(0).view(np.int32), np.float32(1).view(np.int32)
 
 
-@rule
+@inline
 def state_words(game: Record, state: Record) -> np.ndarray:
     """The whole state as plain memory, to clear or copy."""
     words: np.ndarray = array_at(address_of(state), game.state_words, np.int64)
     return words
 
 
-@rule
+@inline
 def start(game: Record, state: Record, chance: Record) -> None:
     words = game.state_words if game.tracks_knowledge else game.knowledge_start
     clear(array_at(address_of(state), words, np.int64))
@@ -38,13 +38,13 @@ def start(game: Record, state: Record, chance: Record) -> None:
         call(game.remember, (game, state, NOBODY, 0))
 
 
-@rule
+@inline
 def copy_state(game: Record, source: Record, target: Record) -> None:
     if address_of(source) != address_of(target):
         copy_words(state_words(game, source), state_words(game, target))
 
 
-@rule
+@inline
 def list_options(game: Record, state: Record, options: Record) -> None:
     options.count, options.weighted = 0, False
     if state.mover != NOBODY:
@@ -57,7 +57,7 @@ def list_options(game: Record, state: Record, options: Record) -> None:
             )
 
 
-@rule
+@inline
 def _drop_banned(banned: np.ndarray, options: Record) -> None:
     kept = 0
     for index in range(options.count):
@@ -68,7 +68,7 @@ def _drop_banned(banned: np.ndarray, options: Record) -> None:
         options.count = kept
 
 
-@rule
+@inline
 def is_offered(options: Record, action: int) -> bool:
     offered = False
     for index in range(options.count):
@@ -76,7 +76,7 @@ def is_offered(options: Record, action: int) -> bool:
     return offered
 
 
-@rule
+@inline
 def play(game: Record, state: Record, chance: Record, action: int) -> None:
     mover = state.mover
     simulate(game, state, chance, action)
@@ -84,7 +84,7 @@ def play(game: Record, state: Record, chance: Record, action: int) -> None:
         call(game.remember, (game, state, mover, action))
 
 
-@rule
+@inline
 def simulate(game: Record, state: Record, chance: Record, action: int) -> None:
     """Play a move that no player will have to recall."""
     call(game.play, (state, game.rules, chance, action))
@@ -95,13 +95,13 @@ def simulate(game: Record, state: Record, chance: Record, action: int) -> None:
             state.reward[seat] = reward
 
 
-@rule
+@inline
 def score(game: Record, state: Record, seat: int) -> float:
     """The seat's share of the win, in a game that is over."""
     return share_of_the_win(state.reward, seat, game.teams, game.best_reward)
 
 
-@rule
+@inline
 def advance(game: Record, state: Record, chance: Record, action: int) -> None:
     if action == OPENING:
         start(game, state, chance)
@@ -109,7 +109,7 @@ def advance(game: Record, state: Record, chance: Record, action: int) -> None:
         play(game, state, chance, action)
 
 
-@rule
+@inline
 def redeal(game: Record, state: Record, chance: Record, seat: int) -> None:
     address = array_at(game.redeal, 1, np.int64)[0]
     if address == 0:
@@ -117,7 +117,7 @@ def redeal(game: Record, state: Record, chance: Record, seat: int) -> None:
     call(address, (state, game.rules, chance, seat))
 
 
-@rule
+@inline
 def observe(game: Record, state: Record, seat: int, observation: np.ndarray) -> None:
     """Fill the row with what the seat knows, scaled into the observation space."""
     clear(observation)
@@ -125,18 +125,18 @@ def observe(game: Record, state: Record, seat: int, observation: np.ndarray) -> 
     scale(game, observation)
 
 
-@rule
+@inline
 def clear(values: np.ndarray) -> None:
     for index in range(len(values)):
         values[index] = 0
 
 
-@rule
+@inline
 def write_sight(game: Record, state: Record, seat: int, blank: np.ndarray) -> None:
     call(game.observe, (state, game.rules, seat, blank, game.at))
 
 
-@rule
+@inline
 def scale(game: Record, rows: np.ndarray) -> None:
     """Up to ROWS_AT_ONCE observations, end to end."""
     factors = array_at(game.scaling, len(rows), np.float32)
@@ -146,32 +146,32 @@ def scale(game: Record, rows: np.ndarray) -> None:
         rows[index] = np.int32(min(max(bits, _ZERO), _ONE)).view(np.float32)
 
 
-@rule
+@inline
 def named_number(game: Record, state: Record, index: int, action: int) -> int:
     """The number at this place in `Numbers.names`. A situation's number ignores the action."""
     at = np.uint64(index)
     return call_with_spares(game.numbers[at], (state, game.rules, action, game.parameters[at]))
 
 
-@rule
+@inline
 def count_situation(game: Record, state: Record, values: np.ndarray) -> None:
     for index in range(game.situation_numbers):
         values[index] = named_number(game, state, index, 0)
 
 
-@rule
+@inline
 def count_option(game: Record, state: Record, action: int, values: np.ndarray) -> None:
     for index in range(game.option_numbers):
         values[index] = named_number(game, state, game.situation_numbers + index, action)
 
 
-@rule
+@inline
 def check_length(decisions: int) -> None:
     if decisions > MOST_DECISIONS:
         raise RulesError("A game went past the limit of ten million decisions. Make it shorter.")
 
 
-@rule
+@inline
 def check_room(options: Record, places: int) -> None:
     if options.count > places:
         raise RulesError("The game offered more options than its `most_options`.")

@@ -11,7 +11,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from deckwright.engine.jit import rule
+from deckwright.compiler.decorators import inline
 
 Entrant = TypeVar("Entrant")
 TIE = 1e-9  # Rewards that differ by less are equal.
@@ -118,7 +118,7 @@ class Scoring:
 SOLO, DUEL = Scoring(seats=1, teams=1), Scoring(seats=2, teams=2)
 
 
-@rule
+@inline
 def share_of_the_win(rewards: np.ndarray, seat: int, teams: int, best_reward: float) -> float:
     """It is 1 alone, and 1/k in a tie of k teams. A lone team wins by getting the best reward."""
     own = rewards[seat]
@@ -131,7 +131,7 @@ def share_of_the_win(rewards: np.ndarray, seat: int, teams: int, best_reward: fl
     return int(is_highest) / tied
 
 
-@rule
+@inline
 def rewards_agree(rewards: np.ndarray, seats: int, teams: int) -> bool:
     """Whether partners have the same reward, and those of several teams add up to 0."""
     total, are_shared = 0.0, True

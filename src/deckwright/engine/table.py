@@ -17,10 +17,10 @@ from deckwright.engine.chance import (
     derive_seed,
     seat_stream,
 )
-from deckwright.engine.contract import NOBODY, OPTIONS, STATE_HEADER
+from deckwright.engine.definition import NOBODY, OPTIONS, STATE_HEADER
 from deckwright.engine.game import Game
-from deckwright.engine.outside import ask
-from deckwright.engine.player import Lineup, OutsidePlayer, Player, decide, sample
+from deckwright.engine.players.player import Lineup, Player, PythonPlayer, decide, sample
+from deckwright.engine.players.python_players import ask
 from deckwright.engine.records import Record
 from deckwright.support.errors import InputError
 
@@ -164,7 +164,7 @@ class Table:
             raise InputError("The game is over, so there is nothing to decide.")
         lineup = asked if isinstance(asked, Lineup) else Lineup(self.game, [asked])
         player, options = lineup.players[0], np.zeros(1, OPTIONS)
-        if isinstance(player, OutsidePlayer):
+        if isinstance(player, PythonPlayer):
             [odds] = ask(self.game, player, self._states)
             taken, chosen = np.flatnonzero(odds), options[0]
             chosen.count, chosen.weighted = len(taken), True

@@ -10,9 +10,9 @@ from gymnasium import spaces
 from gymnasium.error import ResetNeeded
 
 from deckwright.agents.loading import Opponents, load_opponents, load_others
-from deckwright.engine.batch import ANY_SEAT, Batch, Step
 from deckwright.engine.chance import derive_seed
 from deckwright.engine.game import Game
+from deckwright.engine.simulation.batch import ANY_SEAT, Batch, Step
 from deckwright.games.loading import GameLike, load_game
 from deckwright.support.errors import InputError, check_range
 

@@ -9,10 +9,10 @@ from open_spiel.python.policy import Policy
 
 from deckwright.agents.loading import PlayerLike, load_player
 from deckwright.engine.chance import LONGEST_SCRIPT, MOST_OUTCOMES
-from deckwright.engine.contract import MOST_SEATS
+from deckwright.engine.definition import MOST_SEATS
 from deckwright.engine.game import Game
 from deckwright.engine.moves import MOST_DECISIONS
-from deckwright.engine.player import check_fixed_odds
+from deckwright.engine.players.player import check_fixed_odds
 from deckwright.engine.scoring import DUEL, Scoring
 from deckwright.engine.table import Table
 from deckwright.envs.common import game_for

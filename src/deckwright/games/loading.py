@@ -11,7 +11,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field, ValidationError
 
-from deckwright.engine.contract import Definition
+from deckwright.engine.definition import Definition
 from deckwright.engine.game import Game
 from deckwright.engine.table_settings import TableFile
 from deckwright.games import builtin_ids, environment_id, gallery_ids

@@ -5,8 +5,8 @@ import functools
 import inspect
 from pathlib import Path
 
-from deckwright.engine.contract import Definition
-from deckwright.engine.jit import rule
+from deckwright.compiler.decorators import inline
+from deckwright.engine.definition import Definition
 from deckwright.kit.definition import define
 from deckwright.support.errors import InputError
 from deckwright.support.programs import Program, load_program
@@ -26,7 +26,7 @@ def from_program(program: Program) -> Definition:
     for module in program.modules:  # So that the author's helpers need no decorator.
         for value in vars(module).values():
             if inspect.isfunction(value) and is_users(value.__code__.co_filename):
-                rule(value)
+                inline(value)
     return dataclasses.replace(definition, source=program)
 
 

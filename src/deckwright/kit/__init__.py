@@ -1,8 +1,8 @@
 """Everything that a game of your own imports. docs/kit.md is the reference."""
 
+from deckwright.engine.audit_hooks import BY_LOT, DRAFT, Lead, Reading, Sides, by_rank
 from deckwright.engine.chance import mix
-from deckwright.engine.contract import NOBODY, OddsTable, Picture, Slice
-from deckwright.engine.levers import BY_LOT, DRAFT, Lead, Reading, Sides, by_rank
+from deckwright.engine.definition import NOBODY, OddsTable, Picture, Slice
 from deckwright.engine.records import Record
 from deckwright.engine.settings import Settings, setting
 from deckwright.engine.table_settings import Name, Stat

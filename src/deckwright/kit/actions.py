@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from deckwright.engine import places
-from deckwright.engine.jit import rule
-from deckwright.engine.knowledge import sees
+from deckwright.compiler.decorators import inline
 from deckwright.engine.records import Record
+from deckwright.engine.tabletop import places
+from deckwright.engine.tabletop.knowledge import sees
 from deckwright.kit.addresses import place_at, place_of
 from deckwright.kit.verbs.reading import NO_CARD
 
@@ -27,14 +27,14 @@ class Action(NamedTuple):
         return self.type, self.choice, self.value, self.row
 
 
-@rule
+@inline
 def card_as_seen(row: Record, position: int, seat: int) -> int:
     card = places.card_at(row, position)
     is_known = sees(places.knowers_at(row, position), seat)
     return card if is_known else card - places.kind_of(card) + UNSEEN_CARD
 
 
-@rule
+@inline
 def first_copy(row: Record, kind: int) -> int:
     """In a market, a card's name means its first copy. Its twins go by their positions."""
     for position in range(row.lined):
@@ -43,7 +43,7 @@ def first_copy(row: Record, kind: int) -> int:
     return kind
 
 
-@rule
+@inline
 def option_card(s: Record, r: Record, action: int) -> int:
     """The card that the mover would choose, as far as it can see it, or NO_CARD."""
     if r.actions_[action, TYPE] == POSITION:
@@ -56,19 +56,19 @@ def option_card(s: Record, r: Record, action: int) -> int:
     return first_copy(place_at(s, s.market_), kind) if s.market_ else kind
 
 
-@rule
+@inline
 def option_kind(s: Record, r: Record, action: int) -> int:
     if r.actions_[action, TYPE] == CARD:
         return int(r.actions_[action, VALUE])
     return places.kind_of(option_card(s, r, action))
 
 
-@rule
+@inline
 def option_use(r: Record, action: int) -> int:
     return int(r.actions_[action, USE]) if r.actions_[action, TYPE] == CARD else 0
 
 
-@rule
+@inline
 def option_value(s: Record, r: Record, action: int) -> int:
     """What the choice would give, as far as the mover can see it."""
     if r.actions_[action, TYPE] in (CARD, POSITION):

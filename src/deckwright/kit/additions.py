@@ -4,8 +4,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from deckwright.engine.contract import Merging, OddsTable, Slice
-from deckwright.engine.levers import Lead, Reading, Sides
+from deckwright.engine.audit_hooks import Lead, Reading, Sides
+from deckwright.engine.definition import Merging, OddsTable, Slice
 from deckwright.kit.parts import Condition
 
 Function = Callable[..., Any]

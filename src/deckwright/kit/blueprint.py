@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from deckwright.engine.contract import state_record
-from deckwright.engine.places import PLACE, TABLETOP
+from deckwright.engine.definition import state_record
 from deckwright.engine.scoring import Scoring
 from deckwright.engine.settings import Settings
+from deckwright.engine.tabletop.places import PLACE, TABLETOP
 from deckwright.kit.addresses import OF_CHARACTER, OF_SEAT, OF_TEAM, SHARED, reference
 from deckwright.kit.card_sources import CardSource
 from deckwright.kit.parts import CHARACTER, TEAM, CardCount, Characters, Count, Part, Place, Row

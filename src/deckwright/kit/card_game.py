@@ -7,11 +7,11 @@ from typing import Any, overload
 
 from pydantic import create_model, model_validator
 
-from deckwright.engine.contract import MOST_SEATS, PLAYERS, Picture, check_players
-from deckwright.engine.jit import Function
-from deckwright.engine.places import MOST_PIECES
+from deckwright.compiler.decorators import Function
+from deckwright.engine.definition import MOST_SEATS, PLAYERS, Picture, check_players
 from deckwright.engine.scoring import Scoring
 from deckwright.engine.settings import Settings, setting
+from deckwright.engine.tabletop.places import MOST_PIECES
 from deckwright.kit.additions import (
     AuditHooks,
     Options,
@@ -161,7 +161,7 @@ class CardGame:
     @overload
     def situation(self, function: Function, /) -> Function: ...
     @overload
-    def situation(self, **traits: Any) -> Callable[[Function], Function]: ...
+    def situation(self, /, **traits: Any) -> Callable[[Function], Function]: ...
     def situation(self, function: Any = None, /, **traits: Any) -> Any:
         """Make `function(s, r)` a named number. Its docstring says what it means."""
 
@@ -175,7 +175,7 @@ class CardGame:
     def option(self, function: Function, /) -> Function: ...
     @overload
     def option(
-        self, *, of: str | Sequence[str] = (), **traits: Any
+        self, /, *, of: str | Sequence[str] = (), **traits: Any
     ) -> Callable[[Function], Function]: ...
     def option(self, function: Any = None, /, *, of: Any = (), **traits: Any) -> Any:
         """Make `function(s, r, option)` a named number of cards, or of these choices' options."""

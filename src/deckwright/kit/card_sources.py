@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from deckwright.engine.contract import flag_for
+from deckwright.engine.definition import flag_for
 from deckwright.engine.settings import Settings
 from deckwright.kit.parts import Card
 from deckwright.kit.words import Words

@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
+from deckwright.compiler.decorators import noinline_checked
 from deckwright.compiler.faults import RulesError
-from deckwright.engine.jit import authors_rule
 from deckwright.engine.records import Record
 from deckwright.engine.settings import Settings
 from deckwright.kit.card_sources import MOST_CARDS
@@ -24,7 +24,7 @@ _MEANT_FOR_ALL = {"*", "all", "anyone", "both", "common", "every", "everybody", 
 _MEANT_FOR_ALL |= {"general", "generic", "neutral", "shared", "universal"}
 
 
-@authors_rule
+@noinline_checked
 def build_deck(s: Record, r: Record, seat: int, deck: Record) -> None:
     """The seat's deck list, or else the table's copies of every card that its hero may have."""
     hero = s.hero_[seat] if len(s.hero_) > 1 else 0

@@ -13,17 +13,17 @@ from pydantic import create_model, model_validator
 from deckwright.compiler.routines import Routine, reachable_functions
 from deckwright.compiler.syntax import calls_in
 from deckwright.engine import moves
-from deckwright.engine.contract import (
+from deckwright.engine.audit_hooks import Lead
+from deckwright.engine.definition import (
     MOST_NUMBERS,
     Definition,
     Knowledge,
     Numbers,
 )
-from deckwright.engine.levers import Lead
-from deckwright.engine.places import kind_of
 from deckwright.engine.records import Record
 from deckwright.engine.settings import Settings
-from deckwright.kit import levers, seating, text, view
+from deckwright.engine.tabletop.places import kind_of
+from deckwright.kit import audit_hooks, seating, text, view
 from deckwright.kit.additions import OwnNumber
 from deckwright.kit.blueprint import Blueprint
 from deckwright.kit.card_game import CardGame
@@ -415,7 +415,7 @@ class _Definer:
             "intended": game.intended,
             "choices": game.choices,
             "meant_to_be_bad": game.meant_to_be_bad,
-            "is_pick": levers.picks_in(blueprint),
+            "is_pick": audit_hooks.picks_in(blueprint),
             "own_numbers": self._own_numbers(numbers),
             "can_stall": has_turn_limit or seating.end_in_stalemate in self._used,
         }
@@ -423,18 +423,20 @@ class _Definer:
         fields |= {"readings": hooks.readings, "equal_seats": hooks.equal_seats}
         fields |= {"prices": hooks.prices, "sides": hooks.sides}
         if isinstance(blueprint.cards, TabledCards) and blueprint.has_heroes:
-            fields["sides"] = levers.heroes_in(blueprint.cards)
+            fields["sides"] = audit_hooks.heroes_in(blueprint.cards)
         if seating.knock_out in self._used:
             fields["knocked_out"] = seating.seats_out
         if lead := hooks.lead:
             functions = lead.size, lead.reverse, lead.standing, lead.exchange
             fields["lead"] = Lead(lead.meaning, *map(self._translated, functions))
         elif game.lead:
-            fields["lead"] = levers.lead_in(blueprint, game.lead)
-        if levers.COST in blueprint.cards.plain_stats:
-            fields["costs"] = levers.costs_in(blueprint, setup)
+            fields["lead"] = audit_hooks.lead_in(blueprint, game.lead)
+        if audit_hooks.COST in blueprint.cards.plain_stats:
+            fields["costs"] = audit_hooks.costs_in(blueprint, setup)
         if own_groups := hooks.option_groups:
             fields["option_groups"] = lambda settings, names: own_groups(settings)
         elif program:
-            fields["option_groups"] = lambda settings, names: levers.option_groups(setup(settings))
+            fields["option_groups"] = lambda settings, names: audit_hooks.option_groups(
+                setup(settings)
+            )
         return fields

@@ -5,11 +5,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from deckwright.engine import beliefs, places
-from deckwright.engine.cards import WORD
-from deckwright.engine.contract import NOBODY, STATE_HEADER
+from deckwright.engine.definition import NOBODY, STATE_HEADER
 from deckwright.engine.records import Record, shortened
 from deckwright.engine.settings import Settings
+from deckwright.engine.tabletop import beliefs, places
+from deckwright.engine.tabletop.cards import WORD
 from deckwright.kit.addresses import MOST_OWNERS, OF_CHARACTER, PLACE_WORDS
 from deckwright.kit.blueprint import Blueprint
 from deckwright.kit.parts import CardCount, Count, Deck, Place, Row, Tally
@@ -250,5 +250,7 @@ class Layout:
         """By who has a part, the seat that looks and how far round the table: whose it is."""
         steps, players = np.arange(MOST_OWNERS), [*self.characters.values()]
         own = np.tile(steps, (len(self._owner_counts), 1))
-        own[OF_CHARACTER] = [players.index(seat) if seat in players else 0 for seat in steps]
+        own[OF_CHARACTER] = [
+            players.index(seat) if seat in players else 0 for seat in steps.tolist()
+        ]
         return (own[:, :, None] + steps) % np.reshape(self._owner_counts, (-1, 1, 1))

@@ -4,11 +4,11 @@ from collections.abc import Callable
 
 import numpy as np
 
-from deckwright.engine import knowledge, places
+from deckwright.compiler.decorators import noinline
 from deckwright.engine.chance import roll
-from deckwright.engine.jit import rare_rule
-from deckwright.engine.places import CARD_STREAM
 from deckwright.engine.records import Record
+from deckwright.engine.tabletop import knowledge, places
+from deckwright.engine.tabletop.places import CARD_STREAM
 from deckwright.kit.addresses import place_at, tally_of
 from deckwright.kit.blueprint import Blueprint
 from deckwright.kit.parts import Tally
@@ -22,7 +22,7 @@ def redeal_for(blueprint: Blueprint) -> Callable[..., None]:
     marking = tuple(number for number, tally in enumerate(tallies) if tally.on_cards)
     if not marking:
         return redeal_cards
-    shuffle_unseen = rare_rule(redeal_cards)
+    shuffle_unseen = noinline(redeal_cards)
 
     def redeal_with_marks(s: Record, r: Record, chance: Record, seat: int) -> None:
         before = _unseen_cards(s, r, seat)
@@ -35,7 +35,7 @@ def redeal_for(blueprint: Blueprint) -> Callable[..., None]:
     return redeal_with_marks
 
 
-@rare_rule
+@noinline
 def _unseen_cards(s: Record, r: Record, seat: int) -> np.ndarray:
     """By card: the place where it lies, or -1 if the seat knows where that is."""
     lying = np.full(r.cards, -1)
@@ -49,7 +49,7 @@ def _unseen_cards(s: Record, r: Record, seat: int) -> np.ndarray:
     return lying
 
 
-@rare_rule
+@noinline
 def _move_marks(marks: np.ndarray, before: np.ndarray, after: np.ndarray, chance: Record) -> None:
     """Each unseen card's mark goes to one of the cards that now lie in its place."""
     lifted = marks.copy()

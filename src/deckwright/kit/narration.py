@@ -4,11 +4,11 @@ import itertools
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from deckwright.engine import events
-from deckwright.engine.events import Event
-from deckwright.engine.knowledge import sees
-from deckwright.engine.places import EVERYONE, PIECE, card_at, kind_of, knowers_at
 from deckwright.engine.records import Record
+from deckwright.engine.tabletop import events
+from deckwright.engine.tabletop.events import Event
+from deckwright.engine.tabletop.knowledge import sees
+from deckwright.engine.tabletop.places import EVERYONE, PIECE, card_at, kind_of, knowers_at
 from deckwright.kit.actions import Action
 from deckwright.kit.layout import Layout
 from deckwright.kit.parts import CardCount, Count, Row

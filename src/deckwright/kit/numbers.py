@@ -5,10 +5,10 @@ from collections.abc import Callable
 from typing import Any
 
 from deckwright.compiler.intrinsics import count_bits
-from deckwright.engine import places
-from deckwright.engine.contract import Member, Numbers, flag_for
-from deckwright.engine.knowledge import sees
+from deckwright.engine.definition import Member, Numbers, flag_for
 from deckwright.engine.records import Record
+from deckwright.engine.tabletop import places
+from deckwright.engine.tabletop.knowledge import sees
 from deckwright.kit import actions
 from deckwright.kit.actions import TYPE, VALUE, option_card, option_kind
 from deckwright.kit.addresses import (

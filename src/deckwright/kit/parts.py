@@ -72,7 +72,7 @@ class Part:
     _REMEDY: ClassVar[str] = ""
 
     def __new__(cls, *arguments: Any, **options: Any) -> Self:
-        known = [each.name for each in dataclasses.fields(cls)]  # type: ignore[arg-type]
+        known = [each.name for each in dataclasses.fields(cls) if each.init]  # type: ignore[arg-type]
         if unknown := [name for name in options if name not in known]:
             raise InputError(
                 f"{cls.__name__} has no {unknown[0]!r}. It takes {', '.join(known)}. {cls._REMEDY}"
@@ -119,7 +119,7 @@ class CardCount(Part):
 
     meaning: str = ""
     each: ClassVar[Each] = False  # type: ignore[misc]
-    only_if: ClassVar[Condition] = None  # type: ignore[misc]
+    only_if: Condition = dataclasses.field(default=None, init=False)
 
 
 @dataclass(frozen=True, kw_only=True)

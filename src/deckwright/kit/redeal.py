@@ -2,15 +2,22 @@
 
 import numpy as np
 
+from deckwright.compiler.decorators import inline, noinline, precompiled
 from deckwright.compiler.faults import RulesError
 from deckwright.compiler.intrinsics import address_of, array_at
-from deckwright.engine import beliefs, cards, knowledge, places
-from deckwright.engine.beliefs import BARRED, POOLS, SIZE, WHERE
 from deckwright.engine.chance import roll
-from deckwright.engine.jit import rare_rule, rule, shared_rule
-from deckwright.engine.knowledge import sees
-from deckwright.engine.places import CARD_STREAM, SEEN_SHIFT, SHUFFLED, card_at, kind_of, knowers_at
 from deckwright.engine.records import Record
+from deckwright.engine.tabletop import beliefs, cards, knowledge, places
+from deckwright.engine.tabletop.beliefs import BARRED, POOLS, SIZE, WHERE
+from deckwright.engine.tabletop.knowledge import sees
+from deckwright.engine.tabletop.places import (
+    CARD_STREAM,
+    SEEN_SHIFT,
+    SHUFFLED,
+    card_at,
+    kind_of,
+    knowers_at,
+)
 from deckwright.kit.layout import Layout
 
 # A *demand* is a row of a belief's groups, with a last column for the one position that it fills.
@@ -30,12 +37,12 @@ def redeal_cards(s: Record, r: Record, chance: Record, seat: int) -> None:
     _redeal(s.tabletop_, addresses, chance, seat)
 
 
-@rule
+@inline
 def _place(address: int) -> Record:
     return array_at(address, 1, places.PLACE)[0]
 
 
-@shared_rule
+@precompiled
 def _redeal(tabletop: Record, addresses: np.ndarray, chance: Record, seat: int) -> None:
     demands = _demands(tabletop, addresses, seat)
     dealt = _hidden_cards(knowledge.pools_of(tabletop, seat))
@@ -46,7 +53,7 @@ def _redeal(tabletop: Record, addresses: np.ndarray, chance: Record, seat: int) 
     _imagine_the_others(tabletop, addresses, seat)
 
 
-@rare_rule
+@noinline
 def _demands(tabletop: Record, addresses: np.ndarray, seat: int) -> np.ndarray:
     groups = knowledge.groups_of(tabletop, seat)
     used = beliefs.groups_in_use(groups)
@@ -64,7 +71,7 @@ def _demands(tabletop: Record, addresses: np.ndarray, seat: int) -> np.ndarray:
     return demands
 
 
-@rare_rule
+@noinline
 def _demand_position(demands: np.ndarray, new: int, place: Record, position: int) -> None:
     """A card of a row has hints of its own, and may be from any of the row's groups."""
     hints = places.hints_of(place, card_at(place, position))
@@ -77,7 +84,7 @@ def _demand_position(demands: np.ndarray, new: int, place: Record, position: int
         demands[new, BARRED + word] = hints[word]
 
 
-@rare_rule
+@noinline
 def _hidden_cards(pools: np.ndarray) -> np.ndarray:
     size = 0
     for pool in range(len(pools)):
@@ -92,7 +99,7 @@ def _hidden_cards(pools: np.ndarray) -> np.ndarray:
     return dealt
 
 
-@rule
+@inline
 def _may_fill(dealt: np.ndarray, card: int, demands: np.ndarray, demand: int) -> bool:
     is_from_its_pools = (
         demands[demand, SIZE] > 0 and demands[demand, POOLS] >> dealt[card, POOL] & 1
@@ -100,7 +107,7 @@ def _may_fill(dealt: np.ndarray, card: int, demands: np.ndarray, demand: int) ->
     return bool(is_from_its_pools) and not beliefs.is_barred(demands, demand, dealt[card, KIND])
 
 
-@rare_rule
+@noinline
 def _has_twin_there(dealt: np.ndarray, card: int, demands: np.ndarray, demand: int) -> bool:
     for other in range(len(dealt)):
         is_twin = other != card and dealt[other, KIND] == dealt[card, KIND]
@@ -110,7 +117,7 @@ def _has_twin_there(dealt: np.ndarray, card: int, demands: np.ndarray, demand: i
     return False
 
 
-@rare_rule
+@noinline
 def _fits(dealt: np.ndarray, card: int, demands: np.ndarray, demand: int, is_single: bool) -> bool:
     """With `is_single`, a place cannot hold two cards of a kind."""
     if not _may_fill(dealt, card, demands, demand):
@@ -118,7 +125,7 @@ def _fits(dealt: np.ndarray, card: int, demands: np.ndarray, demand: int, is_sin
     return not (is_single and _has_twin_there(dealt, card, demands, demand))
 
 
-@rare_rule
+@noinline
 def _twins_may_meet(dealt: np.ndarray, demands: np.ndarray) -> bool:
     for demand in range(len(demands)):
         kinds = np.zeros(cards.MOST_WORDS, np.int64)
@@ -134,7 +141,7 @@ def _twins_may_meet(dealt: np.ndarray, demands: np.ndarray) -> bool:
     return False
 
 
-@rare_rule
+@noinline
 def _deal_out(chance: Record, dealt: np.ndarray, demands: np.ndarray, is_single: bool) -> None:
     """The cards with the fewest choices go first, which is exact if the choices are nested."""
     room, is_single, most = (
@@ -165,7 +172,7 @@ def _deal_out(chance: Record, dealt: np.ndarray, demands: np.ndarray, is_single:
             dealt[first, DEMAND], dealt[second, DEMAND] = there, here
 
 
-@rare_rule
+@noinline
 def _deal_one(
     chance: Record,
     dealt: np.ndarray,
@@ -199,7 +206,7 @@ def _deal_one(
         card = displaced
 
 
-@rare_rule
+@noinline
 def _refill(
     chance: Record, place: Record, seat: int, dealt: np.ndarray, demands: np.ndarray
 ) -> None:
@@ -226,14 +233,14 @@ def _refill(
             shuffled[taken] = shuffled[loose]
 
 
-@rule
+@inline
 def _change_kind(place: Record, position: int, kind: int) -> None:
     card = card_at(place, position)
     entry = card - kind_of(card) + kind | knowers_at(place, position) << SEEN_SHIFT
     places.line_of(place)[position] = entry
 
 
-@rare_rule
+@noinline
 def _imagine_the_others(tabletop: Record, addresses: np.ndarray, seat: int) -> None:
     """Their beliefs were of the true cards. Each gets a spectator's, with what it can see now."""
     spectator = int(tabletop.observers) - 1

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from deckwright.engine.contract import MOST_ACTIONS, MOST_SLICES
+from deckwright.engine.definition import MOST_ACTIONS, MOST_SLICES
 from deckwright.engine.settings import Settings
 from deckwright.kit import actions, view
 from deckwright.kit.actions import Action

@@ -6,14 +6,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from deckwright.compiler.decorators import inline
 from deckwright.compiler.faults import RulesError
 from deckwright.compiler.intrinsics import address_of, array_at, copy_words
-from deckwright.engine import cards, knowledge
 from deckwright.engine.chance import game_rolls
-from deckwright.engine.jit import rule
-from deckwright.engine.places import WATCHED
 from deckwright.engine.records import Record
 from deckwright.engine.scoring import rewards_agree
+from deckwright.engine.tabletop import cards, knowledge
+from deckwright.engine.tabletop.places import WATCHED
 from deckwright.kit.layout import HEADER_WORDS
 from deckwright.kit.seating import finish
 from deckwright.support.errors import InputError
@@ -28,7 +28,7 @@ class Steps(NamedTuple):
     redeal: Callable[..., None]
 
 
-@rule
+@inline
 def lay_out(s: Record, r: Record, chance: Record) -> None:
     """Give a zeroed state its empty places."""
     words = array_at(address_of(s) + 8 * HEADER_WORDS, len(r.blank_), np.int64)
@@ -37,7 +37,7 @@ def lay_out(s: Record, r: Record, chance: Record) -> None:
     s.tabletop_.rolls_before = game_rolls(chance)
 
 
-@rule
+@inline
 def begin_step(s: Record, r: Record) -> None:
     tabletop = s.tabletop_
     tabletop.copies, tabletop.tracks = r.copies_.ctypes.data, s.tracks_knowledge_
@@ -46,12 +46,12 @@ def begin_step(s: Record, r: Record) -> None:
         knowledge.witnessed(tabletop)[observer] = 0
 
 
-@rule
+@inline
 def note_choice(s: Record, card: int) -> None:
     s.tabletop_.chooser, s.tabletop_.chosen = 1 << s.mover, card
 
 
-@rule
+@inline
 def end_step(s: Record) -> None:
     """No address is left in the state, so that it means the same wherever it is copied."""
     tabletop = s.tabletop_
@@ -71,7 +71,7 @@ def end_step(s: Record) -> None:
         raise RulesError("`s.mover` is not one of the seats.")
 
 
-@rule
+@inline
 def check_numbered(options: Record, r: Record) -> None:
     """The options must be in rising order."""
     if options.count == 0:
@@ -92,7 +92,7 @@ def authors_function(functions: Mapping[str, Any], name: str, arguments: str) ->
 
 def checked_steps(functions: Mapping[str, Any], redeal: Callable[..., None]) -> Steps:
     start, legal, play = (
-        rule(authors_function(functions, name, arguments))
+        inline(authors_function(functions, name, arguments))
         for name, arguments in STEP_FUNCTIONS.items()
     )
 

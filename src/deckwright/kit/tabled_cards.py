@@ -8,7 +8,7 @@ import numpy as np
 from pydantic import Field
 
 from deckwright.engine import table_settings
-from deckwright.engine.levers import BY_LOT, DRAFT
+from deckwright.engine.audit_hooks import BY_LOT, DRAFT
 from deckwright.engine.records import record
 from deckwright.engine.settings import Settings, setting
 from deckwright.engine.table_settings import MOST_ROWS, row_named

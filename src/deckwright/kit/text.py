@@ -5,12 +5,12 @@ from collections.abc import Iterable, Mapping
 
 import numpy as np
 
-from deckwright.engine import knowledge, places
-from deckwright.engine.cards import holds
-from deckwright.engine.contract import NOBODY
-from deckwright.engine.knowledge import sees
-from deckwright.engine.places import PIECE, card_at, kind_of, knowers_at
+from deckwright.engine.definition import NOBODY
 from deckwright.engine.records import Record
+from deckwright.engine.tabletop import knowledge, places
+from deckwright.engine.tabletop.cards import holds
+from deckwright.engine.tabletop.knowledge import sees
+from deckwright.engine.tabletop.places import PIECE, card_at, kind_of, knowers_at
 from deckwright.kit import actions
 from deckwright.kit.addresses import OF_CHARACTER, OF_TEAM, place_of, tally_of
 from deckwright.kit.layout import Layout, PlaceSpot

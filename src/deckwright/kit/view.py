@@ -8,14 +8,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from deckwright.compiler.decorators import inline, noinline
 from deckwright.compiler.intrinsics import address_of, array_at, lowest_bit
-from deckwright.engine import beliefs, knowledge, places
-from deckwright.engine.cards import WORD, holds
-from deckwright.engine.contract import Slice
-from deckwright.engine.jit import rare_rule, rule
-from deckwright.engine.knowledge import sees
-from deckwright.engine.places import card_at, kind_of, knowers_at
+from deckwright.engine.definition import Slice
 from deckwright.engine.records import Record
+from deckwright.engine.tabletop import beliefs, knowledge, places
+from deckwright.engine.tabletop.cards import WORD, holds
+from deckwright.engine.tabletop.knowledge import sees
+from deckwright.engine.tabletop.places import card_at, kind_of, knowers_at
 from deckwright.kit.addresses import OF_SEAT, count_at, extra_of, place_of, reference
 from deckwright.kit.layout import Layout
 from deckwright.kit.parts import CardCount, Count, Deck, Place, Row
@@ -151,17 +151,17 @@ def has_twins(layout: Layout) -> bool:
     return max(layout.kinds.copies_in_a_deck or layout.kinds.copies) > 1
 
 
-@rule
+@inline
 def _squashed(count: int) -> float:
     return 0.5 + count / (2 * (abs(float(count)) + COUNT_SCALE))
 
 
-@rule
+@inline
 def _for_copies(r: Record, copies: float) -> float:
     return copies / (copies + 2) if r.has_twins_ else copies
 
 
-@rule
+@inline
 def _show_cards(place: Record, r: Record, observation: np.ndarray, start: int) -> None:
     kinds = places.kinds_of(place)
     for word in range(len(kinds)):
@@ -172,7 +172,7 @@ def _show_cards(place: Record, r: Record, observation: np.ndarray, start: int) -
             observation[start + r.listed_at_[kind]] = _for_copies(r, copies)
 
 
-@rare_rule
+@noinline
 def _show_expected(
     place: Record, r: Record, seat: int, observation: np.ndarray, start: int
 ) -> None:
@@ -198,12 +198,12 @@ def _show_expected(
         observation[at] = _for_copies(r, np.float64(observation[at]))
 
 
-@rule
+@inline
 def _bounded(value: int) -> float:
     return value / (abs(float(value)) + COUNT_SCALE // 2)
 
 
-@rare_rule
+@noinline
 def _show_positions(row: Record, r: Record, seat: int, observation: np.ndarray, start: int) -> None:
     tabletop, stats = places.tabletop_of(row), r.plain_stats_
     shape = int(tabletop.counter_count), int(tabletop.piece_room)
@@ -223,7 +223,7 @@ def _show_positions(row: Record, r: Record, seat: int, observation: np.ndarray, 
             observation[at + stats + r.listed_at_[kind]] = 1.0 if is_the_card else may_be
 
 
-@rule
+@inline
 def _show_top(place: Record, r: Record, seat: int, observation: np.ndarray, start: int) -> None:
     top = int(place.lined) - 1
     is_fixed = top >= 0 and (place.lined > place.below or place.lined == place.size)
@@ -231,7 +231,7 @@ def _show_top(place: Record, r: Record, seat: int, observation: np.ndarray, star
         observation[start + r.listed_at_[card_at(place, top)]] = 1
 
 
-@rule
+@inline
 def _show_kept(
     step: int, kept: int, s: Record, r: Record, seat: int, blank: np.ndarray, start: int
 ) -> None:
@@ -279,4 +279,4 @@ def observe_knowledge(s: Record, r: Record, seat: int, observation: np.ndarray, 
             _show_kept(step, count_at(s, r, part, seat), s, r, seat, observation, start)
 
 
-_observe_parts = rule(observe_parts)
+_observe_parts = inline(observe_parts)

@@ -15,11 +15,11 @@ from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter, MaxNLocator, PercentFormatter
 
-from deckwright.evaluation.match import Length
-from deckwright.evaluation.pictures import PolicyChart
-from deckwright.evaluation.statistics import Estimate
+from deckwright.evaluation.audit.units import Unit, spoken
+from deckwright.evaluation.matches.match import Length
+from deckwright.evaluation.matches.statistics import Estimate
+from deckwright.evaluation.players.pictures import PolicyChart
 from deckwright.evaluation.studies.sweep import SweepResult
-from deckwright.evaluation.units import Unit, spoken
 from deckwright.training.plan import CurvePoint
 
 INK, MUTED, ACCENT, FAIR = "#22252a", "#8a919c", "#1f5fa8", "#dcefe0"

@@ -10,8 +10,8 @@ from deckwright.agents.list_bot import HOW_TO_FOLLOW, NO_LINES
 from deckwright.engine.game import Game
 from deckwright.evaluation.audit.findings.evidence import Finding
 from deckwright.evaluation.audit.report import AuditReport
-from deckwright.evaluation.statistics import Estimate
-from deckwright.evaluation.units import spoken
+from deckwright.evaluation.audit.units import spoken
+from deckwright.evaluation.matches.statistics import Estimate
 from deckwright.report import charts, wording
 from deckwright.report.card_chart import strength_against_cost
 from deckwright.report.colours import CardColours

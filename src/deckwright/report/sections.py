@@ -6,12 +6,12 @@ from typing import Any
 
 from deckwright.evaluation.audit.claims.judging import ClaimResult
 from deckwright.evaluation.audit.findings.evidence import Finding
+from deckwright.evaluation.audit.units import spoken
 from deckwright.evaluation.studies.compare import Comparison
 from deckwright.evaluation.studies.questions import StudyResult
 from deckwright.evaluation.studies.stat_prices import StatPrices
 from deckwright.evaluation.studies.sweep import SweepResult, Turn
 from deckwright.evaluation.studies.tune import TuneResult
-from deckwright.evaluation.units import spoken
 from deckwright.report import wording
 
 WEAK_PLAYERS = "The players were too weak for these figures to be trusted. Try a higher effort."

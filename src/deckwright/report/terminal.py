@@ -13,11 +13,11 @@ from deckwright.agents.list_bot import in_words
 from deckwright.evaluation.audit.claims.judging import ClaimResult
 from deckwright.evaluation.audit.findings.evidence import beside_fair_share
 from deckwright.evaluation.audit.report import AuditReport
-from deckwright.evaluation.checks.check import CheckResult
-from deckwright.evaluation.match import MatchResult
-from deckwright.evaluation.solving import Odds, SolveResult
-from deckwright.evaluation.statistics import Estimate
-from deckwright.evaluation.tournament import Standings
+from deckwright.evaluation.conformance.check import CheckResult
+from deckwright.evaluation.matches.match import MatchResult
+from deckwright.evaluation.matches.statistics import Estimate
+from deckwright.evaluation.matches.tournament import Standings
+from deckwright.evaluation.players.solving import Odds, SolveResult
 from deckwright.report import wording
 from deckwright.report.catalogue import Catalogue, GameInfo
 from deckwright.support.errors import one_of

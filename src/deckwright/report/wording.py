@@ -9,9 +9,9 @@ from deckwright.engine.scoring import Scoring
 from deckwright.evaluation.audit.findings.evidence import Finding, Verdict, every_seat
 from deckwright.evaluation.audit.players.roster import AGENT
 from deckwright.evaluation.audit.report import AuditReport, ScaledCard
-from deckwright.evaluation.match import Meeting
-from deckwright.evaluation.statistics import Estimate
-from deckwright.evaluation.units import points, spoken
+from deckwright.evaluation.audit.units import points, spoken
+from deckwright.evaluation.matches.match import Meeting
+from deckwright.evaluation.matches.statistics import Estimate
 
 KINDS = {
     "luck-dominated": "Luck",

@@ -12,8 +12,8 @@ import safetensors.numpy
 
 from deckwright.agents.neural import Network, NeuralAgent
 from deckwright.engine.chance import derive_seed
-from deckwright.engine.player import Lineup
-from deckwright.engine.playouts import Played, play_deals
+from deckwright.engine.players.player import Lineup
+from deckwright.engine.simulation.playouts import Played, play_deals
 from deckwright.support.errors import InputError
 from deckwright.support.folders.result_folder import ResultFolder
 from deckwright.support.progress import Report, ignore

@@ -8,7 +8,7 @@ from pydantic import ConfigDict
 
 from deckwright.agents.neural import Network, NeuralAgent
 from deckwright.engine.game import Game
-from deckwright.engine.player import Player
+from deckwright.engine.players.player import Player
 from deckwright.engine.provenance import Result
 from deckwright.support.errors import InputError, check_range
 from deckwright.training.recipe import MOST_STEPS, Recipe

@@ -5,11 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from deckwright.agents.loading import RANDOM, load_player
-from deckwright.engine.batch import EVERY_SEAT, Batch
 from deckwright.engine.chance import derive_seed
 from deckwright.engine.game import Game
-from deckwright.engine.sampling import game_length
-from deckwright.engine.survey import count_numbers, leads
+from deckwright.engine.simulation.batch import EVERY_SEAT, Batch
+from deckwright.engine.simulation.sampling import game_length
+from deckwright.engine.simulation.survey import count_numbers, leads
 
 GAMES, FEWEST_STEPS, MOST_STEPS = 32, 100, 1_000
 LEAST_SPREAD = 0.5

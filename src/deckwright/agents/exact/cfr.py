@@ -16,8 +16,8 @@ from deckwright.agents.exact.sequences import (
     fill_plan,
     sequences_of,
 )
+from deckwright.compiler.decorators import inline
 from deckwright.compiler.jit import Kernel
-from deckwright.engine.jit import rule
 from deckwright.support.progress import Report
 
 MOST_WORK = 4e10  # Sequences and payoffs visited: a few minutes.
@@ -51,7 +51,7 @@ def find_equilibrium(form: SequenceForm, target: float, report: Report) -> np.nd
     return odds
 
 
-@rule
+@inline
 def _in_proportion(
     situations: Situations, seat: int, amounts: np.ndarray, odds: np.ndarray
 ) -> None:
@@ -66,13 +66,13 @@ def _in_proportion(
             )
 
 
-@rule
+@inline
 def _follow_regrets(situations: Situations, seat: int, learner: _Learner) -> None:
     _in_proportion(situations, seat, learner.regrets, learner.odds)
     fill_plan(situations, seat, learner.odds, learner.plan)
 
 
-@rule
+@inline
 def _update(situations: Situations, seat: int, learner: _Learner, iteration: int) -> None:
     growth = iteration * math.sqrt(iteration)
     kept, gains = growth / (growth + 1), learner.gains

@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from deckwright.compiler.decorators import inline
 from deckwright.compiler.jit import Kernel, headers
 from deckwright.engine import keys, moves
 from deckwright.engine.chance import mix
-from deckwright.engine.contract import NOBODY, OPTIONS, STATE_HEADER
+from deckwright.engine.definition import NOBODY, OPTIONS, STATE_HEADER
 from deckwright.engine.game import Game
-from deckwright.engine.jit import rule
-from deckwright.engine.outcomes import first_outcome, new_walk, next_outcome, replay
 from deckwright.engine.records import Record, record
+from deckwright.engine.simulation.outcomes import first_outcome, new_walk, next_outcome, replay
 
 MOST_NODES = 4_000_000
 FEWEST_NODES = 16  # The first nodes are written before there is any check for room.
@@ -133,7 +133,7 @@ def _attempt(
     )
 
 
-@rule
+@inline
 def _node_for(game: Record, state: Record, room: _Room) -> int:
     """The node of this state, which lies in the first free place. A new node keeps it there."""
     counts = room.counts[0]
@@ -153,7 +153,7 @@ def _node_for(game: Record, state: Record, room: _Room) -> int:
     return int(room.table[slot])
 
 
-@rule
+@inline
 def _add_outcome(
     game: Record, before: Record, after: Record, odds: float, walk: Record, room: _Room
 ) -> None:
@@ -172,7 +172,7 @@ def _add_outcome(
     )
 
 
-@rule
+@inline
 def _add_option(node: int, kind: int, room: _Room) -> bool:
     """It is false if the node has an option of this kind already."""
     counts = room.counts[0]
@@ -185,7 +185,7 @@ def _add_option(node: int, kind: int, room: _Room) -> bool:
     return True
 
 
-@rule
+@inline
 def _add_outcomes(
     game: Record, states: np.ndarray, node: int, action: int, walk: Record, room: _Room
 ) -> None:
@@ -198,7 +198,7 @@ def _add_outcomes(
         odds = next_outcome(walk, game, before, states[counts.nodes], action)
 
 
-@rule
+@inline
 def _add_openings(
     game: Record,
     states: np.ndarray,

@@ -11,8 +11,8 @@ from typing import NamedTuple
 import numpy as np
 
 from deckwright.agents.exact.graph import Graph
+from deckwright.compiler.decorators import inline
 from deckwright.compiler.jit import Kernel
-from deckwright.engine.jit import rule
 
 
 class Situations(NamedTuple):
@@ -130,14 +130,14 @@ def _trace(
                 last[child, seat] = played[option, seat]
 
 
-@rule
+@inline
 def sequences_of(situations: Situations, seat: int) -> tuple[int, int]:
     """The range of the seat's sequences, but for its empty one."""
     first, starts = situations.first, situations.starts
     return int(first[starts[seat]]), int(first[starts[seat + 1]])
 
 
-@rule
+@inline
 def fill_plan(situations: Situations, seat: int, odds: np.ndarray, plan: np.ndarray) -> None:
     plan[seat] = 1.0
     for situation in range(situations.starts[seat], situations.starts[seat + 1]):
@@ -146,7 +146,7 @@ def fill_plan(situations: Situations, seat: int, odds: np.ndarray, plan: np.ndar
             plan[sequence] = reach * odds[sequence]
 
 
-@rule
+@inline
 def fill_gains(
     situations: Situations, payoffs: Payoffs, seat: int, plan: np.ndarray, gains: np.ndarray
 ) -> None:

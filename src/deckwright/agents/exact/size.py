@@ -4,15 +4,15 @@ import math
 
 import numpy as np
 
+from deckwright.compiler.decorators import inline
 from deckwright.compiler.jit import Kernel, headers
 from deckwright.engine import moves
 from deckwright.engine.chance import TABLE_STREAM, begin_deal, roll
-from deckwright.engine.contract import NOBODY, OPTIONS, STATE_HEADER
+from deckwright.engine.definition import NOBODY, OPTIONS, STATE_HEADER
 from deckwright.engine.game import Game
-from deckwright.engine.jit import rule
-from deckwright.engine.outcomes import new_walk, replay
 from deckwright.engine.records import Record
 from deckwright.engine.settings import bounds
+from deckwright.engine.simulation.outcomes import new_walk, replay
 from deckwright.support.errors import InputError
 
 PROBES = 100
@@ -57,7 +57,7 @@ def _lowest(game: Game, name: str, low: int) -> list[tuple[float, str]]:
     return []
 
 
-@rule
+@inline
 def _random_step(walk: Record, game: Record, states: np.ndarray, action: int) -> float:
     """Take the step with even odds for each answer, and give the log of the ways it could go."""
     script, ways = walk.script, 0.0

@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 
+from deckwright.compiler.decorators import inline
 from deckwright.compiler.intrinsics import array_at
 from deckwright.compiler.jit import Kernel
 from deckwright.engine import keys
 from deckwright.engine.chance import mix
 from deckwright.engine.game import Game
-from deckwright.engine.jit import rule
-from deckwright.engine.player import Player, Policy
+from deckwright.engine.players.player import Player, Policy
 from deckwright.engine.records import Record
 from deckwright.support.errors import InputError
 
@@ -63,7 +63,7 @@ def _mix_all(situations: np.ndarray, kinds: np.ndarray) -> None:
         situations[index] = mix(situations[index], kinds[index])
 
 
-@rule
+@inline
 def _odds_of(memory: int, key: int) -> float:
     size = array_at(memory, 1, np.int64)[0]
     stored, low, high = array_at(memory + 16, size, np.int64), 0, size

@@ -19,9 +19,9 @@ from deckwright.agents.exact.graph import (
 from deckwright.agents.exact.sequences import SequenceForm, sequence_form
 from deckwright.agents.exact.solution import Solution, make_table
 from deckwright.engine.game import Game
-from deckwright.engine.player import Lineup, OutsidePlayer, Player, check_fixed_odds
+from deckwright.engine.players.player import Lineup, Player, PythonPlayer, check_fixed_odds
 from deckwright.engine.provenance import Result
-from deckwright.engine.survey import player_odds
+from deckwright.engine.simulation.survey import player_odds
 from deckwright.support.errors import InputError
 from deckwright.support.progress import Report, ignore
 
@@ -165,7 +165,7 @@ class Solver:
         """The player's odds for each option of these nodes."""
         asking = self.game, Lineup(self.game, [player]), self._graph.states[nodes]
         odds = player_odds(*asking)
-        if isinstance(player, OutsidePlayer) and not np.allclose(odds, player_odds(*asking)):
+        if isinstance(player, PythonPlayer) and not np.allclose(odds, player_odds(*asking)):
             raise InputError(f"{player.name} chooses by chance. Have it return its probabilities.")
         return np.asarray(odds[self._options_of(nodes)])
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from deckwright.agents.identity import player_digest
 from deckwright.engine.game import Game
-from deckwright.engine.player import Player
+from deckwright.engine.players.player import Player
 from deckwright.engine.provenance import game_identity
 from deckwright.evaluation.audit.effort import Effort
 from deckwright.evaluation.audit.margins import Margins

@@ -4,7 +4,7 @@ import itertools
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
-from deckwright.engine.player import Player
+from deckwright.engine.players.player import Player
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from deckwright.evaluation.statistics import (
+from deckwright.evaluation.matches.statistics import (
     Estimate,
     critical_value,
     independent_average,

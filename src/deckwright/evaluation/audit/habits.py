@@ -6,7 +6,7 @@ from deckwright.agents.list_bot import ListBot
 from deckwright.agents.priority_list import MOST_TESTS
 from deckwright.agents.rule_bot import RuleBot
 from deckwright.engine.game import Game
-from deckwright.engine.sampling import wander
+from deckwright.engine.simulation.sampling import wander
 
 MOST_TERMS = 3  # In what a bot file's rule prefers by.
 ONE_SIDED = 0.01  # A choice that goes the other way less often than this is no choice.

@@ -10,16 +10,16 @@ import numpy as np
 from deckwright.agents.loading import RANDOM, load_player
 from deckwright.engine.chance import derive_seed
 from deckwright.engine.game import Game
-from deckwright.engine.player import Player
-from deckwright.engine.sampling import game_length
+from deckwright.engine.players.player import Player
 from deckwright.engine.scoring import Scoring
+from deckwright.engine.simulation.sampling import game_length
 from deckwright.evaluation.audit import contestants
 from deckwright.evaluation.audit.arena import Arena
 from deckwright.evaluation.audit.brief import Brief
 from deckwright.evaluation.audit.contestants import UNTRAINED, Contestant, Sample
 from deckwright.evaluation.audit.figures import Figure, across_trainings
-from deckwright.evaluation.match import Meeting, Totals, meeting_from, tally_match
-from deckwright.evaluation.statistics import Estimate
+from deckwright.evaluation.matches.match import Meeting, Totals, meeting_from, tally_match
+from deckwright.evaluation.matches.statistics import Estimate
 
 CONTESTANTS = 12  # About how many a tournament has,
 MEETINGS_OF_TWO = 60  # and its meetings, where one of them serves both players.

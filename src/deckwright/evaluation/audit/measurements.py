@@ -7,7 +7,7 @@ from typing import Literal
 from deckwright.engine.scoring import DUEL, Scoring
 from deckwright.evaluation.audit.figures import Figure
 from deckwright.evaluation.audit.subjects import Option
-from deckwright.evaluation.statistics import Estimate
+from deckwright.evaluation.matches.statistics import Estimate
 
 # What a card's strength is of: a copy that is drawn, a free copy of one that is bought, or a copy
 # that is swapped into an opening hand.

@@ -13,10 +13,10 @@ from deckwright.evaluation.audit.margins import Margins
 from deckwright.evaluation.audit.measurements import CardMethod
 from deckwright.evaluation.audit.players.roster import Challenge
 from deckwright.evaluation.audit.walkthrough import Walkthrough
-from deckwright.evaluation.match import Length
-from deckwright.evaluation.pictures import PolicyChart
-from deckwright.evaluation.statistics import Estimate
-from deckwright.evaluation.tournament import Standings
+from deckwright.evaluation.matches.match import Length
+from deckwright.evaluation.matches.statistics import Estimate
+from deckwright.evaluation.matches.tournament import Standings
+from deckwright.evaluation.players.pictures import PolicyChart
 from deckwright.training.plan import CurvePoint
 
 

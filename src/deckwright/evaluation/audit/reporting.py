@@ -29,10 +29,10 @@ from deckwright.evaluation.audit.report import (
     SideTable,
 )
 from deckwright.evaluation.audit.walkthrough import typical_game
-from deckwright.evaluation.match import Meeting
-from deckwright.evaluation.pictures import chart_policy
-from deckwright.evaluation.statistics import Estimate, smallest
-from deckwright.evaluation.tournament import Standings, standings_from
+from deckwright.evaluation.matches.match import Meeting
+from deckwright.evaluation.matches.statistics import Estimate, smallest
+from deckwright.evaluation.matches.tournament import Standings, standings_from
+from deckwright.evaluation.players.pictures import chart_policy
 from deckwright.support.progress import Report
 
 DECISIONS_CHARTED = 30_000

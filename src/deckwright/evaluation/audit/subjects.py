@@ -6,12 +6,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from deckwright.engine.contract import flag_for
+from deckwright.engine.audit_hooks import by_rank
+from deckwright.engine.definition import flag_for
 from deckwright.engine.game import Game
-from deckwright.engine.levers import by_rank
-from deckwright.engine.player import Player
-from deckwright.engine.sampling import wander
-from deckwright.engine.survey import count_offers
+from deckwright.engine.players.player import Player
+from deckwright.engine.simulation.sampling import wander
+from deckwright.engine.simulation.survey import count_offers
 from deckwright.engine.table import Table
 
 DECISIONS_SAMPLED = 3_000

@@ -3,7 +3,7 @@
 from deckwright.agents.rule_bot import RuleBot
 from deckwright.engine.chance import derive_seed
 from deckwright.engine.game import Game
-from deckwright.engine.player import Lineup, Player
+from deckwright.engine.players.player import Lineup, Player
 from deckwright.engine.provenance import Result
 from deckwright.engine.table import Table
 

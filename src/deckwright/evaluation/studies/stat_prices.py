@@ -10,9 +10,9 @@ import numpy as np
 
 from deckwright.engine.chance import derive_seed
 from deckwright.engine.game import Game
-from deckwright.engine.interventions import play_watched
-from deckwright.engine.player import Lineup
+from deckwright.engine.players.player import Lineup
 from deckwright.engine.provenance import Provenance, Result, provenance
+from deckwright.engine.simulation.interventions import play_watched
 from deckwright.engine.table_settings import Row
 from deckwright.evaluation.audit.brief import TRAININGS, Conditions, Needs
 from deckwright.evaluation.audit.contestants import Sample
@@ -21,7 +21,7 @@ from deckwright.evaluation.audit.measuring.bench import Bench, set_up_benches
 from deckwright.evaluation.audit.pipeline import frozen_players
 from deckwright.evaluation.audit.players.finding import draws_sides, game_with_all_sides
 from deckwright.evaluation.audit.subjects import card_actions
-from deckwright.evaluation.statistics import Estimate, Tally, independent_average
+from deckwright.evaluation.matches.statistics import Estimate, Tally, independent_average
 from deckwright.support.errors import InputError
 from deckwright.support.progress import Bar, Report
 

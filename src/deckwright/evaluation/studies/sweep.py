@@ -12,7 +12,7 @@ from deckwright.engine.provenance import Provenance, Result, provenance
 from deckwright.evaluation.audit.brief import Conditions
 from deckwright.evaluation.audit.claims.judging import ClaimResult
 from deckwright.evaluation.audit.claims.reading import Claim, read_phrase
-from deckwright.evaluation.statistics import Estimate
+from deckwright.evaluation.matches.statistics import Estimate
 from deckwright.evaluation.studies.jobs import Measured, Measuring
 from deckwright.evaluation.studies.runner import Runner
 from deckwright.evaluation.studies.variation import Variation

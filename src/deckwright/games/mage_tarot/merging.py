@@ -11,8 +11,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from deckwright import kit
-from deckwright.engine.cards import WORD
-from deckwright.engine.contract import Merging
+from deckwright.engine.definition import Merging
+from deckwright.engine.tabletop.cards import WORD
 from deckwright.games.mage_tarot import rules
 from deckwright.games.mage_tarot.rules import NUMBER_CARDS, PRICES, UPRIGHT, game
 from deckwright.games.mage_tarot.settings import DECK_SIZE, MINOR_ARCANA, MageTarotSettings

@@ -38,7 +38,7 @@ def choose_card(
     _only_in_rules("choose_card")
 
 
-def use(name: str, place: Record, where: Filter = None, when: object = True) -> None:
+def use(name: str, place: Record, where: Filter = None, when: object = True) -> Any:
     """For `also`: another thing that may be done with a card, in place of the choice's own."""
     _only_in_rules("use")
 

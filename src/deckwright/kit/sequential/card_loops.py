@@ -5,19 +5,19 @@ from collections.abc import Collection
 from types import FunctionType
 from typing import Any
 
+from deckwright.compiler.decorators import inline
 from deckwright.compiler.routines import Routine
 from deckwright.compiler.syntax import calls_in, statements
-from deckwright.engine import places
-from deckwright.engine.jit import rule
-from deckwright.engine.places import ORDERED_PILE, PIECE
 from deckwright.engine.records import Record
+from deckwright.engine.tabletop import places
+from deckwright.engine.tabletop.places import ORDERED_PILE, PIECE
 from deckwright.kit.verbs.reading import cards_in, kinds_in
 
 # A *cursor* is a position in a line, or else a kind plus PIECE for each earlier copy of it.
 BEFORE_THE_FIRST = -1
 
 
-@rule
+@inline
 def next_cursor(place: Record, cursor: int) -> int:
     """It is -1 after the last card."""
     if place.form >= ORDERED_PILE:
@@ -29,7 +29,7 @@ def next_cursor(place: Record, cursor: int) -> int:
     return places.next_kind(place, cursor % PIECE + 1)
 
 
-@rule
+@inline
 def card_under(place: Record, cursor: int) -> int:
     return places.card_at(place, cursor) if place.form >= ORDERED_PILE else cursor % PIECE
 

@@ -2,12 +2,12 @@
 
 import numpy as np
 
+from deckwright.compiler.decorators import inline, noinline
 from deckwright.compiler.faults import RulesError
 from deckwright.compiler.intrinsics import address_of
-from deckwright.engine import cards, events, knowledge, places
-from deckwright.engine.contract import MOST_ACTIONS
-from deckwright.engine.jit import rare_rule, rule
+from deckwright.engine.definition import MOST_ACTIONS
 from deckwright.engine.records import Record
+from deckwright.engine.tabletop import cards, events, knowledge, places
 from deckwright.kit import actions
 from deckwright.kit.actions import CARD, NOTHING, NUMBER, POSITION, SEAT, TYPE, VALUE
 from deckwright.kit.addresses import place_of
@@ -20,13 +20,13 @@ from deckwright.kit.verbs.reading import NO_CARD
 SEALED_ACTION, SEALED_ANSWER, SEALED_SEEN, SEALED_IS_PRIVATE = range(4)
 
 
-@rule
+@inline
 def begin_choice(s: Record, seat: int, choice: int) -> None:
     check_seat(s, seat)
     s.mover, s.choice_, s.is_private_, s.market_ = seat, choice, 0, 0
 
 
-@rule
+@inline
 def look_at(s: Record, place: Record) -> int:
     """To choose a card by its name, the mover must see the place. It gives the number of cards."""
     if place.form < places.ROW and place.seen_by != places.EVERYONE:
@@ -38,7 +38,7 @@ def look_at(s: Record, place: Record) -> int:
     return int(place.size)
 
 
-@rule
+@inline
 def pause(s: Record, site: int, size: int, is_sealed: int) -> bool:
     """A choice is skipped only where everyone can see that there are no cards to choose from.
 
@@ -50,7 +50,7 @@ def pause(s: Record, site: int, size: int, is_sealed: int) -> bool:
     return bool(size > 0 or s.ended_)
 
 
-@rule
+@inline
 def offer_place(options: Record, s: Record, r: Record, choice: int, place: Record) -> None:
     if place.form >= places.ROW:
         _offer_row(options, s, r, choice, place)
@@ -71,7 +71,7 @@ def offer_place(options: Record, s: Record, r: Record, choice: int, place: Recor
     options.count = offered
 
 
-@rare_rule
+@noinline
 def _offer_row(options: Record, s: Record, r: Record, choice: int, place: Record) -> None:
     action = r.first_action_[choice, POSITION]
     row = place_of(s, r, r.actions_[action, actions.ROW], s.mover)
@@ -87,14 +87,14 @@ def _offer_row(options: Record, s: Record, r: Record, choice: int, place: Record
             offer(options, action + position)
 
 
-@rule
+@inline
 def offered_card(options: Record, r: Record, choice: int, at: int) -> int:
     """`offered_value` in a choice from places that are no rows."""
     listed = options.actions[np.uint64(at)] - r.first_card_[choice]
     return int(listed if r.is_listed_in_order_ else r.listed_cards_[np.uint64(listed)])
 
 
-@rule
+@inline
 def offered_value(options: Record, s: Record, r: Record, at: int) -> int:
     """What the option in this position stands for, to be tested by `where`."""
     action = np.uint64(options.actions[np.uint64(at)])
@@ -103,18 +103,18 @@ def offered_value(options: Record, s: Record, r: Record, at: int) -> int:
     return _value_of(s, r, options.actions[at])
 
 
-@rare_rule
+@noinline
 def _value_of(s: Record, r: Record, action: int) -> int:
     return actions.option_value(s, r, action)
 
 
-@rule
+@inline
 def offer_again(options: Record, at: int, is_legal: bool) -> None:
     options.actions[np.uint64(options.count)] = options.actions[np.uint64(at)]
     options.count += int(is_legal)
 
 
-@rule
+@inline
 def offer_if_most(options: Record, first: int, at: int, duty: int, most: int) -> int:
     """Keep only the options with the most duty so far, and give that. It has no branch."""
     options.count = first + (options.count - first) * int(duty <= most)
@@ -122,31 +122,31 @@ def offer_if_most(options: Record, first: int, at: int, duty: int, most: int) ->
     return max(duty, most)
 
 
-@rule
+@inline
 def is_telling(s: Record, place: Record) -> bool:
     """Whether knowledge is being kept, and a card has just been chosen from this hidden place."""
     is_hidden = place.form < places.ROW and place.seen_by != places.EVERYONE
     return bool(s.tabletop_.tracks and is_hidden and s.answer_ >= 0)
 
 
-@rule
+@inline
 def no_kinds(s: Record) -> np.ndarray:
     return np.zeros(int(s.tabletop_.set_words), np.int64)
 
 
-@rule
+@inline
 def include_if(kinds: np.ndarray, kind: int, is_included: bool) -> None:
     if is_included:
         cards.add(kinds, kind)
 
 
-@rule
+@inline
 def show_lacking(place: Record, kinds: np.ndarray) -> None:
     if cards.count(kinds):
         knowledge.show_count(place, kinds)
 
 
-@rule
+@inline
 def offer_type(options: Record, s: Record, r: Record, kind: int) -> None:
     """Each of the choice's actions of one type, but for absent cards and seats that are out."""
     first = r.first_action_[s.choice_, kind]
@@ -157,7 +157,7 @@ def offer_type(options: Record, s: Record, r: Record, kind: int) -> None:
             offer(options, action, kind != SEAT or is_in(s, actions.option_value(s, r, action)))
 
 
-@rule
+@inline
 def offer_numbers(options: Record, s: Record, r: Record, low: int, high: int) -> None:
     first = max(r.first_action_[s.choice_, NUMBER], 0)
     lowest = r.actions_[first, VALUE]
@@ -167,19 +167,19 @@ def offer_numbers(options: Record, s: Record, r: Record, low: int, high: int) ->
         offer(options, first + number - lowest)
 
 
-@rule
+@inline
 def offer_move(options: Record, r: Record, choice: int, move: int, is_legal: bool) -> None:
     options.actions[np.uint64(options.count)] = r.move_actions_[choice, move]
     options.count += int(is_legal)
 
 
-@rule
+@inline
 def offer_nothing(options: Record, r: Record, choice: int, is_optional: bool) -> None:
     if (is_optional or options.count == 0) and r.action_counts_[choice, NOTHING]:
         offer(options, r.first_action_[choice, NOTHING])
 
 
-@rule
+@inline
 def _answer_of(s: Record, r: Record, action: int) -> int:
     """For a position it is the true card, even one that the mover cannot see."""
     if r.actions_[action, TYPE] == POSITION:
@@ -188,13 +188,13 @@ def _answer_of(s: Record, r: Record, action: int) -> int:
     return actions.option_value(s, r, action)
 
 
-@rule
+@inline
 def _tell(s: Record, action: int, seen_by: int, is_sealed: int) -> None:
     knowledge.witness(s.tabletop_, seen_by, events.CHOSE << 16 | s.mover, action, 1)
     events.report(events.CHOSE, s.mover, events.NOWHERE, action, is_sealed, seen_by)
 
 
-@rule
+@inline
 def _announce(s: Record, action: int, answer: int, seen: int, is_private: int) -> None:
     note_choice(s, answer if answer < places.PIECE else NO_CARD)
     _tell(s, action, 1 << s.mover if is_private else places.EVERYONE, 0)
@@ -202,12 +202,12 @@ def _announce(s: Record, action: int, answer: int, seen: int, is_private: int) -
         s.last_answers_[s.choice_] = seen + 1
 
 
-@rule
+@inline
 def _is_private(s: Record, r: Record, action: int) -> int:
     return int(s.is_private_) if r.actions_[action, TYPE] == CARD else 0
 
 
-@rule
+@inline
 def _answer_as_seen(s: Record, r: Record, action: int) -> int:
     """What a spectator sees of the answer, which is all that `last_choice` may give."""
     if r.actions_[action, TYPE] == POSITION:
@@ -216,7 +216,7 @@ def _answer_as_seen(s: Record, r: Record, action: int) -> int:
     return NO_CARD if _is_private(s, r, action) else actions.option_value(s, r, action)
 
 
-@rare_rule
+@noinline
 def seal(s: Record, r: Record, action: int) -> None:
     sealed = s.sealed_[s.mover]
     sealed[SEALED_ACTION], sealed[SEALED_ANSWER] = action + 1, _answer_of(s, r, action) + 1
@@ -224,7 +224,7 @@ def seal(s: Record, r: Record, action: int) -> None:
     sealed[SEALED_IS_PRIVATE] = _is_private(s, r, action)
 
 
-@rare_rule
+@noinline
 def unseal(s: Record, seat: int, choice: int) -> int:
     sealed = s.sealed_[seat]
     action, answer = sealed[SEALED_ACTION] - 1, sealed[SEALED_ANSWER] - 1
@@ -236,7 +236,7 @@ def unseal(s: Record, seat: int, choice: int) -> int:
     return int(answer)
 
 
-@rule
+@inline
 def take_plain_answer(s: Record, r: Record, action: int) -> None:
     """`take_answer` in a game with no rows, no choices of seats and no answers to keep."""
     if s.tabletop_.route < places.BARE or events.is_heard():
@@ -249,7 +249,7 @@ def take_plain_answer(s: Record, r: Record, action: int) -> None:
         s.site_ = 0
 
 
-@rare_rule
+@noinline
 def take_answer(s: Record, r: Record, action: int) -> None:
     if s.is_sealed_:
         seal(s, r, action)

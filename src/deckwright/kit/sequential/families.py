@@ -4,14 +4,14 @@ import ast
 from collections.abc import Mapping
 from typing import Any
 
+from deckwright.compiler.decorators import inline
 from deckwright.compiler.faults import RulesError
 from deckwright.compiler.syntax import expression
-from deckwright.engine.jit import rule
 
 Key = str | int
 
 
-@rule
+@inline
 def key_index(key: int, keys: tuple[int, ...]) -> int:
     for at in range(len(keys)):
         if keys[at] == key:

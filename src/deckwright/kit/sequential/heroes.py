@@ -1,14 +1,14 @@
 """Each seat's hero, in a game that has a table of them."""
 
+from deckwright.compiler.decorators import inline_checked
 from deckwright.engine.chance import pick
-from deckwright.engine.jit import checked_rule
-from deckwright.engine.places import LOT_STREAM
 from deckwright.engine.records import Record
+from deckwright.engine.tabletop.places import LOT_STREAM
 from deckwright.kit.decks import TO_DRAFT, TO_DRAW
 from deckwright.kit.sequential.asking import choose_hero
 
 
-@checked_rule
+@inline_checked
 def hero_of(s: Record, seat: int) -> int:
     """Its row in the table, as in `r.heroes.life[hero_of(s, me)]`."""
     return int(s.hero_[seat])

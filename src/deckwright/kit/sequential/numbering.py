@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from deckwright.engine.contract import MOST_ACTIONS
+from deckwright.engine.definition import MOST_ACTIONS
 from deckwright.engine.scoring import Scoring
 from deckwright.kit import actions
 from deckwright.kit.actions import Action

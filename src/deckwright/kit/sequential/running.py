@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 
+from deckwright.compiler.decorators import inline, noinline
 from deckwright.compiler.intrinsics import keep_alive
 from deckwright.engine.chance import roll
-from deckwright.engine.contract import OPTIONS
-from deckwright.engine.jit import rare_rule, rule
+from deckwright.engine.definition import OPTIONS
 from deckwright.engine.moves import OPENING
-from deckwright.engine.places import CARD_STREAM
 from deckwright.engine.records import Record
+from deckwright.engine.tabletop.places import CARD_STREAM
 from deckwright.kit import actions
 from deckwright.kit.actions import TYPE, VALUE, option_use, option_value
 from deckwright.kit.additions import EVERY_CHOICE
@@ -47,7 +47,7 @@ def sequential_steps(program: Program, redeal_cards: Callable[..., None]) -> Ste
     def start(s: Record, r: Record, chance: Record) -> None:
         play(s, r, chance, OPENING)
 
-    shuffle_unseen = rare_rule(redeal_cards)
+    shuffle_unseen = noinline(redeal_cards)
 
     def redeal_with_sealed_choices(s: Record, r: Record, chance: Record, seat: int) -> None:
         shuffle_unseen(s, r, chance, seat)
@@ -92,7 +92,7 @@ def given_an_action(program: Program, function: Callable[..., Any]) -> Callable[
     translated = program.functions[function]
     is_plain = program.has_plain_options
 
-    @rule
+    @inline
     def option_of(s: Record, r: Record, action: int) -> int:
         return int(r.actions_[np.uint64(action), VALUE]) if is_plain else option_value(s, r, action)
 
@@ -102,7 +102,7 @@ def given_an_action(program: Program, function: Callable[..., Any]) -> Callable[
     def of_option_and_use(s: Record, r: Record, action: int) -> Any:
         return translated(s, r, option_of(s, r, action), option_use(r, action))
 
-    return rule(of_option_and_use if function.__code__.co_argcount == 4 else of_option)
+    return inline(of_option_and_use if function.__code__.co_argcount == 4 else of_option)
 
 
 def scoring_bot(

@@ -6,13 +6,13 @@ from collections.abc import Callable
 from types import FunctionType
 from typing import Any
 
+from deckwright.compiler.decorators import inline_checked, noinline_checked
 from deckwright.compiler.hoisting import Hoister, is_reference
 from deckwright.compiler.routines import UNKNOWN, Routine
 from deckwright.compiler.syntax import RefusedError, calls_in, names_read, statements
-from deckwright.engine import places
-from deckwright.engine.cards import sort_options
-from deckwright.engine.jit import authors_rule, checked_rule
-from deckwright.engine.places import kind_of
+from deckwright.engine.tabletop import places
+from deckwright.engine.tabletop.cards import sort_options
+from deckwright.engine.tabletop.places import kind_of
 from deckwright.kit import seating
 from deckwright.kit.addresses import tally_of
 from deckwright.kit.card_game import CardGame
@@ -265,10 +265,10 @@ class _Translator:
         routine = Routine(_offer_options)  # type: ignore[arg-type]
         routine.tree.body = []
         for number, site in enumerate(sites, start=1):
-            routine.scope[site.name] = checked_rule(site.build())
+            routine.scope[site.name] = inline_checked(site.build())
             template = f"if s.site_ == {number}:\n    {site.name}(s, r, options)"
             routine.tree.body += statements(template, routine.tree)
-        return authors_rule(routine.build())
+        return noinline_checked(routine.build())
 
     def program(self) -> Program:
         game, routines = self._game, self._routines
@@ -327,7 +327,7 @@ class _Translator:
     def _build(self) -> dict[Callable[..., Any], Callable[..., Any]]:
         inlined = worth_inlining(self._routines)
         built = {
-            function: (checked_rule if function in inlined else authors_rule)(each.build())
+            function: (inline_checked if function in inlined else noinline_checked)(each.build())
             for function, each in self._routines.items()
         }
         for routine in self._routines.values():

@@ -2,25 +2,25 @@
 
 import numpy as np
 
+from deckwright.compiler.decorators import inline
 from deckwright.compiler.faults import RulesError
 from deckwright.engine import chance as chances
-from deckwright.engine import events, places
 from deckwright.engine.chance import GAME_STREAMS, choose
-from deckwright.engine.jit import rule
-from deckwright.engine.places import (
+from deckwright.engine.records import Record
+from deckwright.engine.tabletop import events, places
+from deckwright.engine.tabletop.places import (
     DIE_STREAM,
 )
-from deckwright.engine.records import Record
 
 
-@rule
+@inline
 def checked_stream(stream: int) -> int:
     if not 0 <= stream < GAME_STREAMS:
         raise RulesError("A stream of luck is a number from 0 to 8.")
     return stream
 
 
-@rule
+@inline
 def pick(chance: Record, outcomes: int, stream: int = DIE_STREAM) -> int:
     """A number from 0 to `outcomes - 1`, each as likely as any other."""
     if outcomes < 1:
@@ -31,7 +31,7 @@ def pick(chance: Record, outcomes: int, stream: int = DIE_STREAM) -> int:
     return outcome
 
 
-@rule
+@inline
 def pick_weighted(chance: Record, weights: np.ndarray, stream: int = DIE_STREAM) -> int:
     """An index of an array of whole weights, with odds in proportion to them."""
     if chances.total(weights) < 1:
@@ -42,7 +42,7 @@ def pick_weighted(chance: Record, weights: np.ndarray, stream: int = DIE_STREAM)
     return outcome
 
 
-@rule
+@inline
 def roll_die(chance: Record, sides: int, stream: int = DIE_STREAM) -> int:
     """A number from 1 to `sides`, which everyone sees."""
     number = pick(chance, sides, stream) + 1
@@ -50,13 +50,13 @@ def roll_die(chance: Record, sides: int, stream: int = DIE_STREAM) -> int:
     return number
 
 
-@rule
+@inline
 def draw_seat(s: Record, chance: Record, stream: int = DIE_STREAM) -> int:
     """A seat by lot, such as a dealer or the first player."""
     return pick(chance, s.seats_, stream)
 
 
-@rule
+@inline
 def happens(chance: Record, times: int, out_of: int, stream: int = DIE_STREAM) -> bool:
     """True so many times out of so many."""
     if not 0 < times < out_of:

@@ -2,39 +2,45 @@
 
 import numpy as np
 
+from deckwright.compiler.decorators import (
+    inline,
+    inline_checked,
+    noinline,
+    noinline_checked,
+    precompiled,
+)
 from deckwright.compiler.faults import RulesError
 from deckwright.compiler.intrinsics import array_at
 from deckwright.engine import chance as chances
-from deckwright.engine import events, knowledge, places
 from deckwright.engine.chance import CHANCE
-from deckwright.engine.jit import authors_rule, checked_rule, rare_rule, rule, shared_rule
-from deckwright.engine.knowledge import AS_USUAL, AT_BOTTOM, ON_TOP
-from deckwright.engine.places import (
+from deckwright.engine.records import Record
+from deckwright.engine.tabletop import events, knowledge, places
+from deckwright.engine.tabletop.knowledge import AS_USUAL, AT_BOTTOM, ON_TOP
+from deckwright.engine.tabletop.places import (
     USUAL_STREAM,
     copies_in,
     kind_of,
     next_kind,
     tabletop_of,
 )
-from deckwright.engine.records import Record
 from deckwright.kit.verbs.luck import checked_stream
 from deckwright.kit.verbs.reading import NO_CARD, holds
 
 
-@checked_rule
+@inline_checked
 def _check_card(card: int, place: Record) -> None:
     if not 0 <= card < tabletop_of(place).kinds:
         raise RulesError("That is not one of the game's cards, which go from 0 to r.cards - 1.")
 
 
-@checked_rule
+@inline_checked
 def put(card: int, place: Record, copies: int = 1) -> int:
     """Bring a card into the game, in sight of everyone. It gives the card as it lies there."""
     _check_card(kind_of(card), place)
     return knowledge.bring_in(kind_of(card), copies, place) if copies > 0 else NO_CARD
 
 
-@rule
+@inline
 def fill(place: Record, size: int) -> None:
     """Make it the game's first cards, with all of their copies. `r.cards` is all of them."""
     tabletop = tabletop_of(place)
@@ -43,7 +49,7 @@ def fill(place: Record, size: int) -> None:
     knowledge.fill(place, array_at(tabletop.copies, max(size, 0), np.int64))
 
 
-@rule
+@inline
 def _who_can_tell(card: int, source: Record) -> int:
     """Those who know the source's cards, and that it is this one which the rules now move."""
     tabletop = tabletop_of(source)
@@ -52,13 +58,13 @@ def _who_can_tell(card: int, source: Record) -> int:
     return int(source.known_by) & int(tabletop.chooser) if card == tabletop.chosen else 0
 
 
-@rare_rule
+@noinline
 def _has_had_no_luck(tabletop: Record) -> bool:
     chance = array_at(tabletop.untouched_chance, 1, CHANCE)[0]
     return bool(chances.game_rolls(chance) == tabletop.rolls_before)
 
 
-@shared_rule
+@precompiled
 def _move(card: int, source: Record, target: Record, face_up: bool, end: int) -> int:
     if card < 0:
         raise RulesError("There is no card to move. Test the choice or the deal for NO_CARD first.")
@@ -68,7 +74,7 @@ def _move(card: int, source: Record, target: Record, face_up: bool, end: int) ->
     return knowledge.move_card(card, source, target, shown_to, end)
 
 
-@rule
+@inline
 def move(card: int, source: Record, target: Record, face_up: bool = False) -> int:
     """It gives the card as it lies in the target, which in a row tells it from its twins."""
     if knowledge.moves_barely(card, source, target):
@@ -76,22 +82,22 @@ def move(card: int, source: Record, target: Record, face_up: bool = False) -> in
     return _move(card, source, target, bool(face_up), AS_USUAL)
 
 
-@checked_rule
+@inline_checked
 def put_on_top(card: int, source: Record, target: Record, face_up: bool = False) -> int:
     return _move(card, source, target, bool(face_up), ON_TOP)
 
 
-@checked_rule
+@inline_checked
 def put_at_bottom(card: int, source: Record, target: Record, face_up: bool = False) -> int:
     return _move(card, source, target, bool(face_up), AT_BOTTOM)
 
 
-@rule
+@inline
 def move_all(source: Record, target: Record) -> None:
     knowledge.move_every_card(source, target)
 
 
-@authors_rule
+@noinline_checked
 def move_matching(source: Record, target: Record, stat: np.ndarray, value: int | str) -> None:
     """Move each card whose stat has this value."""
     kind = next_kind(source, 0)
@@ -101,12 +107,12 @@ def move_matching(source: Record, target: Record, stat: np.ndarray, value: int |
         kind = next_kind(source, kind + 1)
 
 
-@checked_rule
+@inline_checked
 def swap(first: Record, second: Record) -> None:
     knowledge.swap(first, second)
 
 
-@checked_rule
+@inline_checked
 def shuffle(deck: Record) -> None:
     """An ordered deck's top and bottom cards are mixed in with the rest."""
     if deck.form > places.ORDERED_DECK:
@@ -115,7 +121,7 @@ def shuffle(deck: Record) -> None:
     events.report(events.SHUFFLED_UP, deck.index, deck.index, NO_CARD, deck.size, 0)
 
 
-@rule
+@inline
 def deal(
     chance: Record,
     source: Record,

@@ -4,11 +4,12 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from deckwright.compiler.decorators import inline, inline_checked, noinline_checked
 from deckwright.compiler.faults import RulesError
 from deckwright.compiler.intrinsics import count_bits, lowest_bit
-from deckwright.engine import cards, knowledge, places
-from deckwright.engine.jit import authors_rule, checked_rule, rule
-from deckwright.engine.places import (
+from deckwright.engine.records import Record
+from deckwright.engine.tabletop import cards, knowledge, places
+from deckwright.engine.tabletop.places import (
     PIECE,
     ROW,
     SHUFFLED,
@@ -18,26 +19,25 @@ from deckwright.engine.places import (
     next_kind,
     tabletop_of,
 )
-from deckwright.engine.records import Record
 
 NO_CARD = -1
 ANY_CARD = -1000
 
 
-@checked_rule
+@inline_checked
 def count(place: Record, card: int = ANY_CARD) -> int:
     """Its cards, or its copies of one card."""
     return int(place.size) if card == ANY_CARD else copies_in(place, kind_of(card))
 
 
-@checked_rule
+@inline_checked
 def holds(place: Record, card: int) -> bool:
     if card >= PIECE:
         return places.position_of(place, card) != SHUFFLED
     return copies_in(place, card) > 0
 
 
-@checked_rule
+@inline_checked
 def count_of(place: Record, stat: np.ndarray, value: int | str) -> int:
     """Its cards whose stat has this value, as in `count_of(hand, r.suit, suit)`."""
     found, kind = 0, next_kind(place, 0)
@@ -47,7 +47,7 @@ def count_of(place: Record, stat: np.ndarray, value: int | str) -> int:
     return found
 
 
-@checked_rule
+@inline_checked
 def total(place: Record, stat: np.ndarray) -> int:
     """The sum of a stat over its cards, as in `total(hand, r.points)`."""
     found, kind = 0, next_kind(place, 0)
@@ -62,7 +62,7 @@ def card_set(numbers: Iterable[int]) -> np.ndarray:
     return cards.set_of(numbers, cards.MOST_WORDS * cards.WORD)
 
 
-@rule
+@inline
 def count_among(place: Record, among: np.ndarray) -> int:
     """How many different cards of a `card_set` it holds. It is far quicker than a loop."""
     kinds, found = kinds_of(place), 0
@@ -71,7 +71,7 @@ def count_among(place: Record, among: np.ndarray) -> int:
     return found
 
 
-@checked_rule
+@inline_checked
 def highest(place: Record, stat: np.ndarray) -> int:
     """Its card with the highest stat, or NO_CARD. Of equal cards, it is the first in the game."""
     best = kind = next_kind(place, 0)
@@ -81,7 +81,7 @@ def highest(place: Record, stat: np.ndarray) -> int:
     return best
 
 
-@authors_rule
+@noinline_checked
 def cards_in(place: Record) -> np.ndarray:
     """A list of its cards: in their order in a row or an ordered pile, or else lowest first."""
     listed = np.empty(int(place.size), np.int64)
@@ -100,7 +100,7 @@ def cards_in(place: Record) -> np.ndarray:
     return listed
 
 
-@authors_rule
+@noinline_checked
 def kinds_in(place: Record) -> np.ndarray:
     """A list of its different cards, lowest first."""
     listed, kind = np.empty(cards.count(kinds_of(place)), np.int64), -1
@@ -109,7 +109,7 @@ def kinds_in(place: Record) -> np.ndarray:
     return listed
 
 
-@checked_rule
+@inline_checked
 def card_in(place: Record) -> int:
     """The only card of a place, or its first, or NO_CARD."""
     if place.form >= places.ORDERED_PILE and place.size:
@@ -117,7 +117,7 @@ def card_in(place: Record) -> int:
     return next_kind(place, 0)
 
 
-@rule
+@inline
 def card_at(place: Record, position: int) -> int:
     """Of a row, from the left; or of the cards that are in order in another place, from below."""
     if not 0 <= position < place.lined:
@@ -125,7 +125,7 @@ def card_at(place: Record, position: int) -> int:
     return places.card_at(place, position)
 
 
-@checked_rule
+@inline_checked
 def top_card(place: Record) -> int:
     """The top card of an ordered pile, or the last of a row, or NO_CARD."""
     if place.form < places.ORDERED_PILE:
@@ -133,13 +133,13 @@ def top_card(place: Record) -> int:
     return places.card_at(place, int(place.lined) - 1) if place.size else NO_CARD
 
 
-@checked_rule
+@inline_checked
 def _check_is_a_number(s: Record, place: Record) -> None:
     if not s.tracks_knowledge_ or tabletop_of(place).copies:
         raise RulesError("chance_in and odds_of are for named numbers. No rule can depend on them.")
 
 
-@checked_rule
+@inline_checked
 def chance_in(s: Record, place: Record, card: int) -> int:
     """For a named number: the mover's odds, out of 100, that one card of the place is this one."""
     _check_is_a_number(s, place)
@@ -149,7 +149,7 @@ def chance_in(s: Record, place: Record, card: int) -> int:
     return int(100 * copies / int(place.size) + 0.5)
 
 
-@checked_rule
+@inline_checked
 def odds_of(s: Record, row: Record, card: int) -> np.ndarray:
     """For a named number: the mover's odds, from 0 to 1, that a card of a row is of each kind."""
     _check_is_a_number(s, row)
@@ -159,7 +159,7 @@ def odds_of(s: Record, row: Record, card: int) -> np.ndarray:
     raise RulesError("odds_of takes a Row, and a card that lies in it.")
 
 
-@checked_rule
+@inline_checked
 def observe_cards(observation: np.ndarray, start: int, place: Record) -> None:
     """For your own observation: write each card's copies at `start` plus its number."""
     kinds, bag = kinds_of(place), places.bag_of(place)

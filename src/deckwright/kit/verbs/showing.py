@@ -2,22 +2,22 @@
 
 import numpy as np
 
+from deckwright.compiler.decorators import inline_checked, noinline_checked
 from deckwright.compiler.faults import RulesError
-from deckwright.engine import cards, events, knowledge, places
-from deckwright.engine.contract import NOBODY
-from deckwright.engine.jit import authors_rule, checked_rule
-from deckwright.engine.places import (
+from deckwright.engine.definition import NOBODY
+from deckwright.engine.records import Record
+from deckwright.engine.tabletop import cards, events, knowledge, places
+from deckwright.engine.tabletop.places import (
     ROW,
     card_at,
     tabletop_of,
 )
-from deckwright.engine.records import Record
 from deckwright.kit.verbs.reading import NO_CARD, count_of, highest, holds
 
 EVERYONE = -1  # In place of a seat.
 
 
-@checked_rule
+@inline_checked
 def _observers(place: Record, seat: int) -> int:
     if seat == EVERYONE:
         return places.EVERYONE
@@ -26,20 +26,20 @@ def _observers(place: Record, seat: int) -> int:
     return 1 << seat
 
 
-@checked_rule
+@inline_checked
 def show(place: Record, to: int = EVERYONE) -> None:
     """All of its cards. They stay where they are."""
     knowledge.show_all(place, _observers(place, to))
 
 
-@checked_rule
+@inline_checked
 def show_card(card: int, place: Record, to: int = EVERYONE) -> None:
     if not holds(place, card):
         raise RulesError("A card was shown from a place that does not hold it.")
     knowledge.show_card(card, place, _observers(place, to))
 
 
-@authors_rule
+@noinline_checked
 def show_holder(hands: np.ndarray, card: int) -> int:
     """The first seat whose place holds the card, which it shows to everyone; or NOBODY."""
     for seat in range(len(hands)):
@@ -49,7 +49,7 @@ def show_holder(hands: np.ndarray, card: int) -> int:
     return NOBODY
 
 
-@authors_rule
+@noinline_checked
 def show_count(place: Record, stat: np.ndarray, value: int | str) -> int:
     """`count_of`, told to everyone: "I have no hearts". In a row they learn which cards, too."""
     tabletop = tabletop_of(place)
@@ -64,7 +64,7 @@ def show_count(place: Record, stat: np.ndarray, value: int | str) -> int:
     return found
 
 
-@authors_rule
+@noinline_checked
 def show_highest(place: Record, stat: np.ndarray) -> int:
     """Show its `highest` card, and give it. Everyone learns that it has none higher."""
     card, tabletop = highest(place, stat), tabletop_of(place)
@@ -79,7 +79,7 @@ def show_highest(place: Record, stat: np.ndarray) -> int:
     return card
 
 
-@authors_rule
+@noinline_checked
 def peek(chance: Record, deck: Record, to: int = EVERYONE, cards: int = 1) -> int:
     """Show the top cards of an ordered deck, which stay there. It gives the top one."""
     if deck.form != places.ORDERED_DECK:

@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
+from deckwright.agents.matrices import dot_rows
 from deckwright.compiler.jit import Kernel
-from deckwright.engine.matrices import dot_rows
 from deckwright.training.ppo.layout import Layout
 from deckwright.training.tensors import Tensors
 

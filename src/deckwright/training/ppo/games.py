@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from deckwright.agents.matrices import aligned_zeros, list_nonzero, padded
+from deckwright.compiler.decorators import inline, noinline
 from deckwright.compiler.intrinsics import array_at, call, lowest_bit
 from deckwright.compiler.jit import Kernel, headers
 from deckwright.engine import moves
-from deckwright.engine.all_numbers import counter_address
 from deckwright.engine.chance import (
     CHANCE,
     TABLE_STREAM,
@@ -20,13 +21,12 @@ from deckwright.engine.chance import (
     roll,
     seat_stream,
 )
-from deckwright.engine.contract import NOBODY, OPTIONS, STATE_HEADER
-from deckwright.engine.jit import rare_rule, rule
-from deckwright.engine.leads import lead_of
-from deckwright.engine.matrices import aligned_zeros, list_nonzero, padded
-from deckwright.engine.outside import NO_PLAYER, play_on
-from deckwright.engine.player import Lineup, decide, settle_on, weigh
+from deckwright.engine.definition import NOBODY, OPTIONS, STATE_HEADER
+from deckwright.engine.players.all_numbers import counter_address
+from deckwright.engine.players.player import Lineup, decide, settle_on, weigh
+from deckwright.engine.players.python_players import NO_PLAYER, play_on
 from deckwright.engine.records import Record, record
+from deckwright.engine.simulation.leads import lead_of
 from deckwright.training.plan import Plan
 from deckwright.training.ppo.rollout import Rollout
 from deckwright.training.tensors import SCALING, Tensors
@@ -49,7 +49,7 @@ _MARK_FACTOR = np.uint64(0x9E3779B97F4A7C15)
 class _Tables(NamedTuple):
     games: np.ndarray
     players: np.ndarray  # The opponents, and then any teacher.
-    outside: np.ndarray
+    is_python: np.ndarray
     tallies: np.ndarray
     states: np.ndarray
     chances: np.ndarray
@@ -88,7 +88,7 @@ class TrainingGames:
         self._tables = _Tables(
             self._lineup.linked_game,
             self._lineup.records,
-            self._lineup.outside,
+            self._lineup.is_python,
             self.tallies,
             headers(self._states, STATE_HEADER),
             np.zeros(size, CHANCE),
@@ -130,7 +130,7 @@ class TrainingGames:
         _play(self._tables, rollout.steps[first:], rollout.options)
 
 
-@rule
+@inline
 def _ends(steps: np.ndarray, index: int) -> tuple[int, int]:
     """The entries and the options that the steps before this one have used."""
     if index == 0:
@@ -139,7 +139,7 @@ def _ends(steps: np.ndarray, index: int) -> tuple[int, int]:
     return int(last.end_entry), int(last.first_option + last.options)
 
 
-@rule
+@inline
 def _learners_seats(game: Record, chance: Record) -> int:
     """One team's, or at a cooperative table one seat."""
     places = game.teams if game.teams > 1 else game.seats
@@ -149,7 +149,7 @@ def _learners_seats(game: Record, chance: Record) -> int:
     return seats
 
 
-@rule
+@inline
 def _begin(tables: _Tables, state: Record, chance: Record, seating: Record) -> None:
     game = tables.games[0]
     begin_deal(chance, seating.seed, seating.deals)
@@ -165,7 +165,7 @@ def _begin(tables: _Tables, state: Record, chance: Record, seating: Record) -> N
     moves.start(game, state, chance)
 
 
-@rule
+@inline
 def _oblige(tables: _Tables, state: Record, seating: Record, options: Record) -> None:
     """Leave only the option that the learner owes, if it is due and on offer."""
     if seating.owed == NO_GROUP or state.turn < seating.owed_from or options.count == 1:
@@ -177,9 +177,9 @@ def _oblige(tables: _Tables, state: Record, seating: Record, options: Record) ->
             return
 
 
-@rule
+@inline
 def _run_to_choice(tables: _Tables, state: Record, chance: Record, seating: Record) -> bool:
-    """It is true if the game has stopped for an outside player."""
+    """It is true if the game has stopped for a player in Python."""
     game, options, decisions = tables.games[0], tables.options[0], 0
     while state.mover != NOBODY:
         if seating.seats >> state.mover & 1:
@@ -188,7 +188,7 @@ def _run_to_choice(tables: _Tables, state: Record, chance: Record, seating: Reco
             if options.count > 1:
                 return False
             action = options.actions[0]
-        elif tables.outside[seating.opponent]:
+        elif tables.is_python[seating.opponent]:
             return True
         else:
             action = decide(tables.players[seating.opponent], game, state, chance, options)
@@ -200,7 +200,7 @@ def _run_to_choice(tables: _Tables, state: Record, chance: Record, seating: Reco
 
 @Kernel
 def _advance(tables: _Tables, previous: np.ndarray, endings: np.ndarray) -> bool:
-    """It is true if any game has stopped for an outside player.
+    """It is true if any game has stopped for a player in Python.
 
     A game that ends with no choice for the learner stays ended, and takes up one empty step. So a
     budget is spent even under rules that leave nothing to choose.
@@ -260,7 +260,7 @@ def _record(
     return len(tables.states)
 
 
-@rare_rule
+@noinline
 def _record_sight(
     game: Record, state: Record, recorder: _Recorder, rollout: Rollout, step: Record
 ) -> None:
@@ -284,7 +284,7 @@ def _record_sight(
     )
 
 
-@rare_rule
+@noinline
 def _record_numbers(
     game: Record, state: Record, options: Record, recorder: _Recorder, rollout: Rollout, index: int
 ) -> None:
@@ -308,7 +308,7 @@ def _record_numbers(
     step.mark = np.multiply(np.add(step.mark, step.own_mark), _MARK_FACTOR)
 
 
-@rule
+@inline
 def _marked(mark: np.uint64, place: int, value: float) -> np.uint64:
     """A hash with one more input. The functions wrap silently when uncompiled."""
     bits = np.uint64(np.float32(value).view(np.uint32)) | np.uint64(place + 1) << np.uint64(32)
@@ -316,7 +316,7 @@ def _marked(mark: np.uint64, place: int, value: float) -> np.uint64:
     return np.uint64(np.add(turned, np.multiply(bits, _MARK_FACTOR)) ^ bits)
 
 
-@rule
+@inline
 def _record_teaching(taken: Record, options: np.ndarray) -> None:
     for place in range(len(options)):
         for at in range(taken.count):

@@ -5,8 +5,8 @@ Its gradient, the optimizer's moments and the magnet are then matrices of the sa
 
 import numpy as np
 
+from deckwright.agents.matrices import aligned_zeros, padded
 from deckwright.agents.neural import Network
-from deckwright.engine.matrices import aligned_zeros, padded
 from deckwright.engine.records import record
 from deckwright.training.tensors import Tensors, parameter_shapes
 

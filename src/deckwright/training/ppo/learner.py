@@ -15,8 +15,8 @@ import numpy as np
 
 from deckwright.agents.neural import Network
 from deckwright.engine.chance import derive_seed
-from deckwright.engine.player import Lineup
-from deckwright.engine.playouts import Played, play_deals
+from deckwright.engine.players.player import Lineup
+from deckwright.engine.simulation.playouts import Played, play_deals
 from deckwright.training.learner import Learner, Lesson, Scoreboard
 from deckwright.training.plan import Plan
 from deckwright.training.ppo.adam import Adam

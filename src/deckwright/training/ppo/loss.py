@@ -13,8 +13,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from deckwright.compiler.decorators import inline
 from deckwright.compiler.jit import Kernel
-from deckwright.engine.jit import rule
 from deckwright.engine.records import Record, record
 from deckwright.training.ppo.network import (
     Backward,
@@ -102,7 +102,7 @@ def add_gradient(
     unfold_centre(back.gradient, at, inputs)
 
 
-@rule
+@inline
 def _policy_slopes(
     options: np.ndarray,
     log_odds: np.ndarray,

@@ -14,9 +14,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from deckwright.engine.game import Game
-from deckwright.engine.jit import rare_rule, rule
-from deckwright.engine.matrices import (
+from deckwright.agents.matrices import (
     add_product,
     add_row,
     add_sparse_outer,
@@ -28,6 +26,8 @@ from deckwright.engine.matrices import (
     relu,
     set_row,
 )
+from deckwright.compiler.decorators import inline, noinline
+from deckwright.engine.game import Game
 from deckwright.engine.records import Record
 from deckwright.training.ppo.rollout import Rollout
 
@@ -78,7 +78,7 @@ class Inputs(NamedTuple):
         )
 
 
-@rule
+@inline
 def fold_centre(weights: np.ndarray, at: Record, inputs: Inputs) -> None:
     """Call it before `forward`, whenever the weights have changed."""
     set_row(inputs.context_bias, 0, weights, at.context_bias)
@@ -86,14 +86,14 @@ def fold_centre(weights: np.ndarray, at: Record, inputs: Inputs) -> None:
         add_row(inputs.context_bias, 0, weights, at.context + place, -inputs.centre[0, place])
 
 
-@rule
+@inline
 def unfold_centre(gradient: np.ndarray, at: Record, inputs: Inputs) -> None:
     """Call it once, after every `backward` into this gradient."""
     for place in range(inputs.centre.shape[1]):
         add_row(gradient, at.context + place, gradient, at.context_bias, -inputs.centre[0, place])
 
 
-@rare_rule
+@noinline
 def gather(rollout: Rollout, waiting: np.ndarray, inputs: Inputs) -> int:
     """Take as many of these steps as there is room for, and give their count."""
     taken = options = 0
@@ -109,14 +109,14 @@ def gather(rollout: Rollout, waiting: np.ndarray, inputs: Inputs) -> int:
     return taken
 
 
-@rule
+@inline
 def _copy_rows(source: np.ndarray, first: int, target: np.ndarray, to: int, rows: int) -> None:
     for row in range(rows):
         for column in range(source.shape[1]):
             target[np.uint64(to + row), column] = source[np.uint64(first + row), column]
 
 
-@rare_rule
+@noinline
 def forward(
     weights: np.ndarray,
     at: Record,
@@ -165,7 +165,7 @@ def forward(
         _forward_values(weights, at, rollout, chosen, firsts, units)
 
 
-@rule
+@inline
 def _log_softmax(scores: np.ndarray) -> None:
     highest, total = -math.inf, 0.0
     for score in scores:
@@ -177,7 +177,7 @@ def _log_softmax(scores: np.ndarray) -> None:
         scores[place] = max(scores[place] - shift, LEAST_LOG_ODDS)
 
 
-@rule
+@inline
 def _forward_values(
     weights: np.ndarray,
     at: Record,
@@ -218,7 +218,7 @@ class Backward(NamedTuple):
     gradient: np.ndarray  # It is added to.
 
 
-@rare_rule
+@noinline
 def backward(
     weights: np.ndarray,
     at: Record,
@@ -277,7 +277,7 @@ def backward(
         add_sparse_outer(gradient[at.context :], places, values, slopes.context, row)
 
 
-@rule
+@inline
 def _backward_values(
     weights: np.ndarray,
     at: Record,
@@ -312,7 +312,7 @@ def _backward_values(
             add_sparse_outer(gradient[at.both :], places, values, slopes.both, row)
 
 
-@rule
+@inline
 def _add_up_rows(target: np.ndarray, to: int, source: np.ndarray, rows: int) -> None:
     for row in range(rows):
         add_row(target, to, source, row)

@@ -4,9 +4,9 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from deckwright.compiler.decorators import inline
 from deckwright.compiler.jit import Kernel
 from deckwright.engine.game import Game
-from deckwright.engine.jit import rule
 from deckwright.engine.records import Record, record
 
 # Rewards, leads and values are those of the seat that is choosing.
@@ -92,20 +92,20 @@ class Pay(NamedTuple):
     lead: float
 
 
-@rule
+@inline
 def _set_target(step: Record, pay: Pay, reward: float, lead: float, ahead: float) -> None:
     """From its seat's next reward and lead, and what is expected after those."""
     step.target = pay.reward * (reward - step.reward) + pay.lead * (lead - step.lead) + ahead
     step.advantage, step.has_target = step.target - step.value, True
 
 
-@rule
+@inline
 def _end_at(step: Record, pay: Pay, endings: np.ndarray) -> None:
     ending = endings[step.seat % len(endings)]
     _set_target(step, pay, ending.reward, ending.lead, 0.0)
 
 
-@rule
+@inline
 def _go_on_to(step: Record, pay: Pay, following: Record, sign: float, gae_lambda: float) -> None:
     ahead = following.value + gae_lambda * following.advantage
     _set_target(step, pay, sign * following.reward, sign * following.lead, sign * ahead)
@@ -174,7 +174,7 @@ def merge_alike(
     return found
 
 
-@rule
+@inline
 def _slot(steps: np.ndarray, table: np.ndarray, step: Record, for_policy_alone: bool) -> int:
     """Where the table has a step like this one, or else where this one belongs."""
     mark = step.own_mark if for_policy_alone else step.mark

@@ -18,7 +18,7 @@ from torch import Tensor
 from deckwright.agents.neural import Network
 from deckwright.engine.chance import derive_seed
 from deckwright.engine.game import Game
-from deckwright.engine.player import Player
+from deckwright.engine.players.player import Player
 from deckwright.envs.common import Tables
 from deckwright.envs.sb3 import CardGameVecEnv
 from deckwright.training.learner import Learner, Lesson, Scoreboard

@@ -6,9 +6,9 @@ A row holds the observation, the situation's numbers, each place's numbers, and 
 
 import numpy as np
 
-from deckwright.engine.batch import Batch
 from deckwright.engine.game import Game
-from deckwright.engine.survey import count_numbers
+from deckwright.engine.simulation.batch import Batch
+from deckwright.engine.simulation.survey import count_numbers
 
 
 def row_width(game: Game) -> int:

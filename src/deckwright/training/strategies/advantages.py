@@ -9,14 +9,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from deckwright.agents.matrices import aligned_zeros, padded
 from deckwright.agents.priority_list import Line, Lines, Test, is_so
+from deckwright.compiler.decorators import noinline
 from deckwright.compiler.jit import Kernel
 from deckwright.compiler.lanes import LANES, add_times, add_up, load, nonzero_bits, repeated
 from deckwright.engine.game import Game
-from deckwright.engine.jit import rare_rule
-from deckwright.engine.matrices import aligned_zeros, padded
 from deckwright.engine.records import Record, record
-from deckwright.engine.threads import in_order
+from deckwright.engine.simulation.threads import in_order
 from deckwright.training.strategies.trials import Branches
 
 # A test holds if `first` minus `second` is from `low` to `high`, or with `outside` if it is not.
@@ -161,7 +161,7 @@ def _alike(
 
 
 # These loops have no branches, so that they are vectorised.
-@rare_rule
+@noinline
 def _mark_passing(line: Record, values: np.ndarray, passes: np.ndarray) -> None:
     for option in range(len(passes)):
         passes[option] = 1

@@ -14,7 +14,7 @@ from deckwright.agents.list_bot import ListBot
 from deckwright.agents.priority_list import Lines
 from deckwright.engine.chance import derive_seed
 from deckwright.engine.game import Game
-from deckwright.engine.player import Player
+from deckwright.engine.players.player import Player
 from deckwright.training.scales import measure_scales
 from deckwright.training.strategies.edits import simplifications
 from deckwright.training.strategies.trials import Branches, Payoff, Trials

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from deckwright.agents.list_bot import ListBot
 from deckwright.agents.priority_list import MOST_LINES, Lines, length, numbers_in
 from deckwright.engine.game import Game
-from deckwright.engine.player import Player
+from deckwright.engine.players.player import Player
 from deckwright.support.progress import Report, ignore
 from deckwright.training.strategies.advantages import Advantages
 from deckwright.training.strategies.edits import simplifications

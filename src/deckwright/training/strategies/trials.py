@@ -5,19 +5,19 @@ from typing import NamedTuple
 
 import numpy as np
 
+from deckwright.compiler.decorators import inline, noinline
 from deckwright.compiler.intrinsics import array_at, call
 from deckwright.compiler.jit import Kernel, headers
 from deckwright.engine import moves
-from deckwright.engine.all_numbers import counter_address
 from deckwright.engine.chance import TABLE_STREAM, begin_deal, mix, roll, seat_stream
-from deckwright.engine.contract import NOBODY, STATE_HEADER
+from deckwright.engine.definition import NOBODY, STATE_HEADER
 from deckwright.engine.game import Game
-from deckwright.engine.jit import rare_rule, rule
-from deckwright.engine.leads import lead_of
-from deckwright.engine.player import Lineup, Player, decide, weigh
-from deckwright.engine.playouts import scratch_game
+from deckwright.engine.players.all_numbers import counter_address
+from deckwright.engine.players.player import Lineup, Player, decide, weigh
 from deckwright.engine.records import Record, record
-from deckwright.engine.threads import in_order, stop_flag
+from deckwright.engine.simulation.leads import lead_of
+from deckwright.engine.simulation.playouts import scratch_game
+from deckwright.engine.simulation.threads import in_order, stop_flag
 
 PARTS = 8  # Work is split alike at any number of threads, so that a seed gives one result.
 SAMPLED_IN_A_GAME = 4
@@ -155,17 +155,17 @@ class Trials:
         )
 
 
-@rule
+@inline
 def _team(table: _Table, deal: int) -> int:
     return int(deal % table.games[0].teams)
 
 
-@rule
+@inline
 def _opponent(table: _Table, deal: int) -> int:
     return 1 + int(deal // table.games[0].teams) % max(len(table.players) - 1, 1)
 
 
-@rare_rule
+@noinline
 def _finish(table: _Table, deal: int) -> tuple[float, int]:
     """Play the game to its end, and give the player's payoff and the decisions."""
     game, state, chance, options = table.games[0], table.state[0], table.chance[0], table.options[0]
@@ -190,7 +190,7 @@ def _play_deals(table: _Table, seed: int, first: int, payoffs: np.ndarray) -> in
     return played
 
 
-@rule
+@inline
 def _happens(chance: Record, rate: float) -> bool:
     return roll(chance, TABLE_STREAM, _TICKETS) < rate * _TICKETS
 

@@ -8,7 +8,7 @@ import numpy as np
 from deckwright.agents.bot_file import is_writable
 from deckwright.agents.priority_list import Line, Lines, Test
 from deckwright.agents.strategy import LARGEST_WEIGHT
-from deckwright.engine.contract import Numbers, flag_for
+from deckwright.engine.definition import Numbers, flag_for
 from deckwright.engine.game import Game
 from deckwright.training.strategies.trials import Branches
 

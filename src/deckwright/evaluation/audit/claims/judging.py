@@ -11,8 +11,8 @@ from deckwright.evaluation.audit.claims.reading import Claim, Standing
 from deckwright.evaluation.audit.figures import Figure, with_one_more
 from deckwright.evaluation.audit.findings.evidence import TOO_WEAK, Finding, Verdict, doubts_about
 from deckwright.evaluation.audit.measuring.bench import Benches
-from deckwright.evaluation.statistics import Estimate
-from deckwright.evaluation.units import Unit, spoken
+from deckwright.evaluation.audit.units import Unit, spoken
+from deckwright.evaluation.matches.statistics import Estimate
 
 SHARE_OF_WORK = 2
 MOST_PARTS_SAID = 4

@@ -10,10 +10,10 @@ import numpy as np
 
 from deckwright.agents.bot_file import parse_bot
 from deckwright.agents.loading import SEARCH, bot_names
-from deckwright.engine.batch import EVERY_SEAT, Batch
+from deckwright.compiler.decorators import Function
 from deckwright.engine.game import Game
-from deckwright.engine.jit import Function
-from deckwright.engine.survey import count_numbers
+from deckwright.engine.simulation.batch import EVERY_SEAT, Batch
+from deckwright.engine.simulation.survey import count_numbers
 from deckwright.evaluation.audit.brief import Needs
 from deckwright.evaluation.audit.contestants import Contestant
 from deckwright.evaluation.audit.figures import Figure
@@ -31,9 +31,9 @@ from deckwright.evaluation.audit.measuring.sides import field_score, side_score,
 from deckwright.evaluation.audit.players.finding import draws_sides, game_with_all_sides
 from deckwright.evaluation.audit.players.roster import BLIND, MOST_SIDES, ROLES, STRATEGY, STRONGEST
 from deckwright.evaluation.audit.subjects import card_costs, costs_in_play, option_groups
-from deckwright.evaluation.match import Meeting
-from deckwright.evaluation.statistics import Estimate, Tally
-from deckwright.evaluation.units import Unit
+from deckwright.evaluation.audit.units import Unit
+from deckwright.evaluation.matches.match import Meeting
+from deckwright.evaluation.matches.statistics import Estimate, Tally
 from deckwright.support.errors import InputError, suggest
 from deckwright.support.names import Names
 

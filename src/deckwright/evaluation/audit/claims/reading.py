@@ -11,7 +11,7 @@ from deckwright.engine.game import Game
 from deckwright.engine.scoring import Scoring
 from deckwright.evaluation.audit.claims.measures import Measure, read_measure
 from deckwright.evaluation.audit.findings.evidence import KINDS, Kind
-from deckwright.evaluation.statistics import Estimate
+from deckwright.evaluation.matches.statistics import Estimate
 from deckwright.support.errors import InputError, suggest
 from deckwright.support.names import tidy
 

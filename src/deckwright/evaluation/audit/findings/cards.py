@@ -12,7 +12,7 @@ from deckwright.evaluation.audit.findings.evidence import (
 )
 from deckwright.evaluation.audit.margins import Margins
 from deckwright.evaluation.audit.measurements import Cards, CardWorth, NotTested
-from deckwright.evaluation.units import points
+from deckwright.evaluation.audit.units import points
 
 MEASURE = "its strength over the curve for its cost"
 A_COPY = {"drawn": "a copy drawn", "bought": "a free copy", "swapped": "a copy in the opening hand"}

@@ -15,7 +15,7 @@ from deckwright.evaluation.audit.findings.evidence import (
 )
 from deckwright.evaluation.audit.margins import Margins
 from deckwright.evaluation.audit.measurements import Candidate, Candidates
-from deckwright.evaluation.units import points
+from deckwright.evaluation.audit.units import points
 
 LARGEST_LAG = 0.03  # Trained players who are further behind a bot have not shown what is possible.
 

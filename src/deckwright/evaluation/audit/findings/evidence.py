@@ -9,7 +9,7 @@ from pydantic import Field, model_validator
 from deckwright.engine.provenance import Result
 from deckwright.engine.scoring import Scoring
 from deckwright.evaluation.audit.figures import Figure
-from deckwright.evaluation.statistics import Estimate
+from deckwright.evaluation.matches.statistics import Estimate
 
 # In the order of their weight, for findings that are otherwise level.
 Kind = Literal[

@@ -10,7 +10,7 @@ from deckwright.evaluation.audit.findings.evidence import (
 from deckwright.evaluation.audit.margins import Margins
 from deckwright.evaluation.audit.measurements import NeverLegal, Options, OptionUse
 from deckwright.evaluation.audit.subjects import Option
-from deckwright.evaluation.units import points
+from deckwright.evaluation.audit.units import points
 
 OFTEN = 0.2  # An option that is chosen more often may be there to keep the opponent guessing.
 

@@ -12,7 +12,7 @@ from deckwright.evaluation.audit.findings.evidence import (
 )
 from deckwright.evaluation.audit.margins import Margins
 from deckwright.evaluation.audit.measurements import NotTested, Seat
-from deckwright.evaluation.statistics import Estimate
+from deckwright.evaluation.matches.statistics import Estimate
 
 
 def seat_advantages(seats: Sequence[Seat] | NotTested, margins: Margins) -> list[Finding]:

@@ -15,7 +15,7 @@ from deckwright.evaluation.audit.findings.evidence import (
 )
 from deckwright.evaluation.audit.margins import Margins
 from deckwright.evaluation.audit.measurements import Candidate, Candidates
-from deckwright.evaluation.units import points
+from deckwright.evaluation.audit.units import points
 from deckwright.training.strategies.search import DEGENERATE_LINES, SIMPLE_LINES
 
 ORDER: tuple[Verdict, ...] = "confirmed", "inconclusive", "ruled-out"

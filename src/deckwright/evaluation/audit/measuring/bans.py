@@ -10,19 +10,19 @@ import numpy as np
 
 from deckwright.agents.exact.solver import Solver
 from deckwright.engine.chance import derive_seed
-from deckwright.engine.interventions import (
+from deckwright.engine.players.player import Lineup, Player
+from deckwright.engine.simulation.interventions import (
     OFFERED,
     TAKEN,
     Intervention,
     Watched,
     play_watched,
 )
-from deckwright.engine.player import Lineup, Player
 from deckwright.evaluation.audit.contestants import Sample
 from deckwright.evaluation.audit.figures import Figure
 from deckwright.evaluation.audit.measuring.bench import Bench
 from deckwright.evaluation.audit.players.finding import EXPLOITABILITY
-from deckwright.evaluation.statistics import Estimate, Tally
+from deckwright.evaluation.matches.statistics import Estimate, Tally
 
 # As shares of the tournament's work: for the games that every ban shares, and for the first replays
 # of all the bans.

@@ -8,7 +8,7 @@ import numpy as np
 
 from deckwright.agents.exact.solution import Solution
 from deckwright.agents.exact.solver import Solver
-from deckwright.engine.player import OutsidePlayer
+from deckwright.engine.players.player import PythonPlayer
 from deckwright.evaluation.audit.arena import Arena
 from deckwright.evaluation.audit.brief import Brief
 from deckwright.evaluation.audit.contestants import Contestant, Sample
@@ -17,8 +17,8 @@ from deckwright.evaluation.audit.matches import Matches, Venue
 from deckwright.evaluation.audit.players.finding import EXPLOITABILITY
 from deckwright.evaluation.audit.players.roster import MOST_SIDES, Roster, Rosters
 from deckwright.evaluation.audit.subjects import Subjects, find_subjects
-from deckwright.evaluation.match import Meeting
-from deckwright.evaluation.statistics import Estimate, Tally, exactly, independent_average
+from deckwright.evaluation.matches.match import Meeting
+from deckwright.evaluation.matches.statistics import Estimate, Tally, exactly, independent_average
 
 OTHER_PLAYERS = 12  # About how many an audit has, besides the bots.
 
@@ -110,7 +110,7 @@ class Bench:
         if solved and player.first is self.roster.yardstick.first:
             return exactly(solved.value)
         # A model may choose by chance without saying so, and then has no odds to read.
-        has_odds = not player.first.samples and not isinstance(player.first, OutsidePlayer)
+        has_odds = not player.first.samples and not isinstance(player.first, PythonPlayer)
         if solver is None or not has_odds or self.game.merging:
             return self.matches.mirror(sample, player).reward
         key = "value", self.roster.label, player.first

@@ -9,13 +9,18 @@ from collections.abc import Sequence
 import numpy as np
 
 from deckwright.engine.chance import derive_seed
-from deckwright.engine.interventions import NO_ACTION, Intervention, Watched, play_watched
-from deckwright.engine.player import Lineup, Player
+from deckwright.engine.players.player import Lineup, Player
+from deckwright.engine.simulation.interventions import (
+    NO_ACTION,
+    Intervention,
+    Watched,
+    play_watched,
+)
 from deckwright.evaluation.audit.contestants import Sample
 from deckwright.evaluation.audit.measuring.bench import Bench
 from deckwright.evaluation.audit.measuring.obliging import MOMENTS
 from deckwright.evaluation.audit.subjects import PricedCard
-from deckwright.evaluation.statistics import Tally
+from deckwright.evaluation.matches.statistics import Tally
 
 MOSTLY = 0.8  # A moment counts if the card can be had this often, beside its likeliest moment.
 

@@ -12,7 +12,7 @@ from deckwright.evaluation.audit.habits import BLINDNESS, is_blind, lines_in, on
 from deckwright.evaluation.audit.measurements import Candidate, Candidates
 from deckwright.evaluation.audit.measuring.bench import Bench
 from deckwright.evaluation.audit.measuring.prices import turning_prices
-from deckwright.evaluation.statistics import Estimate
+from deckwright.evaluation.matches.statistics import Estimate
 from deckwright.training.strategies.search import DEGENERATE_LINES, SIMPLE_LINES
 
 ABUSE = 0.1  # The share of its games that reach the limit.

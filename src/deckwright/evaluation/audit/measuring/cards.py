@@ -20,7 +20,7 @@ from deckwright.evaluation.audit.measuring.bench import Bench
 from deckwright.evaluation.audit.measuring.bought_cards import BoughtCards
 from deckwright.evaluation.audit.measuring.drawn_cards import DrawnCards, SolvedCards
 from deckwright.evaluation.audit.measuring.swapped_cards import SwappedCards
-from deckwright.evaluation.statistics import Estimate, critical_value
+from deckwright.evaluation.matches.statistics import Estimate, critical_value
 
 # As shares of the tournament's work: each round of games, of which the later ones are played only
 # for cards that are still open; and the games that show what a point of cost is worth.

@@ -6,12 +6,12 @@ from collections.abc import Callable
 import numpy as np
 
 from deckwright.engine.chance import derive_seed
-from deckwright.engine.timelines import NEVER, Timelines, play_timelines
+from deckwright.engine.simulation.timelines import NEVER, Timelines, play_timelines
 from deckwright.evaluation.audit import contestants
 from deckwright.evaluation.audit.contestants import Sample
 from deckwright.evaluation.audit.figures import Figure, across_trainings
 from deckwright.evaluation.audit.measuring.bench import Bench
-from deckwright.evaluation.statistics import Estimate, Tally
+from deckwright.evaluation.matches.statistics import Estimate, Tally
 
 WORK_FOR_TIMELINES = 0.02
 FEWEST_LEADERS = 0.1  # The share of games that must have a sole leader halfway.

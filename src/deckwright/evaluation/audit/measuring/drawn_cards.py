@@ -11,8 +11,8 @@ import numpy as np
 from deckwright.compiler.faults import RulesError
 from deckwright.engine.chance import derive_seed
 from deckwright.engine.game import Game
-from deckwright.engine.interventions import FORCED, Intervention, Watched, play_watched
-from deckwright.engine.player import Lineup, Player
+from deckwright.engine.players.player import Lineup, Player
+from deckwright.engine.simulation.interventions import FORCED, Intervention, Watched, play_watched
 from deckwright.evaluation.audit.contestants import Sample
 from deckwright.evaluation.audit.measuring.bans import ban_of, solved_loss
 from deckwright.evaluation.audit.measuring.bench import Bench

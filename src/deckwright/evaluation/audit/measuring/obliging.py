@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from deckwright.engine.interventions import (
+from deckwright.engine.simulation.interventions import (
     NO_ACTION,
     OFFERED,
     Intervention,
@@ -22,7 +22,7 @@ from deckwright.evaluation.audit.measuring.bans import (
 )
 from deckwright.evaluation.audit.measuring.bench import Bench
 from deckwright.evaluation.audit.subjects import Option
-from deckwright.evaluation.statistics import Estimate
+from deckwright.evaluation.matches.statistics import Estimate
 
 WORK_FOR_OBLIGING = 0.03  # Of the tournament's, for the first games of one option at one moment.
 MOMENTS = 0, 1 / 3, 2 / 3  # Of a game's usual length.

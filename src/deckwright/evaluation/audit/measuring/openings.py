@@ -5,13 +5,13 @@ import functools
 import numpy as np
 
 from deckwright.engine.chance import derive_seed
-from deckwright.engine.player import Lineup
-from deckwright.engine.twins import swapped_openings
+from deckwright.engine.players.player import Lineup
+from deckwright.engine.simulation.counterfactuals import swapped_openings
 from deckwright.evaluation.audit.contestants import Sample
 from deckwright.evaluation.audit.figures import Figure
 from deckwright.evaluation.audit.measuring.bench import Bench
 from deckwright.evaluation.audit.subjects import card_actions, card_costs
-from deckwright.evaluation.statistics import Estimate
+from deckwright.evaluation.matches.statistics import Estimate
 
 WORK_FOR_OPENINGS = 0.05
 FEWEST_PAIRS = 10

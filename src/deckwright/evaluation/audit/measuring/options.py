@@ -4,7 +4,7 @@ import functools
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from deckwright.engine.interventions import (
+from deckwright.engine.simulation.interventions import (
     FORCED,
 )
 from deckwright.evaluation.audit.arena import Question
@@ -26,7 +26,7 @@ from deckwright.evaluation.audit.measuring.obliging import (
     gain_if_obliged,
 )
 from deckwright.evaluation.audit.subjects import Option
-from deckwright.evaluation.statistics import Tally
+from deckwright.evaluation.matches.statistics import Tally
 
 UNKNOWN_WIDTH = 0.3  # An interval this wide comes from hardly any games.
 

@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from deckwright.engine.branches import play_out
 from deckwright.engine.chance import derive_seed
-from deckwright.engine.player import Lineup, Player
-from deckwright.engine.sampling import game_length, wander
-from deckwright.engine.threads import in_order
+from deckwright.engine.players.player import Lineup, Player
+from deckwright.engine.simulation.branches import play_out
+from deckwright.engine.simulation.sampling import game_length, wander
+from deckwright.engine.simulation.threads import in_order
 from deckwright.evaluation.audit.contestants import Sample
 from deckwright.evaluation.audit.measuring.bench import Bench
-from deckwright.evaluation.statistics import Estimate, Tally, exactly
+from deckwright.evaluation.matches.statistics import Estimate, Tally, exactly
 
 MATTERS = 0.05
 TRIALS = 200

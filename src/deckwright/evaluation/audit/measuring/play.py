@@ -6,13 +6,13 @@ import numpy as np
 
 from deckwright.agents.search import Search
 from deckwright.engine.chance import derive_seed
-from deckwright.engine.player import Lineup, Player
-from deckwright.engine.twins import reversed_leads
+from deckwright.engine.players.player import Lineup, Player
+from deckwright.engine.simulation.counterfactuals import reversed_leads
 from deckwright.evaluation.audit.contestants import Contestant, Sample
 from deckwright.evaluation.audit.figures import Figure, greatest
 from deckwright.evaluation.audit.measurements import Lead, NotTested, Skill, Stalemates
 from deckwright.evaluation.audit.measuring.bench import Bench
-from deckwright.evaluation.statistics import Estimate, Tally
+from deckwright.evaluation.matches.statistics import Estimate, Tally
 
 WORK_FOR_LEADS = 0.05
 FEWEST_LEADS = 10

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from deckwright.engine.game import Game
-from deckwright.engine.player import Player
+from deckwright.engine.players.player import Player
 from deckwright.engine.settings import bounds
-from deckwright.evaluation.match import play_match
+from deckwright.evaluation.matches.match import play_match
 
 
 def turning_prices(game: Game, bots: Sequence[Player], games: int, seed: int, threads: int) -> str:

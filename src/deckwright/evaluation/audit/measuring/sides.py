@@ -10,8 +10,8 @@ from deckwright.evaluation.audit.matches import Venue
 from deckwright.evaluation.audit.measurements import Sides, SidesNotCompared
 from deckwright.evaluation.audit.measuring.bench import Bench
 from deckwright.evaluation.audit.players.finding import draws_sides
-from deckwright.evaluation.match import Meeting
-from deckwright.evaluation.statistics import Estimate, independent_average
+from deckwright.evaluation.matches.match import Meeting
+from deckwright.evaluation.matches.statistics import Estimate, independent_average
 
 MEETINGS_OF_WORK, LARGEST_SHARE = 40, 4  # For all the pairings together, and for one.
 

@@ -8,12 +8,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from deckwright.engine.chance import derive_seed
-from deckwright.engine.player import Lineup
-from deckwright.engine.twins import swapped_openings
+from deckwright.engine.players.player import Lineup
+from deckwright.engine.simulation.counterfactuals import swapped_openings
 from deckwright.evaluation.audit.contestants import Sample
 from deckwright.evaluation.audit.measuring.bench import Bench
 from deckwright.evaluation.audit.subjects import PricedCard
-from deckwright.evaluation.statistics import Tally
+from deckwright.evaluation.matches.statistics import Tally
 
 TRIAL_PAIRS, FEWEST_PAIRS = 100, 10
 

@@ -7,7 +7,7 @@ the agents' opponents; they train on against it, and are then attacked again.
 from dataclasses import replace
 
 from deckwright.engine.chance import derive_seed
-from deckwright.engine.player import OutsidePlayer
+from deckwright.engine.players.player import PythonPlayer
 from deckwright.evaluation.audit.arena import Arena
 from deckwright.evaluation.audit.brief import Brief
 from deckwright.evaluation.audit.contestants import Contestant
@@ -20,7 +20,7 @@ from deckwright.evaluation.audit.players.roster import (
     Rosters,
 )
 from deckwright.evaluation.audit.players.trainings import agent_of, specialist, trained_on
-from deckwright.evaluation.statistics import Estimate, exactly
+from deckwright.evaluation.matches.statistics import Estimate, exactly
 from deckwright.support.progress import Bar, Report, ignore, part_of
 
 CLEAR_WIN = 0.05  # A challenger that is surely ahead, and by this much, has won.
@@ -130,7 +130,7 @@ def _with_strongest(brief: Brief, roster: Roster, results: list[Challenge]) -> R
     contenders = {
         each.name: each
         for each in (*roster.bots, *roster.found)
-        if not each.first.samples and not isinstance(each.first, OutsidePlayer)
+        if not each.first.samples and not isinstance(each.first, PythonPlayer)
     }
     nearest = max(
         (each for each in results if each.challenger in contenders), key=lambda each: each.lead.mean

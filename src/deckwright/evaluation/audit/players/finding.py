@@ -7,16 +7,16 @@ from dataclasses import replace
 from deckwright.agents.exact.solver import Solver
 from deckwright.agents.loading import SEARCH, bot_names, load_player
 from deckwright.agents.search import Search
+from deckwright.engine.audit_hooks import BY_LOT
 from deckwright.engine.game import Game
-from deckwright.engine.levers import BY_LOT
-from deckwright.engine.player import Player
-from deckwright.engine.sampling import game_length
+from deckwright.engine.players.player import Player
+from deckwright.engine.simulation.sampling import game_length
 from deckwright.evaluation.audit.brief import Brief, Needs
 from deckwright.evaluation.audit.contestants import Contestant
 from deckwright.evaluation.audit.players.lists import find_lists
 from deckwright.evaluation.audit.players.roster import ALL_SIDES, MOST_SIDES, USUAL, Roster, Rosters
 from deckwright.evaluation.audit.players.trainings import agent_of, first_trainings, trained_on
-from deckwright.evaluation.match import play_match
+from deckwright.evaluation.matches.match import play_match
 from deckwright.support.errors import InputError
 from deckwright.support.progress import Bar, Report
 from deckwright.training.plan import Start
@@ -98,7 +98,7 @@ def with_bots(brief: Brief, game: Game, label: str) -> Roster:
 
 
 def _plays_any_sides(player: Player) -> bool:
-    """An outside model or a stored agent may know only the observations of the usual sides."""
+    """A player in Python or a stored agent may know only the observations of the usual sides."""
     return player.readable or player.samples
 
 

@@ -8,8 +8,8 @@ from deckwright.agents.exact.solver import Solver
 from deckwright.agents.rule_bot import RuleBot
 from deckwright.engine import moves
 from deckwright.engine.chance import derive_seed
-from deckwright.engine.interventions import play_watched
-from deckwright.engine.player import Lineup
+from deckwright.engine.players.player import Lineup
+from deckwright.engine.simulation.interventions import play_watched
 from deckwright.evaluation.audit.brief import Brief, Needs
 from deckwright.evaluation.audit.contestants import Contestant
 from deckwright.evaluation.audit.habits import is_blind, lines_in
@@ -17,8 +17,8 @@ from deckwright.evaluation.audit.players.challenges import exploiter_of
 from deckwright.evaluation.audit.players.roster import STALLER, Roster, Rosters
 from deckwright.evaluation.audit.players.trainings import specialist
 from deckwright.evaluation.audit.subjects import find_subjects
-from deckwright.evaluation.match import play_match
-from deckwright.evaluation.statistics import exactly
+from deckwright.evaluation.matches.match import play_match
+from deckwright.evaluation.matches.statistics import exactly
 from deckwright.support.progress import Bar, Report, part_of
 from deckwright.training.plan import Obligations
 from deckwright.training.strategies.search import DEGENERATE_LINES, SIMPLE_LINES

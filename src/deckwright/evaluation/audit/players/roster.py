@@ -10,7 +10,7 @@ from deckwright.agents.loading import RANDOM, SEARCH
 from deckwright.engine.game import Game
 from deckwright.engine.provenance import Result
 from deckwright.evaluation.audit.contestants import Contestant
-from deckwright.evaluation.statistics import Estimate
+from deckwright.evaluation.matches.statistics import Estimate
 from deckwright.training.plan import History, Start
 from deckwright.training.strategies.search import Strategies
 

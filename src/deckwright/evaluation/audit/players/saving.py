@@ -3,11 +3,11 @@
 import numpy as np
 
 from deckwright.engine.chance import derive_seed
-from deckwright.engine.player import Player
+from deckwright.engine.players.player import Player
 from deckwright.evaluation.audit.brief import Brief
 from deckwright.evaluation.audit.players.challenges import CLEAR_WIN
 from deckwright.evaluation.audit.players.roster import AGENT, Roster, Trained
-from deckwright.evaluation.match import play_match
+from deckwright.evaluation.matches.match import play_match
 
 GAMES = 600
 

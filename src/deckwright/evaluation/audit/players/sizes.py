@@ -8,9 +8,9 @@ import contextlib
 from dataclasses import replace
 
 from deckwright.agents.list_bot import ListBot
-from deckwright.engine.contract import PLAYERS
+from deckwright.engine.definition import PLAYERS
 from deckwright.engine.game import Game
-from deckwright.engine.player import Player
+from deckwright.engine.players.player import Player
 from deckwright.evaluation.audit.brief import Brief
 from deckwright.evaluation.audit.players.challenges import challenged
 from deckwright.evaluation.audit.players.finding import with_bots, with_learner

@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 
 from deckwright.engine.chance import derive_seed
 from deckwright.engine.game import Game
-from deckwright.engine.player import OutsidePlayer, Player
-from deckwright.engine.sampling import game_length
-from deckwright.engine.threads import in_turns
+from deckwright.engine.players.player import Player, PythonPlayer
+from deckwright.engine.simulation.sampling import game_length
+from deckwright.engine.simulation.threads import in_turns
 from deckwright.evaluation.audit.brief import Brief
 from deckwright.evaluation.audit.contestants import Contestant
 from deckwright.evaluation.audit.players.roster import AGENT, Roster, Trained
@@ -119,7 +119,7 @@ def _with_mixing(roster: Roster, recipe: Recipe) -> Recipe:
 def _sparring_partners(roster: Roster) -> list[Player]:
     """An agent that meets one style alone may not even know how to finish off another.
 
-    A search is too slow to spar with, and so is an outside model unless it has won a challenge.
+    A search is too slow to spar with, and so is a player in Python unless it has won a challenge.
     """
     if not roster.is_competitive:
         return []
@@ -128,7 +128,7 @@ def _sparring_partners(roster: Roster) -> list[Player]:
         each.first
         for each in roster.bots
         if not each.first.samples
-        and (each.name in winners or not isinstance(each.first, OutsidePlayer))
+        and (each.name in winners or not isinstance(each.first, PythonPlayer))
     ]
     lists = [each.first for each in roster.found if each.name in winners]
     exploiters = [member for each in roster.joined for member in each.members]
@@ -153,7 +153,7 @@ def _train_each(
 
         return brief.store.kept(f"{name}/{number}", Trained, make)
 
-    # An outside model may not bear being shared between threads.
-    has_outside = any(isinstance(each, OutsidePlayer) for each in plans[0].opponents)
+    # A player in Python may not bear being shared between threads.
+    has_python_players = any(isinstance(each, PythonPlayer) for each in plans[0].opponents)
     jobs = [functools.partial(train, number) for number in range(count)]
-    return tuple(in_turns(jobs, 1 if has_outside else brief.threads, report))
+    return tuple(in_turns(jobs, 1 if has_python_players else brief.threads, report))

@@ -1,0 +1,1 @@
+"""How the engine asks a player for a move, whether it is compiled or in Python."""

@@ -1,0 +1,1 @@
+"""Playing many games at once: for environments, matches, solvers and audits."""
