@@ -5,7 +5,7 @@ from helpers import GAMES
 
 import deckwright
 from deckwright import Table, load_game, load_player
-from deckwright.play.hints import Coach, is_seen
+from deckwright.playing.hints import Coach, is_seen
 from deckwright.report.colours import CardColours
 
 

@@ -17,9 +17,9 @@ FILES = {
     "constants.py": "BONUS = 100\n",
     "helper.py": """
 import constants
-from deckwright.compiler.decorators import rule
+from deckwright.compiler.decorators import inline
 
-@rule
+@inline
 def double(x):
     return 2 * x + constants.BONUS
 """,

@@ -169,7 +169,7 @@ def test_a_draft_is_open_and_in_seat_order():
     assert (table.mover, table.legal_names()) == (0, ["Monk", "Samurai", "Guardian"])
     assert table.ask(load_player(table.game, "turtle")) == table.game.action("Monk")
     table.play("Guardian")
-    assert "Guardian: life 11, chi 6, speed 2, damage 1 (theirs)" in table.describe(1)
+    assert "Opponent's warrior: Guardian" in table.describe(1)
     table.play("Guardian")
     assert table.state.life.tolist() == [11, 11]
     assert (place(table, 1, HAND) + place(table, 1, DECK)).count("Iron Shirt") == 4

@@ -20,8 +20,8 @@ from deckwright.evaluation.matches.match import MatchResult, play_match
 from deckwright.evaluation.matches.tournament import TournamentResult, play_tournament
 from deckwright.evaluation.players.pictures import PolicyCharts, chart_policy
 from deckwright.games.loading import GameLike, load_game
-from deckwright.play.hints import Coach
-from deckwright.play.terminal import PlayResult, Seat
+from deckwright.playing.hints import Coach
+from deckwright.playing.terminal import PlayResult, Seat
 from deckwright.report.catalogue import Catalogue, catalogue
 from deckwright.support.errors import InputError, check_range, one_of
 from deckwright.support.folders.result_folder import check_file, save_file

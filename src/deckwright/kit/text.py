@@ -246,6 +246,10 @@ def label_option(layout: Layout, s: Record, r: Record, option: actions.Action, s
     choice = program.choices[option.choice if is_a_use else s.choice_].name
     if option.type == actions.CARD:
         return f"{choice} {layout.names[option.value]}"
+    if option.type == actions.HERO:
+        hero = dict(layout.blueprint.cards.hero_rows(layout.settings)[option.value])
+        stats = ", ".join(f"{spoken(k)} {v}" for k, v in hero.items() if k != "name" and v != "")
+        return f"{choice} {hero['name']}" + (f" ({stats})" if stats else "")
     if option.type not in (actions.POSITION, actions.SEAT):
         return option.name if option.name.startswith(choice) else f"{choice} {option.name}"
     if option.type == actions.SEAT:

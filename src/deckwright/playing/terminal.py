@@ -9,7 +9,7 @@ from rich.text import Text
 from deckwright.engine.players.player import Player
 from deckwright.engine.provenance import Provenance, provenance
 from deckwright.engine.table import Table
-from deckwright.play.hints import Coach, is_seen
+from deckwright.playing.hints import Coach, is_seen
 from deckwright.report import wording
 from deckwright.report.colours import CardColours
 from deckwright.support.errors import nearest
