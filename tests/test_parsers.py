@@ -74,7 +74,7 @@ def test_a_deck_is_the_same_in_every_form(tmp_path, deck, form):
     counted = "\n".join(form.format(name, copies) for name, copies in deck.items())
     one_on_each_line = "".join(f"{name}\n" * copies for name, copies in deck.items())
     for text in (counted, one_on_each_line):
-        copies = read_deck_list(tmp_path, game, text.encode()).settings.deck_list(0)
+        copies = read_deck_list(tmp_path, game, text.encode()).settings.decks.lists[0]
         assert copies == [deck.get(name, 0) for name in NAMES]
 
 

@@ -130,7 +130,7 @@ def deck(path):
         "wuxia-pian", {"deck_0": str(path), "cards.Block.name": "100 Fists"}
     ).settings
     return {
-        card.name: n for card, n in zip(settings.cards, settings.deck_list(0), strict=True) if n
+        card.name: n for card, n in zip(settings.cards, settings.decks.lists[0], strict=True) if n
     }
 
 
@@ -191,7 +191,7 @@ def test_a_line_with_two_meanings_is_read_like_its_neighbours_or_refused(tmp_pat
     def copies(text):
         path = written(tmp_path / "deck.txt", text)
         changes = {"cards.Flowing Strike.name": "Jab 2", "deck_0": path}
-        return load_game("wuxia-pian", changes).settings.deck_list(0)[:5]
+        return load_game("wuxia-pian", changes).settings.decks.lists[0][:5]
 
     assert copies("Jab 2\nBlock") == copies("1x Jab 2\n1x Block") == [1, 0, 0, 0, 1]
     with pytest.raises(
@@ -203,14 +203,14 @@ def test_a_line_with_two_meanings_is_read_like_its_neighbours_or_refused(tmp_pat
 def test_a_name_is_found_whatever_its_apostrophe(tmp_path):
     path = written(tmp_path / "deck.txt", "3 monk's fist")
     changes = {"cards.Flowing Strike.name": "Monk\u2019s Fist", "deck_0": path}
-    assert load_game("wuxia-pian", changes).settings.deck_list(0)[0] == 3
+    assert load_game("wuxia-pian", changes).settings.decks.lists[0][0] == 3
 
 
 def test_a_cell_of_a_list_stands_for_all_of_that_cards_lines(tmp_path):
     path = written(tmp_path / "deck.txt", "Jab\nBlock\nJab\nJab")
     game = load_game("wuxia-pian", {"deck_0": path})
     assert game.settings.value_at("deck_0.Jab.copies")[0] == 3
-    assert sum(game.with_settings({"deck_0.jab.qty": 2}).settings.deck_list(0)) == 3
+    assert sum(game.with_settings({"deck_0.jab.qty": 2}).settings.decks.lists[0]) == 3
 
 
 @given(st.text(st.sampled_from([*'Jab 4x,;\t\n"#-.(é', "\r"]), max_size=40))

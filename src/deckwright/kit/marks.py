@@ -15,36 +15,41 @@ from deckwright.kit.parts import Tally
 from deckwright.kit.redeal import redeal_cards
 
 ALL_BUT_SURE = 1 - 1e-9
+OUT_OF_SIGHT, WHEREABOUTS_UNKNOWN = range(2)
 
 
 def redeal_for(blueprint: Blueprint) -> Callable[..., None]:
     tallies = blueprint.of_kind(Tally).values()
-    marking = tuple(number for number, tally in enumerate(tallies) if tally.on_cards)
+    marking = tuple(
+        (number, tally.secret) for number, tally in enumerate(tallies) if tally.on_cards
+    )
     if not marking:
         return redeal_cards
     shuffle_unseen = noinline(redeal_cards)
 
     def redeal_with_marks(s: Record, r: Record, chance: Record, seat: int) -> None:
-        before = _unseen_cards(s, r, seat)
+        before = _hidden_cards(s, r, seat)
         shuffle_unseen(s, r, chance, seat)
-        after = _unseen_cards(s, r, seat)
-        for tally in marking:
+        after = _hidden_cards(s, r, seat)
+        for tally, is_secret in marking:
             if r.tally_offsets_[tally, 0]:
-                _move_marks(tally_of(s, r, tally, 0), before, after, chance)
+                row = OUT_OF_SIGHT if is_secret else WHEREABOUTS_UNKNOWN
+                _move_marks(tally_of(s, r, tally, 0), before[row], after[row], chance)
 
     return redeal_with_marks
 
 
 @noinline
-def _unseen_cards(s: Record, r: Record, seat: int) -> np.ndarray:
-    """By card: the place where it lies, or -1 if the seat knows where that is."""
-    lying = np.full(r.cards, -1)
+def _hidden_cards(s: Record, r: Record, seat: int) -> np.ndarray:
+    """For each sense of hidden, and by card: the place where it lies, or -1 if it is not hidden."""
+    lying = np.full((2, r.cards), -1)
     for index in range(r.place_count_):
         place = place_at(s, r.place_offsets_[index])
         card = places.next_kind(place, 0)
-        while card >= 0:
+        while card >= 0 and not knowledge.sees(place.seen_by, seat):
+            lying[OUT_OF_SIGHT, card] = index
             if knowledge.expected_copies(place, seat, card) < ALL_BUT_SURE:
-                lying[card] = index
+                lying[WHEREABOUTS_UNKNOWN, card] = index
             card = places.next_kind(place, card + 1)
     return lying
 

@@ -128,10 +128,12 @@ class Tally(Part):
 
     It must follow from what everyone has seen, unless it is `on_cards`. Then each number is a mark
     on the face of a card that has no twins, and a redeal moves the marks of hidden cards with them.
+    Whoever knows where a card lies knows its mark too, unless the marks are `secret`.
     """
 
     each: Each = False
     on_cards: bool = False
+    secret: bool = False
     shown: bool = True
     only_if: Condition = None
 

@@ -29,8 +29,8 @@ STATE = {
     "divined_cards": Hand(only_if=with_powers),
     "discards": Pile(),
     "worth": Tally(on_cards=True, only_if=with_powers),  # A card's changed value, or 0.
-    "order": Tally(on_cards=True, only_if=with_powers),  # Of a divined card: 3 for the top one.
-    "taking": Tally(on_cards=True, shown=False, only_if=with_powers),
+    "order": Tally(on_cards=True, secret=True, only_if=with_powers),  # 3 for the top divined card.
+    "taking": Tally(on_cards=True, secret=True, shown=False, only_if=with_powers),
     "exposed": Tally(),  # 1 for a hidden card that the opponent can work out.
     "diviner": Count(shown=False),  # The seat that ordered the top of the deck.
     "powered": Count(shown=False),  # 1 if the mover has used a power, and must now play a card.
