@@ -107,7 +107,7 @@ def cells(label, audits):
 def fair(table, folder, effort=TRAINED, label="Fair"):
     cases = [(game, settings) for game, settings, count in FAIR.values() for _ in range(count)]
     audits = audit_all([Job(*case, 1_000 + n, effort) for n, case in enumerate(cases)], folder)
-    alarms = [each.flaws[0].summary for each in audits if each.flaws]
+    alarms = [each.flaws[0].topic for each in audits if each.flaws]
     result = " ".join([f"{len(alarms)} confirm a flaw.", *alarms])
     table.row(*cells(label, audits), result, target="at most 1", holds=len(alarms) <= 1)
 

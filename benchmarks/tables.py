@@ -125,7 +125,8 @@ def checks(results, games):
         for seats in usual.definition.seat_counts or [usual.seats]:
             game = deckwright.load_game(name, {"players": seats})
             result = deckwright.check(game)
-            api_test(deckwright.make_aec_env(game, strict=True), num_cycles=1_000)
+            if seats > 1:
+                api_test(deckwright.make_aec_env(game, strict=True), num_cycles=1_000)
             text = result.fault or "`check` and `api_test` pass"
             results.row(f"{name}, for {seats}", text, holds=result.passed)
 

@@ -2,6 +2,7 @@ import sys
 import textwrap
 
 import pytest
+from browsing import CHROMIUM, OFFLINE
 from helpers import TINY
 from hypothesis import HealthCheck, Phase, settings
 
@@ -58,6 +59,14 @@ def command(monkeypatch, capsys, tmp_path):
         return stop.value.code, *capsys.readouterr()
 
     return call
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=OFFLINE)
 
 
 @pytest.fixture(scope="session")

@@ -27,6 +27,7 @@ from deckwright.evaluation.audit.measurements import (
 )
 from deckwright.evaluation.audit.subjects import Option, PricedCard
 from deckwright.evaluation.matches.statistics import Estimate
+from deckwright.report.findings.sentences import with_sentences
 
 
 def about(mean, reach=0.005, **more):
@@ -41,7 +42,7 @@ def trained(*means, halfway=None, crossed=None):
 
 def findings(kind=None, margins=None, **measured):
     found = judge(Measurements(**measured), margins or Margins())
-    return [each for each in found if kind in (None, each.kind)]
+    return [each for each in with_sentences(found) if kind in (None, each.kind)]
 
 
 def rush(reach=0.005, **scores):
@@ -59,14 +60,14 @@ def rush(reach=0.005, **scores):
 @pytest.mark.parametrize(
     ("candidates", "verdict", "reason"),
     [
-        (rush(), "confirmed", "dominates"),
-        (rush(agent=0.3), "ruled-out", "it scores 30.0% against `agent`"),
-        (rush(wait=0.4), "ruled-out", "against `wait`"),
-        (rush(exploiter=0.45), "ruled-out", "against `exploiter`"),
-        (rush(search=0.2), "ruled-out", "against `search`"),
-        (rush(search=0.48), "confirmed", "dominates"),
-        (rush(reach=0.03), "inconclusive", "may dominate"),
-        (rush(exploiter=None), "inconclusive", "no exploiter"),
+        (rush(), "confirmed", "Nothing beats the bot `rush`"),
+        (rush(agent=0.3), "ruled-out", "30 games in 100 against its hardest opponent, the trained"),
+        (rush(wait=0.4), "ruled-out", "opponent, the bot `wait`"),
+        (rush(exploiter=0.45), "ruled-out", "opponent, a player trained to beat"),
+        (rush(search=0.2), "ruled-out", "opponent, the player that looks ahead"),
+        (rush(search=0.48), "confirmed", "Nothing beats the bot `rush`"),
+        (rush(reach=0.03), "inconclusive", "It may be that"),
+        (rush(exploiter=None), "inconclusive", "No player was trained to beat it"),
         (rush(wait=0.5), "inconclusive", "does not clearly beat the other bots"),
         (rush(agent=0.7, exploiter=0.7), "inconclusive", "too weak"),
     ],
@@ -74,7 +75,7 @@ def rush(reach=0.005, **scores):
 def test_dominance(candidates, verdict, reason):
     [finding] = findings("dominant-strategy", candidates=candidates)
     assert (finding.subject, finding.verdict) == ("rush", verdict)
-    assert reason in finding.summary
+    assert reason in " ".join([finding.summary, *finding.notes])
 
 
 @pytest.mark.parametrize("against_the_strong", [0.51, 0.6, 0.99])
@@ -115,7 +116,25 @@ def test_a_lone_players_best_strategy_is_a_note_and_no_flaw():
 def test_seat_advantage(score, verdict, note):
     [finding] = findings(seats=[Seat("agent", score)])
     assert (finding.verdict, finding.estimate) == (verdict, score.mean)
-    assert finding.notes == ([note] if note else [])
+    assert finding.doubts == ([note] if note else [])
+
+
+def test_a_finding_is_a_plain_sentence_with_its_certainty_and_a_setting_to_try():
+    [finding] = findings(seats=[Seat("agent", about(0.437, games=96_200))])
+    tried = {"player": "3-line strategy", "before": 0.44, "after": 0.495}
+    remedies = [evidence.Remedy(setting="health", was=20, value=21, **tried)]
+    finding = with_sentences(finding.model_copy(update={"remedies": remedies}))
+    assert finding.summary == (
+        "Going second is an advantage: the first player wins about 44 games in 100."
+    )
+    assert finding.certainty.startswith("Sure. 96,000 games show between 43.2 and 44.2 wins in 100")
+    assert "Give the first player something" in finding.advice
+    assert "Set `health` to 21, from 20" in finding.advice
+
+
+def test_where_wins_differ_in_size_a_finding_speaks_of_the_reward():
+    [finding] = findings(stakes=2.0, seats=[Seat("solution", about(0.45))])
+    assert finding.summary.endswith("the first player loses about 0.2 a game.")
 
 
 def test_a_margin_can_be_changed():
@@ -136,9 +155,9 @@ def test_weaker_play_that_gives_another_answer_is_mentioned():
     stalls = Stalemates("agent", about(0), about(0), {("wait", "wait"): about(0.4)})
     notes = {each.topic: each.notes for each in findings(seats=seats, stalemates=stalls)}
     assert notes["seat-advantage"] == [
-        "Other play gives another answer: seat 0 scores 30.0% with `rush`."
+        "Weaker play gives another answer for the first player: 30 wins in 100 with the bot `rush`."
     ]
-    assert "40.0% of games between `wait` and `wait`" in notes["stalemate"][0]
+    assert "40 games in 100 stall between the bot `wait` and" in notes["stalemate"][0]
 
 
 def warriors(stalls):
@@ -167,7 +186,7 @@ def warriors(stalls):
 def test_a_pair_of_sides_can_stall_where_the_usual_pair_does_not(stalls, verdict, subject):
     [finding] = findings("stalemate", sides=warriors(stalls))
     assert (finding.verdict, finding.subject) == (verdict, subject)
-    others = ["These stall too: Samurai against Guardian (30.0%)."]
+    others = ["These stall too: Samurai against Guardian (30 in 100)."]
     assert finding.notes == (others if verdict == "confirmed" else [])
 
 
@@ -195,7 +214,7 @@ def use(cost, gain=-0.1, chosen=0.0, paid=True, playing=None):
         (use(about(-0.051)), "inconclusive", "A ban helps the players"),  # Case A7.
         (use(trained(0.001, 0.001, -0.025)), "inconclusive", "A ban helps the players"),
         (use(about(0), gain=None), "inconclusive", "No player was made to use it"),
-        (use(about(0), gain=0.08), "inconclusive", "gained 8 points"),
+        (use(about(0), gain=0.08), "inconclusive", "use it did better"),
         (use(about(0), gain=0.008), "inconclusive", "not shown to do worse"),
         (use(about(0), chosen=0.5), "inconclusive", "often chosen"),
         (use(about(0), playing=0.06), "inconclusive", "useful once it is owned"),

@@ -1,19 +1,15 @@
 """The page in a real browser, if Chromium is installed."""
 
-import shutil
-
 import pytest
+from browsing import faults_of_layout, needs_chromium
 from helpers import TINY, card, warrior
-from playwright.sync_api import sync_playwright
 
 import deckwright
 from deckwright.evaluation.audit.effort import EFFORTS
 
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
-OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 NAME = "<script>document.title='run'</script> & a very long name, $1"
 
-pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="It needs chromium on the PATH.")
+pytestmark = needs_chromium
 
 
 @pytest.fixture(scope="module")
@@ -37,23 +33,18 @@ def report(tmp_path_factory):
     return folder / "report.html", result
 
 
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM, args=OFFLINE)
-
-
-@pytest.mark.parametrize("width", [1200, 360])
-def test_it_fits_steps_through_a_game_and_keeps_names_as_text(browser, report, width):
+@pytest.mark.parametrize(("width", "colours"), [(1280, "light"), (390, "dark")])
+def test_it_fits_steps_through_a_game_and_keeps_names_as_text(browser, report, width, colours):
     path, result = report
-    page, faults, requests = browser.new_page(viewport={"width": width, "height": 800}), [], []
+    page = browser.new_page(viewport={"width": width, "height": 800}, color_scheme=colours)
+    faults, requests = [], []
     page.on("pageerror", faults.append)
     page.on("request", lambda request: requests.append(request.url))
     page.goto(path.as_uri())
     page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
 
     assert (faults, requests, page.title()) == ([], [path.as_uri()], "Wuxia Pian: playtest report")
-    assert page.evaluate("document.documentElement.scrollWidth") <= width
+    assert faults_of_layout(page) == []
     assert len(page.locator("h2").all_inner_texts()) == 6
     assert NAME in page.inner_text("main")
     assert "Dear is never available" in page.inner_text("main")
@@ -66,4 +57,12 @@ def test_it_fits_steps_through_a_game_and_keeps_names_as_text(browser, report, w
         in page.locator(".step:visible").inner_text()
     )
     page.locator("#step").fill(str(len(result.walkthrough.steps)))
-    assert "The end" in page.locator(".step:visible").inner_text()
+    assert f"The end. {result.walkthrough.result}" in page.locator(".step:visible").inner_text()
+
+
+def test_the_sample_game_tells_every_move_of_both_players(report):
+    walk = report[1].walkthrough
+    told = [line for each in (*walk.steps, walk) for line in each.happened]
+    for step in walk.steps:
+        assert any(line.startswith(f"You choose: {step.chosen.split(' (')[0]}") for line in told)
+    assert any(line.startswith("The opponent chooses") for line in told)

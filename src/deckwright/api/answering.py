@@ -21,6 +21,7 @@ from deckwright.evaluation.studies.sweep import Sweep, SweepResult, run_sweeps
 from deckwright.evaluation.studies.variation import read_variations
 from deckwright.games.loading import beside, load_game
 from deckwright.report import sections
+from deckwright.report.findings.sentences import with_sentences
 from deckwright.support.errors import InputError
 from deckwright.support.inputs import noting_inputs
 from deckwright.support.shell import pasteable
@@ -40,7 +41,7 @@ def study(
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
     with begin_study("study", planned[0].game, out, Beliefs(), options, "quick") as run:
-        swept = run_sweeps(planned, run.conditions, run.runner, run.bar)
+        swept = with_sentences(run_sweeps(planned, run.conditions, run.runner, run.bar))
         shown = map(functools.partial(_show, run), names, figures, planned, swept)
         answers = [
             Answer(asks=each.asks, figures=[next(shown) for _ in each.figure])

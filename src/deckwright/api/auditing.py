@@ -3,6 +3,7 @@
 import os
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 
 import tomlkit
 
@@ -12,7 +13,7 @@ from deckwright.agents.list_bot import ListBot, in_words
 from deckwright.agents.loading import PlayerLike, listed_players
 from deckwright.agents.stored import SOLUTION_FILE, solution_files
 from deckwright.api.beliefs import read_beliefs
-from deckwright.api.common import Changes, PathLike, command_line, ready
+from deckwright.api.common import Changes, PathLike, command_line, game_words, ready
 from deckwright.api.training import TRAINING_FILES, training_files
 from deckwright.evaluation.audit.brief import Brief
 from deckwright.evaluation.audit.effort import effort_named
@@ -25,12 +26,15 @@ from deckwright.evaluation.audit.report import AuditReport
 from deckwright.evaluation.audit.reporting import write_report
 from deckwright.evaluation.audit.store import UNFINISHED, check_unfinished, open_store
 from deckwright.games.loading import GameLike, load_game
+from deckwright.report.findings.sentences import with_sentences
+from deckwright.report.page import Commands
 from deckwright.report.starter import comment
 from deckwright.support.errors import InputError
 from deckwright.support.files import one_or_more
 from deckwright.support.folders.result_folder import Files, open_folder
 from deckwright.support.inputs import noting_inputs
 from deckwright.support.progress import progress
+from deckwright.support.shell import pasteable
 
 PAGE, DATA, STRATEGY, STRATEGIES = "report.html", "report.json", "strategy.toml", "strategies"
 _STEMS = *(f"{lines}-line" for lines in range(9)), "blind", "short-blind"
@@ -85,7 +89,7 @@ def audit(
             "--player",
             os.fspath(player) if isinstance(player, str | os.PathLike) else "PLAYER",
         ]
-    command = command_line("audit", game, settings, *options)
+    again, words = command_line("audit", game, settings, *options), game_words(game, settings)
 
     with open_folder(out, "audit") as folder:
         identity = conditions.identity(loaded)
@@ -96,19 +100,25 @@ def audit(
         with progress(f"Auditing {loaded.definition.title}", show_progress) as bar:
             examined = examine(brief, KINDS, beliefs.claims, bar=bar)
             report = write_report(examined, bar.stage("Playing the tournament", 0.05))
-        report = report.model_copy(
-            update={"readings": other_readings(brief, report.findings, tried, show_progress)}
-        )
-        files = _files(brief, examined.rosters.usual, report, command)
+        others = other_readings(brief, report.findings, tried, show_progress)
+        report = with_sentences(report.model_copy(update={"readings": others}))
+        commands = Commands(again, words, command_to_play(report, words, out))
+        files = _files(brief, examined.rosters.usual, report, commands)
         folder.save(files, spent=folder.working_files(UNFINISHED))
     return report
 
 
-def _files(brief: Brief, roster: Roster, report: AuditReport, command: str) -> Files:
-    from deckwright.report.page import render_audit  # It imports matplotlib, which is slow.
+def command_to_play(report: AuditReport, game: Sequence[str], out: PathLike) -> str:
+    """The strategy takes the other seats, or with no other seat it gives the hints."""
+    flag = "--hints" if report.scoring.is_solo else "--against"
+    return pasteable("deckwright", "play", *game, "--web", flag, os.fspath(Path(out) / STRATEGY))
+
+
+def _files(brief: Brief, roster: Roster, report: AuditReport, commands: Commands) -> Files:
+    from deckwright.report.audit_page import render_audit  # It imports matplotlib, which is slow.
 
     game, found, player = roster.game, roster.strategies, roster.yardstick.first
-    files = {PAGE: render_audit(report, game, command), DATA: report.model_dump_json(indent=1)}
+    files = {PAGE: render_audit(report, game, commands), DATA: report.model_dump_json(indent=1)}
     for bot in [*found.by_length, *found.blind] if found else ():
         stem = bot.name.removesuffix(" strategy").replace(" ", "-")
         files[f"{STRATEGIES}/{stem}.toml"] = _bot_file(bot)

@@ -14,7 +14,7 @@ from deckwright.engine.simulation.threads import available_threads
 from deckwright.evaluation.conformance.diagnosis import rehearse
 from deckwright.evaluation.players.pictures import chart_policy
 from deckwright.games.loading import GameLike
-from deckwright.report.wording import as_typed
+from deckwright.report.figures import as_typed
 from deckwright.support.errors import check_range
 from deckwright.support.paths import path_from
 from deckwright.support.shell import pasteable
@@ -64,13 +64,18 @@ def picture_files(game: Game, player: Player) -> dict[str, str | bytes]:
 
 def command_line(command: str, game: GameLike, settings: Changes, *options: str) -> str:
     """The command line that does what a call of this function did."""
+    return pasteable("deckwright", command, *game_words(game, settings), *options)
+
+
+def game_words(game: GameLike, settings: Changes) -> list[str]:
+    """The game and its settings, as any command line gives them."""
     name, changes = (
         (game.reference, game.settings.changes()) if isinstance(game, Game) else (game, {})
     )
-    words = ["deckwright", command, os.fspath(name)]
+    words = [os.fspath(name)]
     for setting, value in {**changes, **(settings or {})}.items():
         is_table = isinstance(value, list | tuple | dict) and not all(
             isinstance(v, str) for v in value
         )
         words += ["--set", f"{setting}={'TABLE.csv' if is_table else as_typed(value)}"]
-    return pasteable(*words, *options)
+    return words

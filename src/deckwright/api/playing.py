@@ -1,27 +1,25 @@
 """The commands that look at games and players as they are."""
 
-import secrets
 from collections.abc import Mapping
 
 from deckwright.agents.loading import (
-    SEARCH,
     Opponents,
     PlayerLike,
     bot_names,
-    load_others,
+    listed_players,
     load_player,
     load_players,
 )
 from deckwright.api.common import Changes, PathLike, ready
 from deckwright.engine.definition import PLAYERS, Picture
 from deckwright.engine.game import Game
-from deckwright.engine.table import Table
 from deckwright.evaluation.matches.match import MatchResult, play_match
 from deckwright.evaluation.matches.tournament import TournamentResult, play_tournament
 from deckwright.evaluation.players.pictures import PolicyCharts, chart_policy
 from deckwright.games.loading import GameLike, load_game
-from deckwright.playing.hints import Coach
-from deckwright.playing.terminal import PlayResult, Seat
+from deckwright.playing.seating import sit_down
+from deckwright.playing.sitting import PlayResult
+from deckwright.playing.terminal import TerminalTable
 from deckwright.report.catalogue import Catalogue, catalogue
 from deckwright.support.errors import InputError, check_range, one_of
 from deckwright.support.folders.result_folder import check_file, save_file
@@ -118,20 +116,24 @@ def play(
     hints: PlayerLike | None = None,
     settings: Changes = None,
     seed: int | None = None,
+    web: bool = False,
+    port: int = 0,
+    browser: bool = True,
 ) -> PlayResult:
     """Play one game in the terminal: by default a fresh deal, in any seat, against `search`.
 
     `against` is one player for all the other seats, or one for each, round the table from yours.
-    A cooperative table is filled by default with the game's best bot.
+    A cooperative table is filled by default with the game's best bot. With `web`, the table is
+    served to the browser until Ctrl-C, and the result is that of the last game.
     """
-    loaded, seed = load_game(game, settings), secrets.randbelow(10**6) if seed is None else seed
-    seat = seed % loaded.seats if seat is None else seat
-    check_range("seat", seat, 0, loaded.seats - 1)
-    coach = Coach(loaded, None if hints is None else load_player(loaded, hints))
-    if not against and not loaded.scoring.is_solo:
-        against = SEARCH if loaded.scoring.is_competitive else coach.best_bot
-    others = load_others(loaded, against or [])
-    return Seat(Table(loaded, seed), seat, others, coach).play(seed)
+    loaded = load_game(game, settings)
+    check_range("port", port, 0, 65_535)
+    sitting, coach = sit_down(loaded, listed_players(against or []), hints, seat, seed)
+    if not web:
+        return TerminalTable(sitting, coach).play()
+    from deckwright.playing.web.server import serve  # No other command needs Flask.
+
+    return serve(sitting, coach, port, browser)
 
 
 @noting_inputs()

@@ -17,7 +17,7 @@ from deckwright.engine.game import Game
 from deckwright.evaluation.audit.brief import Conditions
 from deckwright.evaluation.audit.effort import effort_named
 from deckwright.evaluation.studies.runner import TRIALS, Runner
-from deckwright.report import sections
+from deckwright.report import answers, sections
 from deckwright.support.errors import InputError
 from deckwright.support.files import one_or_more
 from deckwright.support.folders.result_folder import ResultFolder, open_folder
@@ -57,13 +57,19 @@ class Study:
     ) -> None:
         if self.folder is None:
             return
-        from deckwright.report.page import render_study  # It imports matplotlib, which is slow.
+        from deckwright.report.study_page import (
+            render_study,
+        )  # It imports matplotlib, which is slow.
 
-        title = self.game.definition.title
+        title, rules = self.game.definition.title, answers.rules_used(self.game.settings.changes())
+        if self.kind == "compare":
+            rules = f"A is w{rules[1:]}"
         files = {
             f"{self.kind}.json": result.model_dump_json(indent=1),
-            f"{self.kind}.md": sections.as_markdown(title, parts),
-            f"{self.kind}.html": render_study(title, self.kind, parts, f"{command} --out DIR"),
+            f"{self.kind}.md": sections.as_markdown(title, rules, parts),
+            f"{self.kind}.html": render_study(
+                title, self.kind, rules, parts, f"{command} --out DIR"
+            ),
         }
         unused = {*self.folder.working_files(TRIALS)} - self.runner.used
         self.folder.save(more | files, spent=() if self.keeps_other_trials else unused)

@@ -22,7 +22,8 @@ from deckwright.evaluation.studies.sweep import Sweep, SweepResult, run_sweeps
 from deckwright.evaluation.studies.tune import Tuner, TuneResult
 from deckwright.evaluation.studies.variation import read_variations
 from deckwright.games.loading import GameLike, load_game, player_from
-from deckwright.report import sections, spreadsheets, starter
+from deckwright.report import answers, sections, spreadsheets, starter
+from deckwright.report.findings.sentences import with_sentences
 from deckwright.support.errors import InputError, check_range
 from deckwright.support.files import one_or_more
 from deckwright.support.inputs import noting_inputs
@@ -55,7 +56,9 @@ def compare(
     players = {each.name: each for each in (*second.players, *first.players)}
     both = dataclasses.replace(first, players=tuple(players.values()))
     with begin_study("compare", games[0], out, both, options, "standard") as study:
-        result = run_comparison(games, texts, study.conditions, study.runner, study.bar)
+        result = with_sentences(
+            run_comparison(games, texts, study.conditions, study.runner, study.bar)
+        )
         named = (
             []
             if other is None
@@ -97,7 +100,7 @@ def sweep(
     with begin_study(
         "sweep", loaded, out, beliefs, options, "quick", more_results=[SWEEP_TABLE]
     ) as study:
-        [result] = run_sweeps([planned], study.conditions, study.runner, study.bar)
+        [result] = with_sentences(run_sweeps([planned], study.conditions, study.runner, study.bar))
         command = command_line(
             "sweep",
             game,
@@ -143,9 +146,8 @@ def tune(
     check_range("trials", trials, 1, 10_000)
     writes = list(starter.rules_files(loaded, loaded.id, ""))
     with begin_study("tune", loaded, out, beliefs, options, "standard", writes) as study:
-        result = Tuner(loaded, variations, believed, study.conditions, study.runner).run(
-            rounds, trials, study.bar
-        )
+        tuner = Tuner(loaded, variations, believed, study.conditions, study.runner)
+        result = with_sentences(tuner.run(rounds, trials, study.bar))
         more = (
             *flags("--vary", vary),
             *flags("--claim", claims),
@@ -159,7 +161,7 @@ def tune(
             files = starter.rules_files(
                 load_game(loaded, result.changes),
                 reference_from(study.folder.path, loaded),
-                f"Tuned: {sections.assignments(result.changes) or 'no change was needed'}.",
+                f"Tuned: {answers.assignments(result.changes) or 'no change was needed'}.",
                 claims=[each.text for each in believed],
                 margins=beliefs.margins.model_dump(exclude_defaults=True),
                 players=[

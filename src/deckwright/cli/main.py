@@ -82,7 +82,11 @@ def audit(
         if any(out.glob("unfinished/part-*.json")):
             print("\nStopped. To go on, repeat the command with --resume.", file=sys.stderr)
         raise
-    show(result, json, lambda terminal: terminal.show_audit(result, out))
+    from deckwright.api.auditing import command_to_play
+    from deckwright.api.common import game_words
+
+    to_play = command_to_play(result, game_words(game, options.pairs(set_)), out)
+    show(result, json, lambda terminal: terminal.show_audit(result, out, to_play))
     if fail_on_claims and (unmet := [each for each in result.claims if each.verdict != "held"]):
         print(*(f"Claim {each.verdict}: {each.claim}" for each in unmet), sep="\n", file=sys.stderr)
         raise typer.Exit(1)
@@ -263,10 +267,23 @@ def play(
     ] = None,
     set_: options.Set = None,
     seed: Annotated[int | None, typer.Option(help="The deal.", show_default="a fresh one")] = None,
+    web: Annotated[bool, typer.Option("--web", help="Play in the browser.")] = False,
+    port: Annotated[int, typer.Option(help="For --web.", show_default="a free one")] = 0,
+    browser: Annotated[bool, typer.Option(help="Whether --web opens the page.")] = True,
     threads: options.UnusedThreads = 1,
 ) -> None:
-    """Take a seat at the table, in the terminal."""
-    deckwright.play(game, against, seat=seat, hints=hints, settings=options.pairs(set_), seed=seed)
+    """Take a seat at the table, in the terminal or in the browser."""
+    deckwright.play(
+        game,
+        against,
+        seat=seat,
+        hints=hints,
+        settings=options.pairs(set_),
+        seed=seed,
+        web=web,
+        port=port,
+        browser=browser,
+    )
 
 
 @app.command()

@@ -36,7 +36,8 @@ def _show(result: Any, as_json: bool, sections: str, out: Path | None) -> None:
         terminal.show_sections(
             getattr(importlib.import_module("deckwright.report.sections"), sections)(result)
         )
-        terminal.say(*[f"The results are in {out}"] * (out is not None))
+        if out is not None:
+            terminal.say(f"The results are in {out}")
 
     show(result, as_json, for_people)
 

@@ -14,6 +14,7 @@ import numpy as np
 from deckwright.compiler.decorators import Function, inline
 from deckwright.engine.audit_hooks import Costs, Lead, Reading, Sides
 from deckwright.engine.records import Record, extend, record
+from deckwright.engine.scene import Scene
 from deckwright.engine.scoring import Scoring
 from deckwright.engine.settings import Settings
 from deckwright.support.errors import InputError, one_of
@@ -222,6 +223,8 @@ class Definition:
 
     # (s, r, settings, seat): what the seat knows, as text.
     describe: Callable[[Record, Record, Any, int], str]
+    # (s, r, settings, seat, its legal actions): the same, to be drawn.
+    scene: Callable[[Record, Record, Any, int, Sequence[int]], Scene]
     # (s, r, settings): every card in every place, to check that none is lost or copied.
     cards: Callable[[Record, Record, Any], list[Any]]
 

@@ -22,6 +22,7 @@ from deckwright.engine.game import Game
 from deckwright.engine.players.player import Lineup, Player, PythonPlayer, decide, sample
 from deckwright.engine.players.python_players import ask
 from deckwright.engine.records import Record
+from deckwright.engine.scene import Scene
 from deckwright.support.errors import InputError
 
 
@@ -140,6 +141,11 @@ class Table:
         game = self.game
         return game.definition.describe(self.state, game.rules, game.settings, self._seat(seat))
 
+    def scene(self, seat: int) -> Scene:
+        """What the seat knows, to be drawn. Once the game is over, every hand is face up."""
+        game, legal = self.game, self.legal() if self.mover == seat else []
+        return game.definition.scene(self.state, game.rules, game.settings, self._seat(seat), legal)
+
     def numbers(self, option: int | str) -> dict[str, int]:
         """The named numbers of the mover's situation and of this legal option."""
         names = self.game.numbers.names
@@ -147,11 +153,16 @@ class Table:
         _count(self.game.linked, self._headers, self._legal_action(option), values)
         return dict(zip(names, values.tolist(), strict=True))
 
+    def reseeded(self, seed: int) -> Self:
+        """A copy with the same cards, in which all later chance is fresh."""
+        table = self.copy()
+        _seed(table._chances, derive_seed("redeal", seed))
+        return table
+
     def redealt(self, seat: int, seed: int) -> Self:
         """A copy in which whatever the seat cannot see, future draws too, is dealt afresh."""
         self.game.compile_redeal()
-        table = self.copy()
-        _seed(table._chances, derive_seed("redeal", seed))
+        table = self.reseeded(seed)
         _redeal(self.game.linked, table._headers, table._chances, self._seat(seat))
         return table
 

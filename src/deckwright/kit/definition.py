@@ -3,7 +3,7 @@
 import contextlib
 import dataclasses
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from types import FunctionType, ModuleType
 from typing import Any, Self
@@ -21,6 +21,7 @@ from deckwright.engine.definition import (
     Numbers,
 )
 from deckwright.engine.records import Record
+from deckwright.engine.scene import Scene
 from deckwright.engine.settings import Settings
 from deckwright.engine.tabletop.places import kind_of
 from deckwright.kit import audit_hooks, seating, text, view
@@ -34,6 +35,7 @@ from deckwright.kit.narration import narrate
 from deckwright.kit.numbers import CHOSEN, DerivedNumbers
 from deckwright.kit.parts import Count, Deck, Place, Row, Tally
 from deckwright.kit.redeal import contradicted_place, redeal_cards
+from deckwright.kit.scenery import draw_scene
 from deckwright.kit.sequential.running import option_number, scoring_bot, sequential_steps
 from deckwright.kit.sequential.translation import RULES, translate
 from deckwright.kit.setup import Setup
@@ -42,6 +44,7 @@ from deckwright.kit.steps import STEP_FUNCTIONS, Steps, authors_function, checke
 from deckwright.kit.tabled_cards import TabledCards
 from deckwright.kit.verbs import moving, reading, showing
 from deckwright.support.errors import InputError, check_range, suggest
+from deckwright.support.names import sentence
 from deckwright.support.user_code import is_users
 
 Running = Callable[[], contextlib.AbstractContextManager[Any]]
@@ -268,13 +271,24 @@ class _Definer:
         is_listed = isinstance(self._blueprint.cards, ListedCards)
         return [layout.names[card] for card in found] if is_listed else found
 
+    def _shown_numbers(self, s: Record, r: Record, settings: Settings, seat: int) -> dict[str, int]:
+        return {
+            sentence(text.spoken(name)): int(self._translated(own.function)(s, r))
+            for name, own in self._game.situation_numbers.items()
+            if s.mover == seat and own.shown and (own.only_if is None or own.only_if(settings))
+        }
+
     def _describe(self, s: Record, r: Record, settings: Settings, seat: int) -> str:
-        lines = [text.describe(self._setup(settings).layout, s, r, seat)]
-        for name, own in self._game.situation_numbers.items() if s.mover == seat else ():
-            if own.shown and (own.only_if is None or own.only_if(settings)):
-                value = int(self._translated(own.function)(s, r))
-                lines.append(f"{text.sentence(text.spoken(name))}: {value}")
-        return "\n".join(lines)
+        numbers = self._shown_numbers(s, r, settings, seat)
+        described = text.describe(self._setup(settings).layout, s, r, seat)
+        return "\n".join([described, *(f"{name}: {value}" for name, value in numbers.items())])
+
+    def _scene(
+        self, s: Record, r: Record, settings: Settings, seat: int, legal: Sequence[int]
+    ) -> Scene:
+        setup, numbers = self._setup(settings), self._shown_numbers(s, r, settings, seat)
+        options = {action: setup.actions[action] for action in legal}
+        return draw_scene(setup.layout, s, r, seat, options, numbers)
 
     def _labeller(self, numbers: Numbers) -> Callable[[Record, Record, Settings, int], str]:
         shown = [name for name, own in self._game.own_numbers_by_name.items() if own.shown]
@@ -370,6 +384,7 @@ class _Definer:
             most_options=lambda settings: setup(settings).most_options,
             reward_range=self._reward_range,
             describe=self._describe,
+            scene=self._scene,
             narrate=self._narrator(steps),
             label_option=self._labeller(numbers),
             cards=self._every_card,

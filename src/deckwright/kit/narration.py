@@ -12,7 +12,8 @@ from deckwright.engine.tabletop.places import EVERYONE, PIECE, card_at, kind_of,
 from deckwright.kit.actions import Action
 from deckwright.kit.layout import Layout
 from deckwright.kit.parts import CardCount, Count, Row
-from deckwright.kit.text import Speaker, counted_cards, label_option, sentence, spoken
+from deckwright.kit.text import Speaker, counted_cards, label_option, spoken
+from deckwright.support.names import sentence
 
 MOST_KINDS_NAMED = 12
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from deckwright.engine.definition import NOBODY
 from deckwright.engine.records import Record
+from deckwright.engine.seat_names import player_name
 from deckwright.engine.tabletop import knowledge, places
 from deckwright.engine.tabletop.cards import holds
 from deckwright.engine.tabletop.knowledge import sees
@@ -16,8 +17,8 @@ from deckwright.kit.addresses import OF_CHARACTER, OF_TEAM, place_of, tally_of
 from deckwright.kit.layout import Layout, PlaceSpot
 from deckwright.kit.parts import CardCount, Count, Place, Row, Tally
 from deckwright.kit.verbs.reading import cards_in
+from deckwright.support.names import sentence
 
-ORDINALS = "first", "second", "third", "fourth", "fifth", "sixth"
 TIMES = "\N{MULTIPLICATION SIGN}"
 APOSTROPHE_S = "'s"
 MOST_NAMED = 8  # Of the cards that a hidden one may or may not be.
@@ -31,10 +32,6 @@ def counted_cards(count: int) -> str:
     return f"{count} card" if count == 1 else f"{count} cards"
 
 
-def sentence(text: str) -> str:
-    return text[:1].upper() + text[1:]
-
-
 class Speaker:
     """It names things as one seat would."""
 
@@ -42,14 +39,7 @@ class Speaker:
         self.layout, self.seat, self.blueprint = layout, seat, layout.blueprint
 
     def player(self, seat: int) -> str:
-        if seat == self.seat:
-            return "you"
-        scoring = self.layout.scoring
-        if scoring.seats == 2 * scoring.teams and scoring.team_of(seat) == scoring.team_of(
-            self.seat
-        ):
-            return "your partner"
-        return "the opponent" if scoring.seats <= 2 else f"the {ORDINALS[seat]} player"
+        return player_name(self.layout.scoring, seat, self.seat)
 
     def whose(self, seat: int) -> str:
         return "your" if seat == self.seat else f"{self.player(seat)}'s"
@@ -100,6 +90,12 @@ class Speaker:
         return str(value)
 
     def card_in_row(self, s: Record, row: Record, position: int) -> str:
+        name, details = self.face_in_row(s, row, position)
+        name = name or "a face-down card"
+        return f"{name} ({', '.join(details)})" if details else name
+
+    def face_in_row(self, s: Record, row: Record, position: int) -> tuple[str, list[str]]:
+        """The card's name if the seat knows it, and its counts and hints."""
         card = card_at(row, position)
         details = [
             f"{spoken(name)} {s[name][card // PIECE]}"
@@ -107,10 +103,8 @@ class Speaker:
             if s[name][card // PIECE]
         ]
         if sees(knowers_at(row, position), self.seat):
-            name = self.layout.names[kind_of(card)]
-        else:
-            name, details = "a face-down card", [*details, *self._hints(row, card)]
-        return f"{name} ({', '.join(details)})" if details else name
+            return self.layout.names[kind_of(card)], details
+        return "", [*details, *self._hints(row, card)]
 
     def _hints(self, row: Record, card: int) -> list[str]:
         """For each stat that the hints have narrowed down, the values that are left."""
@@ -145,13 +139,21 @@ class Speaker:
         return self.cards(listed, self.marks(s, r))
 
     def _known(self, s: Record, place: Record) -> list[str]:
+        sure = self.sure_cards(s, place)
+        opening = "namely" if len(sure) == place.size else "among them"
+        return ([f"{opening} {self.cards(sure)}"] if sure else []) + self.known_order(s, place)
+
+    def sure_cards(self, s: Record, place: Record) -> list[int]:
+        """Those that the seat knows to be in a hidden place, unless that is a whole large deck."""
         if not self.blueprint.shows_knowledge or not s.tracks_knowledge_:
             return []
         sure = knowledge.sure_cards(place, self.seat)
-        is_all = len(sure) == place.size
-        found = [f"{'namely' if is_all else 'among them'} {self.cards(sure)}"] if sure else []
-        if is_all and len({*sure}) > 2 * MOST_NAMED:
-            found = []
+        return [] if len(sure) == place.size and len({*sure}) > 2 * MOST_NAMED else sure
+
+    def known_order(self, s: Record, place: Record) -> list[str]:
+        if not self.blueprint.shows_knowledge or not s.tracks_knowledge_:
+            return []
+        found = []
         ends = {"from the top": range(int(place.lined) - 1, int(place.below) - 1, -1)}
         for end, positions in (ends | {"from the bottom": range(place.below)}).items():
             known = [sees(knowers_at(place, at), self.seat) for at in positions]
@@ -167,7 +169,7 @@ class Speaker:
 
 def describe(layout: Layout, s: Record, r: Record, seat: int) -> str:
     speaker, blueprint = Speaker(layout, seat), layout.blueprint
-    lines = [_heading(speaker, s)]
+    lines = [heading(speaker, s)]
     for player in _from_me(layout, seat, layout.seats) if blueprint.has_heroes else ():
         if s.hero_[player] >= 0:
             hero = blueprint.cards.hero_rows(layout.settings)[s.hero_[player]]
@@ -223,7 +225,7 @@ def _result(speaker: Speaker, s: Record) -> str:
     return sentence(f"{names} {'win' if winners == [speaker.seat] else 'wins'}.")
 
 
-def _heading(speaker: Speaker, s: Record) -> str:
+def heading(speaker: Speaker, s: Record) -> str:
     program = speaker.blueprint.program
     if s.mover == NOBODY:
         return _result(speaker, s)
@@ -234,6 +236,13 @@ def _heading(speaker: Speaker, s: Record) -> str:
     unit = speaker.blueprint.turn_name
     moment = f"{sentence(unit)} {number}" if number else f"Before the first {unit}"
     return f"{moment}: {mover} to choose {program.choices[s.choice_].question}."
+
+
+def hero_face(layout: Layout, row: int) -> tuple[str, str]:
+    """Its name, and its stats in words."""
+    hero = dict(layout.blueprint.cards.hero_rows(layout.settings)[row])
+    name = hero.pop("name")
+    return name, ", ".join(f"{spoken(stat)} {value}" for stat, value in hero.items() if value != "")
 
 
 def label_option(layout: Layout, s: Record, r: Record, option: actions.Action, seat: int) -> str:
@@ -247,9 +256,8 @@ def label_option(layout: Layout, s: Record, r: Record, option: actions.Action, s
     if option.type == actions.CARD:
         return f"{choice} {layout.names[option.value]}"
     if option.type == actions.HERO:
-        hero = dict(layout.blueprint.cards.hero_rows(layout.settings)[option.value])
-        stats = ", ".join(f"{spoken(k)} {v}" for k, v in hero.items() if k != "name" and v != "")
-        return f"{choice} {hero['name']}" + (f" ({stats})" if stats else "")
+        name, stats = hero_face(layout, option.value)
+        return f"{choice} {name} ({stats})" if stats else f"{choice} {name}"
     if option.type not in (actions.POSITION, actions.SEAT):
         return option.name if option.name.startswith(choice) else f"{choice} {option.name}"
     if option.type == actions.SEAT:

@@ -1,11 +1,12 @@
-"""What a person at the table may be told: a hint with its reason, and what the opponent did."""
+"""What each option is worth, and what a strategy would do. Both use only what the seat knows."""
 
 import functools
-import re
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from deckwright.agents.loading import bot_names, load_player
+from deckwright.agents.loading import RANDOM, bot_names, load_player
 from deckwright.agents.rule_bot import RuleBot
 from deckwright.engine.game import Game
 from deckwright.engine.players.player import Lineup, Player
@@ -13,96 +14,82 @@ from deckwright.engine.simulation.branches import play_out
 from deckwright.engine.table import Table
 from deckwright.evaluation.matches.tournament import play_tournament
 
-TRIAL_GAMES = 8_000  # For one hint, shared among the options.
-REDEALS = 12
+TRIAL_GAMES, FEWEST_TRIALS = 8_000, 200  # For one hint in all, and for each option.
+
+
+class Hint(NamedTuple):
+    action: int
+    reason: str
+    worths: dict[int, float]  # Each option's mean reward in the trial games, the best first.
+    lines: list[str]  # What each strategy at hand would do, and the line that it follows.
 
 
 class Coach:
-    """With no adviser, it tries each option in many games that the best bot plays out."""
+    """It tries each option in many games that the best bot or strategy at hand plays out."""
 
-    def __init__(self, game: Game, adviser: Player | None = None) -> None:
-        self._game, self._adviser = game, adviser
+    def __init__(
+        self, game: Game, adviser: Player | None = None, others: Sequence[Player] = ()
+    ) -> None:
+        self._game, self.adviser = game, adviser
+        self._strategies = [
+            each
+            for each in dict.fromkeys([adviser, *others])
+            if isinstance(each, RuleBot) and each.name != RANDOM
+        ]
 
-    def hint(self, table: Table) -> tuple[int, str]:
-        options, names = table.legal(), self._game.action_names
+    def hint(self, table: Table) -> Hint:
+        options = table.legal()
         if len(options) == 1:
-            return options[0], "It is the only option."
-        if self._adviser:
-            action = table.copy().ask(self._adviser)
-            return action, self._advisers_reason(table, self._adviser, action)
-        trials = max(TRIAL_GAMES // len(options), 200)
-        states = np.repeat(table.states, len(options))
-        lineup = Lineup(self._game, [self.best_bot])
-        results = play_out(self._game, lineup, states, np.array(options), trials, 0, redeal=True)
-        best, second = np.argsort(-results.mean(1), kind="stable")[:2]
-        gap = results[best] - results[second]
-        close = gap.mean() <= 2 * gap.std() / trials**0.5
-        return options[best], (
-            f"{_standing_out(table, options[best])}In {trials:,} trial games that "
-            f"`{self.best_bot.name}` played out, it gave {self._outlook(results[best])}, against "
-            f"{self._outlook(results[second])} for {names[options[second]]}"
-            + (", which is too close to call." if close else ".")
+            return Hint(options[0], "It is the only option.", {}, [])
+        results = self.trials(table, max(TRIAL_GAMES // len(options), FEWEST_TRIALS))
+        order = np.argsort(-results.mean(1), kind="stable").tolist()
+        worths = {options[at]: float(results[at].mean()) for at in order}
+        strategies: Sequence[Player] = self._strategies or [self.best_bot]
+        lines = [
+            self._advice(table, each)[1]
+            for each in strategies
+            if isinstance(each, RuleBot) and each is not self.adviser and each.name != RANDOM
+        ]
+        if self.adviser:
+            return Hint(*self._advice(table, self.adviser), worths, lines)
+        best, second = (options[at] for at in order[:2])
+        gap = results[order[0]] - results[order[1]]
+        is_close = gap.mean() <= 2 * gap.std() / len(gap) ** 0.5
+        reason = (
+            f"In {len(gap):,} trial games that `{self.best_bot.name}` played out, it gave "
+            f"{self.outlook(worths[best])}, against {self.outlook(worths[second])} for "
+            f"{table.label(second)}{', which is too close to call' if is_close else ''}."
         )
+        return Hint(best, reason, worths, lines)
 
-    def _outlook(self, rewards: np.ndarray) -> str:
+    def trials(self, table: Table, games: int) -> np.ndarray:
+        """The mover's reward by option and game, with what it cannot see dealt afresh in each."""
+        options = np.array(table.legal())
+        states, lineup = np.repeat(table.states, len(options)), Lineup(self._game, [self.best_bot])
+        return play_out(self._game, lineup, states, options, games, 0, redeal=True)
+
+    def outlook(self, reward: float) -> str:
         scoring = self._game.scoring
         if scoring.is_competitive and self._game.reward_range == (-1, 1):
-            # At a larger table a reward also tells among how many the win was shared.
-            won = np.sign(rewards) if scoring.is_two_sided else rewards
-            return f"a score of {scoring.fair_share + scoring.score_of_a_reward * won.mean():.0%}"
-        return f"a mean reward of {rewards.mean():+.2f}"
+            score = scoring.fair_share + scoring.score_of_a_reward * reward
+            return f"{100 * score:.0f} wins in 100"
+        return f"a reward of {reward:+.2f}"
 
-    def _advisers_reason(self, table: Table, adviser: Player, action: int) -> str:
+    def _advice(self, table: Table, adviser: Player) -> tuple[int, str]:
+        action = table.reseeded(0).ask(adviser)
+        choice = f'`{adviser.name}` would choose "{table.label(action)}"'
         if isinstance(adviser, RuleBot):
             if (place := adviser.deciding_rule(table)) is not None:
-                return f"`{adviser.name}` follows this rule: {adviser.english(self._game)[place]}"
-            return f"None of the rules of `{adviser.name}` applies, so it picks at random."
+                return action, f"{choice}, by this line: {adviser.english(self._game)[place]}"
+            return action, f"No line of `{adviser.name}` applies, so it picks at random."
         odds = 1 if adviser.samples else table.copy().odds(adviser).get(action, 1)
-        often = "" if odds > 0.995 else f", {odds:.0%} of the time"
-        return f"{_standing_out(table, action)}`{adviser.name}` chooses it here{often}."
+        return action, f"{choice}." if odds > 0.995 else f"{choice}, {odds:.0%} of the time."
 
     @functools.cached_property
     def best_bot(self) -> Player:
         bots = [load_player(self._game, name) for name in bot_names(self._game.definition)]
+        bots = list({each.name: each for each in (*bots, *self._strategies)}.values())
         if len(bots) == 1:
             return bots[0]
         ladder = play_tournament(self._game, bots, games=1_000, seed=0, threads=1).ladder
         return next(bot for bot in bots if bot.name == ladder[0].player)
-
-
-def _standing_out(table: Table, action: int) -> str:
-    """The first named numbers in which the option is at an extreme."""
-    mine, game = table.numbers(action), table.game
-    others = [table.numbers(option) for option in table.legal() if option != action]
-    points = []
-    for name in game.numbers.of_option:
-        values = [each[name] for each in others]
-        is_telling = mine[name] and any(values) and {mine[name]} != {*values}
-        if name.startswith("is_") or name == "suit" or not is_telling:
-            continue
-        if not min(values) < mine[name] < max(values):
-            extreme = "highest" if mine[name] >= max(values) else "lowest"
-            points.append(f"{extreme} in {name.replace('_', ' ')} ({mine[name]})")
-    return f"It is {' and '.join(points[:2])}. " if points else ""
-
-
-def is_seen(before: Table, action: int, seat: int) -> bool:
-    """Whether this seat can tell that the mover took this action, from what it sees afterwards."""
-
-    def sight(table: Table, option: int) -> tuple[bytes, str]:
-        after = table.copy()
-        after.play(option)
-        return after.observe(seat).tobytes(), after.describe(seat)
-
-    seen, always_legal = sight(before, action), True
-    for table in (before, *(before.redealt(seat, seed) for seed in range(REDEALS))):
-        options = table.legal()
-        always_legal &= action in options
-        alike = {seen, sight(table, action)} if action in options else {seen}
-        if any(sight(table, other) in alike for other in options if other != action):
-            return False
-    # To name a card that was hidden would show it, unless it is now in sight.
-    cards = [card for card in before.game.card_faces if card in before.game.action_names[action]]
-    if always_legal or not cards:
-        return True
-    return bool(re.search(rf"(?<!\w){re.escape(max(cards, key=len))}(?!\w)", seen[1]))

@@ -8,11 +8,9 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import Bbox
 
-from deckwright.evaluation.audit.findings.cards import A_COPY
 from deckwright.evaluation.audit.report import CardScale
-from deckwright.report.charts import ACCENT, FAIR, INK, MUTED, as_svg, in_units, new_axes
+from deckwright.report.charts import ACCENT, FAIR, INK, MUTED, STRONG, as_svg, in_units, new_axes
 
-STRONG = "#b3261e"
 MOST_LABELS = 30
 LONGEST_LABEL = 22
 WIDEST_SPREAD = 0.3  # Cards of one cost stand side by side, within this much of a step in cost.
@@ -52,7 +50,7 @@ def strength_against_cost(
         axes.set_xlim(*ends)
         axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
         in_units(axes.yaxis, "points")
-        axes.set_ylabel(f"Points that {A_COPY[scale.method]} is worth")
+        axes.set_ylabel("Points that a copy is worth")
         _place_labels(axes, [each[2:] for each in sorted(labels)[:MOST_LABELS]])
         return as_svg(axes)
 

@@ -60,7 +60,8 @@ def _describe(game: Game) -> GameInfo:
     values = game.settings.model_dump(mode="json")
 
     def meaning(name: str) -> str:
-        return numbers.meaning(name) + " (0 under these settings)" * (name in game.numbers.dormant)
+        note = " (0 under these settings)" if name in game.numbers.dormant else ""
+        return numbers.meaning(name) + note
 
     return GameInfo(
         id=game.id,

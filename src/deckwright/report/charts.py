@@ -4,7 +4,7 @@ import io
 import textwrap
 import warnings
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -15,7 +15,7 @@ from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter, MaxNLocator, PercentFormatter
 
-from deckwright.evaluation.audit.units import Unit, spoken
+from deckwright.evaluation.audit.claims.measures import Unit
 from deckwright.evaluation.matches.match import Length
 from deckwright.evaluation.matches.statistics import Estimate
 from deckwright.evaluation.players.pictures import PolicyChart
@@ -23,6 +23,7 @@ from deckwright.evaluation.studies.sweep import SweepResult
 from deckwright.training.plan import CurvePoint
 
 INK, MUTED, ACCENT, FAIR = "#22252a", "#8a919c", "#1f5fa8", "#dcefe0"
+GRID, STRONG = "#e6e8ec", "#b3261e"
 FEWEST_OFFERS = 5  # A cell seen less often stays blank.
 MOST_CELLS = 30  # Along each side; the commonest values are kept.
 
@@ -35,7 +36,7 @@ _STYLE: Any = {
     "axes.spines.right": False,
     "axes.edgecolor": MUTED,
     "axes.axisbelow": True,
-    "grid.color": "#e6e8ec",
+    "grid.color": GRID,
     **dict.fromkeys(["text.color", "axes.labelcolor", "xtick.color", "ytick.color"], INK),
 }
 
@@ -60,42 +61,12 @@ def as_svg(axes: Axes) -> str:
     return text.getvalue()[text.getvalue().index("<svg") :]
 
 
-def intervals(
-    rows: Mapping[str, Estimate],
-    label: str,
-    *,
-    unit: Unit = "%",
-    highlight: Collection[str] = (),
-    fair: tuple[float, float] | None = None,
-    lines: Sequence[float] = (),
-) -> str:
-    """A dot and its interval for each row, the first at the top."""
-    with new_axes(0.8 + 0.28 * len(rows), label) as axes:
-        for place, (name, each) in enumerate(rows.items()):
-            colour = ACCENT if name in highlight else INK
-            axes.plot([each.low, each.high], [place, place], color=colour, linewidth=2, alpha=0.45)
-            axes.plot(each.mean, place, "o", color=colour, markersize=4)
-        if fair:
-            axes.axvspan(*fair, color=FAIR, zorder=0)
-        for line in lines:
-            axes.axvline(line, color=MUTED, linestyle="--", linewidth=1)
-        in_units(axes.xaxis, unit)
-        axes.set_yticks(
-            range(len(rows)),
-            [
-                textwrap.shorten(name, 26, placeholder="...") if " " in name else name[:26]
-                for name in rows
-            ],
-        )
-        axes.set_ylim(len(rows) - 0.5, -0.5)
-        axes.grid(axis="y")
-        figures = axes.secondary_yaxis("right")
-        figures.set_yticks(
-            range(len(rows)), [spoken(each, unit).partition(" ")[0] for each in rows.values()]
-        )
-        figures.tick_params(length=0)
-        figures.spines["right"].set_visible(False)
-        return as_svg(axes)
+def themed(svg: str) -> str:
+    """With the page's colours in place of ours, so that it can be read in the dark."""
+    colours = {INK: "ink", MUTED: "soft", ACCENT: "blue", FAIR: "fair", GRID: "line", STRONG: "red"}
+    for colour, name in (colours | {"#ffffff": "paper"}).items():
+        svg = svg.replace(f": {colour}", f": var(--{name})")
+    return svg
 
 
 def in_units(axis: Axis, unit: Unit) -> None:
@@ -225,6 +196,8 @@ def sweep(result: SweepResult, phrase: str) -> str:
         if all(type(point.values[across]) is int for point in result.points):
             axes.xaxis.set_major_locator(MaxNLocator(integer=True))
         in_units(axes.yaxis, first.unit)
+        units = {"%": "Percent", "points": "Points", "reward": "Reward"}
+        axes.set_ylabel(units.get(first.unit, f"{first.turn_name or 'turn'}s".capitalize()))
         axes.set_title(textwrap.fill(phrase.replace("`", ""), 55), loc="left", fontsize=10)
         axes.grid(axis="y")
         if len(lines) > 1:

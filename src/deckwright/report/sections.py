@@ -1,20 +1,19 @@
 """A study's results as sections, for the terminal, the page and Markdown to set."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
 
 from deckwright.evaluation.audit.claims.judging import ClaimResult
 from deckwright.evaluation.audit.findings.evidence import Finding
-from deckwright.evaluation.audit.units import spoken
 from deckwright.evaluation.studies.compare import Comparison
 from deckwright.evaluation.studies.questions import StudyResult
 from deckwright.evaluation.studies.stat_prices import StatPrices
-from deckwright.evaluation.studies.sweep import SweepResult, Turn
+from deckwright.evaluation.studies.sweep import SweepResult
 from deckwright.evaluation.studies.tune import TuneResult
-from deckwright.report import wording
-
-WEAK_PLAYERS = "The players were too weak for these figures to be trusted. Try a higher effort."
+from deckwright.report import answers
+from deckwright.report.answers import assignments
+from deckwright.report.figures import as_typed, spoken
+from deckwright.report.findings.overview import TOPICS
+from deckwright.support.names import sentence
 
 
 @dataclass(frozen=True)
@@ -28,10 +27,6 @@ class Section:
     charted: tuple[SweepResult, str] | None = None  # A sweep, and one of its phrases.
 
 
-def assignments(values: Mapping[str, Any]) -> str:
-    return ", ".join(f"{name} = {wording.as_typed(value)}" for name, value in values.items())
-
-
 def _verdict(result: ClaimResult | None) -> str:
     if result is None:
         return "does not apply"
@@ -40,108 +35,74 @@ def _verdict(result: ClaimResult | None) -> str:
 
 
 def sweep_sections(sweep: SweepResult) -> list[Section]:
-    sections = []
-    no_figure: list[tuple[str, Any]] = [("", None)]  # A claim about a finding has none.
-    for phrase in sweep.phrases:
-        results = [point.results[phrase] for point in sweep.points]
-        has_parts = any(len(each.figures) > 1 for each in results)
-        is_claim = results[0].verdict != "measured"
-        rows = [
-            [
-                *map(wording.as_typed, point.values.values()),
-                *[part] * has_parts,
-                spoken(figure, result.unit) if figure else result.summary,
-                *[result.parts.get(part, result.verdict)] * is_claim,
-            ]
-            for point, result in zip(sweep.points, results, strict=True)
-            for part, figure in [*result.figures.items()] or no_figure
-        ]
-        headings = [*sweep.varied, *["Of"] * has_parts, phrase, *["Verdict"] * is_claim]
-        turns = [_turn(each) for each in sweep.turns if each.phrase == phrase]
-        doubts = [
-            f"At {assignments(point.values)}: {note}" if point.values else note
-            for point, result in zip(sweep.points, results, strict=True)
-            for note in result.notes
-        ]
-        charted = (sweep, phrase) if sweep.varied and results[0].figures else None
-        sections.append(
-            Section(headings=headings, rows=rows, after=[*turns, *doubts], charted=charted)
-        )
-    return sections
+    answer = [line for phrase in sweep.phrases for line in answers.sweep_answer(sweep, phrase)]
+    return [Section(before=answer), *(_table_of(sweep, phrase) for phrase in sweep.phrases)]
 
 
-def _turn(turn: Turn) -> str:
-    where = "".join(
-        f", with {each}" for each in filter(None, [turn.part, assignments(turn.others)])
+def _table_of(sweep: SweepResult, phrase: str) -> Section:
+    """It has no rows if the answer has given its only figure."""
+    results = [point.results[phrase] for point in sweep.points]
+    has_parts = any(len(each.figures) > 1 for each in results)
+    is_claim = results[0].verdict != "measured"
+
+    def row(values: list[str], part: str, figure: str, verdict: str) -> list[str]:
+        return [*values, *([part] if has_parts else []), figure, *([verdict] if is_claim else [])]
+
+    rows, doubts = [], []
+    for point, result in zip(sweep.points, results, strict=True):
+        values = [as_typed(each) for each in point.values.values()]
+        for part, figure in result.figures.items():
+            said = spoken(figure, result.unit, result.turn_name)
+            rows.append(row(values, part, said, result.parts[part]))
+        if not result.figures:  # A claim about a finding has none.
+            rows.append(row(values, "", result.summary, result.verdict))
+        if point.values:
+            doubts += [f"At {assignments(point.values)}: {note}" for note in result.notes]
+    return Section(
+        headings=row(sweep.varied, "Of", phrase, "Verdict"),
+        rows=rows if sweep.varied or has_parts else [],
+        after=doubts,
+        charted=(sweep, phrase) if sweep.varied and results[0].figures else None,
     )
-    interval = f" ({turn.low:.3g} to {turn.high:.3g})" if turn.low != turn.high else ""
-    return f"The verdict turns at `{turn.setting}` = {turn.at:.3g}{interval}{where}."
 
 
 def comparison_sections(comparison: Comparison) -> list[Section]:
     def cell(finding: Finding | None) -> str:
-        if finding is None:
-            return "no such thing"
-        return finding.verdict.replace("-", " ") + (
-            f": {spoken(finding.interval, finding.unit)}" if finding.interval else ""
-        )
+        return "These rules have no such thing." if finding is None else finding.summary
 
     sides = comparison.before.settings, comparison.after.settings
     settings = [
-        [name, *(wording.as_typed(each.get(name, "")) for each in sides)]
-        for name in comparison.differing
+        [name, *(as_typed(each.get(name, "")) for each in sides)] for name in comparison.differing
     ]
-    shown = [each for each in comparison.findings if each.change != "absent"]
     findings = [
-        [each.topic.replace("-", " ", 1), each.change, cell(each.before), cell(each.after)]
-        for each in shown
+        [sentence(TOPICS[known.kind]), each.change, cell(each.before), cell(each.after)]
+        for each in comparison.findings
+        if each.change != "absent" and (known := each.before or each.after)
     ]
     claims = [
         [each.claim, _verdict(each.before), _verdict(each.after)] for each in comparison.claims
     ]
-    summaries = [
-        f"{each.change.capitalize()}: {finding.summary}"
-        for each in shown
-        if (finding := {"appears": each.after, "vanishes": each.before}.get(each.change))
-    ]
     return [
+        Section(before=answers.comparison_answer(comparison)),
         Section(
             "What differs",
             headings=["Setting", "A", "B"],
             rows=settings,
-            after=["No setting does."] * (not settings),
+            after=[] if settings else ["No setting differs."],
         ),
         Section(
             "Findings",
-            headings=["Finding", "From A to B", "A", "B"],
+            headings=["Topic", "From A to B", "A", "B"],
             rows=findings,
-            before=[] if comparison.is_sound else [WEAK_PLAYERS],
-            after=summaries or ["No finding clearly appears or vanishes."],
+            after=[] if findings else ["No finding is confirmed under either set of rules."],
         ),
-        Section("Claims and pacing", headings=["", "A", "B"], rows=claims),
+        Section("Claims and pacing", headings=["Measure", "A", "B"], rows=claims),
     ]
-
-
-def tune_summary(result: TuneResult) -> str:
-    if not result.found and not all(each.is_sound for each in result.claims):
-        return f"No rules were written. {WEAK_PLAYERS}"
-    if not result.found:
-        return (
-            "Nothing worked: no candidate made every claim hold, in "
-            f"{wording.counted(result.trials, 'trial')}. "
-            "No rules were written. Vary other settings, widen their ranges, or allow more rounds."
-        )
-    if not result.changes:
-        return "Every claim holds already, so nothing needs to change."
-    return (
-        f"{wording.counted(len(result.changes), 'change')} made every claim hold, against "
-        "fresh players on fresh deals."
-    )
 
 
 def tune_sections(result: TuneResult) -> list[Section]:
     changes = [
-        [name, wording.as_typed(result.was[name]), wording.as_typed(value)]
+        [name, as_typed(result.was[name]), as_typed(value)]
         for name, value in result.changes.items()
     ]
     claims = [
@@ -153,11 +114,13 @@ def tune_sections(result: TuneResult) -> list[Section]:
         for each in result.attacks
     ]
     label = "Recommended" if result.found else "Nearest"
-    return [
-        Section("The change", [tune_summary(result)], ["Setting", "Was", label], changes),
-        Section("The claims", [], ["Claim", "Before", label], claims),
-        Section("Each attack", [], ["Changes", "The claims"], attacks if len(attacks) > 2 else []),
-    ]
+    sections = [Section(before=[answers.tune_answer(result)])]
+    if changes:
+        sections.append(Section("The change", [], ["Setting", "Was", label], changes))
+    sections.append(Section("The claims", [], ["Claim", "Before", label], claims))
+    if len(attacks) > 2:
+        sections.append(Section("Each attack", [], ["Changes", "The claims"], attacks))
+    return sections
 
 
 def price_sections(result: StatPrices) -> list[Section]:
@@ -166,20 +129,20 @@ def price_sections(result: StatPrices) -> list[Section]:
             each.table,
             each.column,
             spoken(each.points, "points"),
-            spoken(each.in_cost, "length") if each.in_cost else "",
+            spoken(each.in_cost, "length", "cost point") if each.in_cost else "",
         ]
         for each in result.prices
     ]
     meaning = (
-        "Each figure is for one more point on one row, with all its copies, averaged over the "
-        "rows that one side alone holds. The last column is how much one card's cost would have "
-        "to rise to take that back."
+        "Each figure is for one more on one row, with all its copies, averaged over the rows that "
+        "one side alone holds. The last column is how much one card's cost would have to rise to "
+        "take that back."
     )
-    headings, before = (
-        ["Table", "Column", "Score added", "In cost"],
-        [] if result.is_sound else [WEAK_PLAYERS],
-    )
-    return [Section(before=before, headings=headings, rows=rows, after=[meaning])]
+    headings = ["Table", "Column", "Score added", "In cost"]
+    return [
+        Section(before=answers.prices_answer(result)),
+        Section(headings=headings, rows=rows, after=[meaning]),
+    ]
 
 
 def study_sections(result: StudyResult) -> list[Section]:
@@ -187,22 +150,22 @@ def study_sections(result: StudyResult) -> list[Section]:
     for number, answer in enumerate(result.answers, start=1):
         sections.append(Section(f"{number}. {answer.asks}"))
         for figure in answer.figures:
-            sections.append(Section(command=figure.command))
             sections += sweep_sections(figure.sweep) if figure.sweep else []
             sections += price_sections(figure.prices) if figure.prices else []
+            sections.append(Section(command=figure.command))
     return sections
 
 
-def as_markdown(title: str, sections: list[Section]) -> str:
+def as_markdown(title: str, rules: str, sections: list[Section]) -> str:
     def line(cells: list[str]) -> str:
         texts = (each.replace("|", "\\|").replace("<", "&lt;") for each in cells)
         return f"| {' | '.join(texts)} |"
 
-    blocks = [f"# {title}"]
+    blocks = [f"# {title}", rules]
     for each in sections:
         if each.title:
             blocks.append(f"## {each.title}")
-        blocks += each.before
+        blocks += [text.replace("<", "&lt;") for text in each.before]
         if each.command:
             blocks.append(f"```sh\n{each.command}\n```")
         if each.rows:

@@ -6,20 +6,21 @@ from typing import TYPE_CHECKING
 
 from rich import box
 from rich.console import Console
+from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
 from deckwright.agents.list_bot import in_words
 from deckwright.evaluation.audit.claims.judging import ClaimResult
-from deckwright.evaluation.audit.findings.evidence import beside_fair_share
 from deckwright.evaluation.audit.report import AuditReport
 from deckwright.evaluation.conformance.check import CheckResult
 from deckwright.evaluation.matches.match import MatchResult
 from deckwright.evaluation.matches.statistics import Estimate
 from deckwright.evaluation.matches.tournament import Standings
 from deckwright.evaluation.players.solving import Odds, SolveResult
-from deckwright.report import wording
+from deckwright.report import figures, matches
 from deckwright.report.catalogue import Catalogue, GameInfo
+from deckwright.report.findings.overview import Item, headline, overview
 from deckwright.support.errors import one_of
 
 if TYPE_CHECKING:  # It imports every study, which a short command need not wait for.
@@ -32,7 +33,6 @@ _STYLES = {
     "appears": "bold red",
     "vanishes": "green",
 }
-_STYLES |= {"Ruled out": "green", "Left open": "yellow", "Note": "blue"}
 
 
 def _console() -> Console:
@@ -69,7 +69,7 @@ def _show_game(game: GameInfo) -> None:
     say(f"{game.title}, for {players}. {game.summary}", "")
     _table(
         ["Setting", "Value", "Allowed", "Meaning"],
-        [(s.name, wording.as_typed(s.value), s.allowed, s.meaning) for s in game.settings],
+        [(s.name, figures.as_typed(s.value), s.allowed, s.meaning) for s in game.settings],
     )
     _table(["Bot", "Play"], game.bots.items())
     if game.configs:
@@ -77,42 +77,42 @@ def _show_game(game: GameInfo) -> None:
 
 
 def show_match(result: MatchResult) -> None:
-    (who, seats), scoring = wording.seating(result), result.scoring
+    (who, seats), scoring = matches.seating(result), result.scoring
     say(
         f"{who}: {result.games:,} games of {result.game}{seats}",
-        f"  Reward      {wording.reward(result)}",
+        f"  Reward      {figures.reward(result)}",
     )
     if result.score:
         label = "Score" if scoring.is_competitive else "Wins "
         say(
-            f"  {label}       {wording.share(result.score)}{beside_fair_share(scoring)}",
-            f"  Stalemates  {wording.share(result.stalemates)}",
+            f"  {label}       {figures.share(result.score)}{matches.beside_fair_share(scoring)}",
+            f"  Stalemates  {figures.share(result.stalemates)}",
         )
     say(
-        f"  Length      {wording.counted(result.length.mean, result.length.unit)} on average",
+        f"  Length      {figures.counted(result.length.mean, result.length.unit)} on average",
         f"Results are for {result.players[0]}, with 95% intervals.",
     )
     if scoring.is_competitive and len(result.players) > 2:
         say("")
         _table(
-            ["Player", "Score"], zip(result.players, map(wording.share, result.scores), strict=True)
+            ["Player", "Score"], zip(result.players, map(figures.share, result.scores), strict=True)
         )
 
 
 def _show_ladder(standings: Standings) -> None:
     scoring, ladder = standings.scoring, standings.ladder
     if scoring.is_solo:
-        _table(["Player", "Mean reward"], [(each.player, wording.reward(each)) for each in ladder])
+        _table(["Player", "Mean reward"], [(each.player, figures.reward(each)) for each in ladder])
     elif scoring.is_cooperative:
         wins = {each.player: standings.score(each.player, each.player) for each in ladder}
         _table(
             ["Player in every seat", "Mean reward", "Wins"],
-            [(r.player, wording.reward(r), wording.share(wins[r.player])) for r in ladder],
+            [(r.player, figures.reward(r), figures.share(wins[r.player])) for r in ladder],
         )
     else:
         _table(
-            ["Player", "Average score against the others", wording.mixture(scoring)],
-            [(r.player, wording.share(r), f"{standings.nash[r.player]:.0%}") for r in ladder],
+            ["Player", "Average score against the others", matches.mixture(scoring)],
+            [(r.player, figures.share(r), f"{standings.nash[r.player]:.0%}") for r in ladder],
         )
 
 
@@ -135,59 +135,54 @@ def show_tournament(standings: Standings) -> None:
             say("The row takes one seat, and the column all the others.")
         worst = max(standings.meetings, key=lambda meeting: meeting.stalemates.mean)
         if worst.stalemates.mean >= 0.01:
-            pair = wording.seating(worst)[0]
+            pair = matches.seating(worst)[0]
             say(f"Stalemates reach {worst.stalemates.mean:.1%}, in {pair}.")
     say(f"{standings.games:,} games for each figure. The intervals hold together at 95%.")
 
 
-def show_audit(report: AuditReport, folder: Path) -> None:
-    headline = wording.headline(report).replace("`", "")
-    _console().print(Text(f"{report.title}: {headline}", "bold"), "")
-    by_verdict, (flaws, notes) = (
-        wording.by_verdict(report.findings),
-        wording.flaws_and_notes(report.findings),
-    )
-    dead = [each.subject for each in flaws if each.kind == "dead-option"]
-    unused = [each.subject for each in notes if each.kind == "dead-option"]
-    rows = [
-        (wording.KINDS[each.kind], each.summary) for each in flaws if each.kind != "dead-option"
-    ]
-    if dead:
-        rows.append(("Dead options", ", ".join(dead)))
-    rows += [("Note", each.summary) for each in notes if each.kind != "dead-option"]
-    if unused:
-        rows.append(("Note", f"Nobody would miss these, which is no flaw: {', '.join(unused)}."))
-    rows += [
-        (name, wording.kinds_in(by_verdict[key]))
-        for name, key in (("Left open", "inconclusive"), ("Ruled out", "ruled-out"))
-        if by_verdict[key]
-    ]
-    _table(
-        ["Finding", ""],
-        [(Text(name, _STYLES.get(name, "bold red")), text.replace("`", "")) for name, text in rows],
-    )
-    if sentences := wording.company(report):
+def show_audit(report: AuditReport, folder: Path, play_command: str) -> None:
+    _paragraph(f"{report.title}: {headline(report)}", "bold")
+    findings = overview(report.findings)
+    for number, (summary, [first, *others]) in enumerate(findings.flaws, start=1):
+        _paragraph("")
+        _paragraph(f"{number}. {summary}", "bold red")
+        for line in ["" if others else first.certainty, f"What to try: {first.advice}"]:
+            if line:
+                _paragraph(line, indent=3)
+    _show_items("Worth knowing", "blue", findings.notes)
+    _show_items("Still open", "yellow", findings.open)
+    _show_items("What is healthy", "green", findings.healthy)
+    say("")
+    if sentences := matches.company(report):
         say(*sentences, "")
     show_claims(report.claims)
     for each in report.readings:
         for change in each.changes or ():
-            say(f"{each.question} If so, this {change.change}: {change.topic}.")
+            _paragraph(f"{each.question} If so: {change.after.summary if change.after else ''}")
     if report.strategy:
-        size = next(each for each in report.captured if each.player == report.strategy)
-        say(
-            f"Try this at the table. It gets {size.way.mean:.0%} of the way from random play "
-            "to the strongest:"
-        )
+        _paragraph(f"Try this at the table. It {matches.strategy_result(report)}", "bold")
         best = report.entrant(report.strategy)
-        say(*(f"  {row}" for row in in_words(best.groups, best.numbers)), "")
+        say(*(f"  {row}" for row in in_words(best.groups, best.numbers)))
+        say(f"To play with it: {play_command}", "")
     say(f"The report is {folder / 'report.html'}")
+
+
+def _paragraph(text: str, style: str = "", indent: int = 0) -> None:
+    _console().print(Padding(Text(text.replace("`", ""), style), (0, 0, 0, indent), expand=False))
+
+
+def _show_items(heading: str, colour: str, items: Sequence[Item]) -> None:
+    if items:
+        _paragraph(f"\n{heading}", f"bold {colour}")
+    for item in items:
+        _paragraph(f"- {item.summary}", indent=1)
 
 
 def show_sections(sections: Sequence["Section"]) -> None:
     for each in sections:
         if each.title and (each.rows or each.before or not each.headings):
             _console().print(Text(each.title.replace("`", ""), "bold"))
-        say(*each.before, *filter(None, [each.command]))
+        say(*(line.replace("`", "") for line in each.before), *filter(None, [each.command]))
         if each.rows:
             rows = [
                 [Text(c.replace("`", ""), _STYLES.get(c.partition(":")[0], "")) for c in row]
@@ -221,9 +216,9 @@ def show_check(result: CheckResult) -> None:
         f"  In {result.decisions:,} decisions no card was lost or copied.",
         f"  {hidden}",
         *([twins] if result.twins else []),
-        *[f"  Of random games, {result.stalemates:.0%} end in a stalemate."]
-        * (result.stalemates > 0),
     )
+    if result.stalemates > 0:
+        say(f"  Of random games, {result.stalemates:.0%} end in a stalemate.")
 
 
 def show_solution(result: SolveResult) -> None:

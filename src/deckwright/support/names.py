@@ -67,3 +67,8 @@ _known_key = functools.lru_cache(maxsize=1024)(_key)
 def slug(words: str) -> str:
     """The words as a part of a name in code."""
     return re.sub(r"\W+", "_", words.casefold())
+
+
+def sentence(text: str) -> str:
+    """With a capital letter to begin."""
+    return text[:1].upper() + text[1:]

@@ -42,6 +42,7 @@ class Arena:
         self._made: dict[Hashable, Any] = {}
         self._touched: dict[Hashable, None] = {}  # In order, so that a seed repeats.
         self._allowance = 0.0
+        self._read: list[Hashable] = []  # The trials that `counting` has seen so far.
 
     def allow(self, work: float) -> None:
         """More work for repeats. What is not spent is kept."""
@@ -67,10 +68,18 @@ class Arena:
             trial = _Trial(run, *size(), key if deals is None else deals, self._first_look)
             self._run(trial)
             self._trials[key] = trial
+        self._read.append(key)
         if repeats:
             self._touched[key] = None
         outcome: Outcome = self._trials[key].outcome
         return outcome
+
+    def counting(self, measure: Callable[[], Outcome]) -> tuple[Outcome, int]:
+        """What the measure gives, and the games of the trials that it rests on."""
+        self._read = []
+        outcome = measure()
+        trials = [self._trials[key] for key in {*self._read}]
+        return outcome, sum(each.games * GROWTH**each.look for each in trials)
 
     def once(self, key: Hashable, make: Callable[[int], Outcome]) -> Outcome:
         """What `make(seed)` gave the first time. It is never repeated."""

@@ -16,6 +16,7 @@ class Figure(Estimate):
     trainings: tuple[Estimate, ...] = ()  # Each one's own 95% interval. Empty if it rests on none.
     steady: Estimate | None = None  # If it is still moving, its interval without the way ahead.
     is_sound: bool = True  # Whether the players that it rests on withstood their challengers.
+    games: int = 0  # That were played for it.
 
     @property
     def interval(self) -> Estimate:
@@ -54,6 +55,7 @@ class Figure(Estimate):
             trainings=tuple(map(convert, self.trainings)),
             steady=self.steady and convert(self.steady),
             is_sound=self.is_sound,
+            games=self.games,
         )
 
     def within(self, lowest: float, highest: float) -> "Figure":
@@ -69,6 +71,7 @@ def least(figures: Sequence[Figure]) -> Figure:
         trainings=min(figures, key=lambda each: each.mean).trainings,
         steady=smallest([each.steady or each.interval for each in figures]) if is_moving else None,
         is_sound=all(each.is_sound for each in figures),
+        games=min(figures, key=lambda each: each.mean).games,
     )
 
 

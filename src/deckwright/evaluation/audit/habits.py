@@ -7,11 +7,11 @@ from deckwright.agents.priority_list import MOST_TESTS
 from deckwright.agents.rule_bot import RuleBot
 from deckwright.engine.game import Game
 from deckwright.engine.simulation.sampling import wander
+from deckwright.evaluation.audit.measurements import Habit
 
 MOST_TERMS = 3  # In what a bot file's rule prefers by.
 ONE_SIDED = 0.01  # A choice that goes the other way less often than this is no choice.
 DECISIONS_WATCHED = 6_000
-BLINDNESS = "ignores what the other side shows and does"
 
 
 def lines_in(game: Game, bot: RuleBot) -> float:
@@ -32,8 +32,8 @@ def is_blind(game: Game, bot: RuleBot) -> bool:
     return {*bot.numbers_used(game)} <= {*game.definition.own_numbers}
 
 
-def one_sided_choice(game: Game, bot: RuleBot, seed: int) -> str:
-    """Words for an intended choice that it always makes the same way, if there is one."""
+def one_sided_choice(game: Game, bot: RuleBot, seed: int) -> Habit | None:
+    """An intended choice that it always makes the same way, if there is one."""
     choices = {
         flag: choice
         for flag, choice in game.definition.choices.items()
@@ -48,6 +48,5 @@ def one_sided_choice(game: Game, bot: RuleBot, seed: int) -> str:
             taken, faced = taken + (odds * flagged)[is_choice].sum(), faced + is_choice.sum()
         if faced >= 1 / ONE_SIDED and not ONE_SIDED < taken / faced < 1 - ONE_SIDED:
             side = flag.removeprefix("is_").replace("_", " ")
-            how_often = "always" if taken > faced / 2 else "never"
-            return f'{how_often} chooses "{side}" when the choice is {choice}'
-    return ""
+            return Habit("always" if taken > faced / 2 else "never", side, choice)
+    return None

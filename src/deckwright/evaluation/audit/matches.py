@@ -55,18 +55,21 @@ class Matches:
         In a mirror, where one contestant has every seat, its trainings also meet each other.
         """
         samples, is_sound = self.samples(*involved), all(each.is_sound for each in involved)
+        estimates, games = self._arena.counting(lambda: [measure(each) for each in samples])
         if samples == [UNTRAINED]:
-            return Figure(**dict(measure(UNTRAINED)), is_sound=is_sound)
+            return Figure(**dict(estimates[0]), is_sound=is_sound, games=games)
         crosses = is_mirror and self._scoring.is_competitive and len(samples) > 1
         has_history = any(each.halfway for each in involved)
         figure = across_trainings(
-            [measure(each) for each in samples],
+            estimates,
             self._arena.family,
             crossed=measure(contestants.crossed(len(samples))) if crosses else None,
             halfway=measure(contestants.halfway(len(samples))) if has_history else None,
         )
         trainings = figure.trainings[: max(each.trainings for each in involved)]
-        return figure.model_copy(update={"is_sound": is_sound, "trainings": trainings})
+        return figure.model_copy(
+            update={"is_sound": is_sound, "trainings": trainings, "games": games}
+        )
 
     def mirror(self, sample: Sample, contestant: Contestant, where: Venue | None = None) -> Meeting:
         """It has every seat, and the results are seat 0's."""

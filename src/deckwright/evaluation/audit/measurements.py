@@ -16,7 +16,7 @@ CardMethod = Literal["drawn", "bought", "swapped"]
 
 @dataclass(frozen=True)
 class NotTested:
-    reason: str
+    reason: str  # A key of REASONS in report/findings/reasons.py.
 
 
 @dataclass(frozen=True)
@@ -36,6 +36,7 @@ class Seat:
     number: int = 0
     scoring: Scoring = DUEL
     is_usual_size: bool = True  # Whether the settings call for this number of players.
+    moves_in_seat_order: bool = True  # Whether seat 0 makes the first move of every game.
 
 
 @dataclass(frozen=True)
@@ -55,6 +56,26 @@ class Lead:
 
 
 @dataclass(frozen=True)
+class Habit:
+    """A way of playing that takes no thought."""
+
+    kind: Literal["blind", "always", "never", "stalling"]
+    option: str = ""  # What it always or never takes,
+    choice: str = ""  # and the intended choice that this is one side of.
+
+
+BLINDNESS = Habit("blind")
+
+
+@dataclass(frozen=True)
+class TurningPrices:
+    """The prices in a reward at which the game's two best bots would be level."""
+
+    bots: tuple[str, ...]
+    levels: Mapping[str, float]  # By setting.
+
+
+@dataclass(frozen=True)
 class Candidate:
     """A readable bot or list, which might be dominant, simple or degenerate."""
 
@@ -62,7 +83,7 @@ class Candidate:
     lines: float  # It is endless if its rules are too much to keep in mind.
     is_found: bool = False  # Whether the search found it.
     rules: Sequence[str] = ()  # In English.
-    vice: str = ""  # What would make it degenerate, if it were strong and short.
+    habit: Habit | None = None  # What would make it degenerate, if it were strong and short.
     # Its score against each other player, and the name of its own exploiter among them. In a
     # free-for-all the exploiter is the one who sits alone, and what it gains counts as a shortfall.
     scores: Mapping[str, Figure] = field(default_factory=dict)
@@ -81,7 +102,7 @@ class Candidates:
     bots: Sequence[str] = ()  # `random` and the game's own.
     strong: Sequence[str] = ()  # The agent or the solution, and the strongest.
     rough: Sequence[str] = ()  # Players too slow to play many games.
-    price_note: str = ""  # About prices in the reward that the game's author chose.
+    prices: TurningPrices | None = None
 
 
 @dataclass(frozen=True)
@@ -149,6 +170,8 @@ class Options:
 class Measurements:
     """A part is None if nobody asked about it."""
 
+    scoring: Scoring = DUEL
+    stakes: float | None = None  # What a win is usually worth, if wins differ in size.
     skill: Skill | None = None
     seats: Sequence[Seat] | NotTested | None = None
     stalemates: Stalemates | NotTested | None = None

@@ -19,6 +19,7 @@ from deckwright.evaluation.audit.measuring.company import (
 )
 from deckwright.evaluation.audit.measuring.pacing import decisions_that_matter
 from deckwright.evaluation.audit.pipeline import Examination
+from deckwright.evaluation.audit.remedies.search import with_remedies
 from deckwright.evaluation.audit.report import (
     AuditReport,
     Captured,
@@ -54,7 +55,7 @@ def write_report(examined: Examination, report: Report) -> AuditReport:
         effort=brief.effort.name,
         threads=brief.threads,
         margins=brief.margins,
-        findings=examined.findings,
+        findings=with_remedies(examined.benches, examined.findings),
         claims=examined.claims,
         strongest=strongest.name,
         solved=roster.solved,
@@ -214,7 +215,7 @@ def _entrant(game: Game, contestant: Contestant) -> Entrant:
     name, player = contestant.name, contestant.first
     if contestant.trainings:
         count = len(contestant.members)
-        description = f"{count} neural networks that were trained apart. Each plays as many games."
+        description = f"{count} neural networks that learnt the game apart, and take turns."
         return Entrant(name=name, description=description, rules=[])
     if not isinstance(player, RuleBot):
         return Entrant(name=name, description=player.description, rules=[])

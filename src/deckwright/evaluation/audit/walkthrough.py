@@ -1,14 +1,19 @@
 """One typical game of a strategy, as its own seat saw it."""
 
+from typing import NamedTuple
+
 from deckwright.agents.rule_bot import RuleBot
 from deckwright.engine.chance import derive_seed
 from deckwright.engine.game import Game
 from deckwright.engine.players.player import Lineup, Player
 from deckwright.engine.provenance import Result
+from deckwright.engine.scene import Scene
 from deckwright.engine.table import Table
+from deckwright.engine.telling import play_and_tell, result_in_words
 
-CANDIDATES = 5
-MOST_STEPS = 60
+CANDIDATES = 9
+MOST_STEPS = 120
+MOST_TOLD = 3_000  # Decisions of all the players.
 
 
 class Step(Result):
@@ -16,7 +21,9 @@ class Step(Result):
     options: list[str]
     chosen: str
     rule: int | None  # Counted from 1; None if the move was forced, or no rule applied.
-    happened: tuple[str, ...] = ()  # What the seat saw since its last decision, if the game tells.
+    happened: tuple[str, ...] = ()  # What the seat saw since its last decision.
+    scene: Scene | None = None  # A report of commit 2790bcf has none.
+    action: int | None = None
 
 
 class Walkthrough(Result):
@@ -25,45 +32,55 @@ class Walkthrough(Result):
     steps: list[Step]  # The first MOST_STEPS.
     ending: str
     reward: float
+    happened: tuple[str, ...] = ()  # After the last of those steps.
+    is_told_in_full: bool = True
+    result: str = ""
+    scene: Scene | None = None
 
 
 def typical_game(game: Game, bot: RuleBot, opponent: Player | None, seed: int) -> Walkthrough:
-    """Of a few games, the one of middle length."""
-    games = [
-        _play(game, bot, opponent, derive_seed(seed, "walkthrough", n)) for n in range(CANDIDATES)
-    ]
-    turns, end = sorted(games, key=lambda each: len(_own(each[0])))[CANDIDATES // 2]
-    steps, told = list[Step](), 0
-    for at in _own(turns)[:MOST_STEPS]:
-        happened = [line for table, _ in turns[told : at + 1] for line in table.narration(0)]
-        steps.append(_step(bot, *turns[at], happened))
-        told = at + 1
+    """Of a few games that end as the strategy's usually do, the one of middle length."""
+    lineups = [Lineup(game, [each]) for each in (bot, opponent or bot)]
+    games = [_play(game, lineups, derive_seed(seed, "walkthrough", n)) for n in range(CANDIDATES)]
+    games.sort(key=lambda each: each.reward)
+    middle = games[CANDIDATES // 2]
+    alike = [each for each in games if each.reward == middle.reward]
+    _, table, actions = sorted(alike, key=lambda each: len(each.actions))[len(alike) // 2]
+
+    steps, happened = list[Step](), table.narration(0)
+    for action in actions[:MOST_TOLD]:
+        if table.mover == 0 and not table.is_formality and len(steps) < MOST_STEPS:
+            steps.append(_step(bot, table, action, happened))
+            happened = []
+        happened += play_and_tell(table, action, 0)
+    for action in actions[MOST_TOLD:]:
+        table.play(action)
     return Walkthrough(
         player=bot.name,
         opponent=opponent.name if opponent else None,
         steps=steps,
-        ending=end.describe(0),
-        reward=end.rewards[0],
+        ending=table.describe(0),
+        reward=table.rewards[0],
+        happened=tuple(happened),
+        is_told_in_full=len(actions) <= MOST_TOLD,
+        result=result_in_words(table, 0),
+        scene=table.scene(0),
     )
 
 
-def _own(decisions: list[tuple[Table, int]]) -> list[int]:
-    """Which of them are seat 0's to make."""
-    return [
-        at for at, (table, _) in enumerate(decisions) if table.mover == 0 and not table.is_formality
-    ]
+class _Played(NamedTuple):
+    reward: float
+    opening: Table
+    actions: list[int]
 
 
-def _play(
-    game: Game, bot: Player, opponent: Player | None, seed: int
-) -> tuple[list[tuple[Table, int]], Table]:
-    table, decisions = Table(game, seed), list[tuple[Table, int]]()
-    lineups = [Lineup(game, [each]) for each in (bot, opponent or bot)]
+def _play(game: Game, lineups: list[Lineup], seed: int) -> _Played:
+    """The players have chance of their own, so the same actions give the same game again."""
+    table, actions = Table(game, seed), []
     while not table.over:
-        action = table.ask(lineups[min(game.scoring.team_of(table.mover), 1)])
-        decisions.append((table.copy(), action))
-        table.play(action)
-    return decisions, table
+        actions.append(table.ask(lineups[min(game.scoring.team_of(table.mover), 1)]))
+        table.play(actions[-1])
+    return _Played(table.rewards[0], Table(game, seed), actions)
 
 
 def _step(bot: RuleBot, table: Table, action: int, happened: list[str]) -> Step:
@@ -75,4 +92,6 @@ def _step(bot: RuleBot, table: Table, action: int, happened: list[str]) -> Step:
         chosen=table.label(action),
         rule=None if rule is None else rule + 1,
         happened=tuple(happened),
+        scene=table.scene(0),
+        action=action,
     )

@@ -7,15 +7,14 @@ from pydantic import Field
 
 from deckwright.engine.provenance import Result
 from deckwright.evaluation.audit.arena import Question
+from deckwright.evaluation.audit.claims.measures import Unit
 from deckwright.evaluation.audit.claims.reading import Claim, Standing
 from deckwright.evaluation.audit.figures import Figure, with_one_more
 from deckwright.evaluation.audit.findings.evidence import TOO_WEAK, Finding, Verdict, doubts_about
 from deckwright.evaluation.audit.measuring.bench import Benches
-from deckwright.evaluation.audit.units import Unit, spoken
 from deckwright.evaluation.matches.statistics import Estimate
 
 SHARE_OF_WORK = 2
-MOST_PARTS_SAID = 4
 _WORST_FIRST: tuple[Standing, ...] = "failed", "undecided", "held", "measured"
 _BY_VERDICT: dict[Verdict, Standing] = {
     "confirmed": "failed",
@@ -27,16 +26,18 @@ _BY_VERDICT: dict[Verdict, Standing] = {
 class ClaimResult(Result):
     claim: str
     verdict: Standing
-    summary: str
     unit: Unit = "%"
+    turn_name: str = ""  # What a length counts.
     figures: dict[str, Estimate] = Field(default_factory=dict)  # By part; "" if it has one.
     parts: dict[str, Standing] = Field(default_factory=dict)
     edges: list[float] = Field(default_factory=list)  # Of its range.
     trainings: int = 0  # The independent trainings that it rests on.
     is_sound: bool = True  # It is false if it rests on players who were too weak.
-    notes: list[str] = Field(
-        default_factory=list
-    )  # Why the players leave it open. They end the summary.
+    doubts: list[str] = Field(default_factory=list)  # Why the players leave it open.
+    finding: Finding | None = None  # That decides a claim about a kind of finding.
+    # These are filled in by report/. The notes put the doubts into words, and end the summary.
+    summary: str = ""
+    notes: list[str] = Field(default_factory=list)
 
 
 def settle_claims(benches: Benches, claims: Sequence[Claim]) -> None:
@@ -72,7 +73,7 @@ def judge_claim(
         {label: each.interval for label, each in figures.items()},
         trainings=max(len(each.trainings) for each in figures.values()),
         is_sound=all(each.is_sound for each in figures.values()),
-        notes=doubts[:1],
+        doubts=doubts[:1],
     )
 
 
@@ -84,42 +85,28 @@ def with_another_training(claim: Claim, result: ClaimResult, other: ClaimResult)
         label: with_one_more(each, result.trainings, other.figures[label])
         for label, each in result.figures.items()
     }
-    return _by_figures(claim, figures, result.trainings + 1, result.is_sound, result.notes)
+    return _by_figures(claim, figures, result.trainings + 1, result.is_sound, result.doubts)
 
 
 def _by_figures(
-    claim: Claim, figures: dict[str, Estimate], trainings: int, is_sound: bool, notes: list[str]
+    claim: Claim, figures: dict[str, Estimate], trainings: int, is_sound: bool, doubts: list[str]
 ) -> ClaimResult:
     assert claim.measure is not None
-    unit, standings = (
-        claim.measure.unit,
-        {label: claim.standing(each) for label, each in figures.items()},
-    )
+    standings = {label: claim.standing(each) for label, each in figures.items()}
     if claim.edges and not is_sound:
         standings = dict.fromkeys(figures, "undecided")
     verdict = next(each for each in _WORST_FIRST if each in standings.values())
-    notes = [] if verdict == "failed" else notes
-    shown = [label for label in figures if standings[label] == verdict]
-    if verdict in ("held", "measured") and len(shown) > 2:
-        ordered = sorted(shown, key=lambda label: figures[label].mean)
-        shown = [ordered[0], ordered[-1]]
-    said = [
-        f"{label}: {spoken(figures[label], unit)}" if label else spoken(figures[label], unit)
-        for label in shown[:MOST_PARTS_SAID]
-    ]
-    if len(shown) > MOST_PARTS_SAID:
-        said.append(f"and {len(shown) - MOST_PARTS_SAID} more")
     return ClaimResult(
         claim=claim.text,
         verdict=verdict,
-        summary=" ".join([f"{'; '.join(said)}.", *notes]),
-        unit=unit,
+        unit=claim.measure.unit,
+        turn_name=claim.measure.turn_name,
         figures=figures,
         parts=standings,
         edges=claim.edges,
         trainings=trainings,
         is_sound=is_sound,
-        notes=notes,
+        doubts=[] if verdict == "failed" else doubts,
     )
 
 
@@ -135,9 +122,8 @@ def _by_findings(claim: Claim, findings: list[Finding]) -> ClaimResult:
             return ClaimResult(
                 claim=claim.text,
                 verdict=standing,
-                summary=found[0].summary,
+                finding=found[0],
                 trainings=max(len(each.trainings) for each in found),
-                is_sound=TOO_WEAK not in found[0].notes,
+                is_sound=TOO_WEAK not in found[0].doubts,
             )
-    summary = " ".join(["It was not tested.", *(each.summary for each in findings[:1])])
-    return ClaimResult(claim=claim.text, verdict="undecided", summary=summary)
+    return ClaimResult(claim=claim.text, verdict="undecided", finding=next(iter(findings), None))

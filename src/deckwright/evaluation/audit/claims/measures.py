@@ -5,6 +5,7 @@ import itertools
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from typing import Literal
 
 import numpy as np
 
@@ -31,12 +32,12 @@ from deckwright.evaluation.audit.measuring.sides import field_score, side_score,
 from deckwright.evaluation.audit.players.finding import draws_sides, game_with_all_sides
 from deckwright.evaluation.audit.players.roster import BLIND, MOST_SIDES, ROLES, STRATEGY, STRONGEST
 from deckwright.evaluation.audit.subjects import card_costs, costs_in_play, option_groups
-from deckwright.evaluation.audit.units import Unit
 from deckwright.evaluation.matches.match import Meeting
 from deckwright.evaluation.matches.statistics import Estimate, Tally
 from deckwright.support.errors import InputError, suggest
 from deckwright.support.names import Names
 
+Unit = Literal["%", "points", "reward", "length"]
 Part = Callable[[Bench], Figure]
 
 WITH_ALL_SIDES = Needs(all_sides=True)
@@ -51,6 +52,7 @@ class Measure:
     unit: Unit
     parts: dict[str, Part]  # One, unless it is about every side, pair or card.
     needs: Needs
+    turn_name: str = ""  # What a length counts.
 
     def bench_in(self, benches: Benches) -> Bench:
         return benches.all_sides if self.needs.all_sides else benches.usual
@@ -77,7 +79,7 @@ class _Reader:
         self._players = [*bot_names(game.definition), *players, *ROLES, SEARCH]
 
     def _one(self, unit: Unit, part: Part, needs: Needs) -> Measure:
-        return Measure(self._phrase, unit, {"": part}, needs)
+        return Measure(self._phrase, unit, {"": part}, needs, self._game.definition.turn_name)
 
     def _by_sides(self, method: Callable[..., Figure], cases: Iterable[Sequence[str]]) -> Measure:
         self._need_sides()

@@ -1,13 +1,15 @@
-"""The form that every finding takes, and how an interval becomes a verdict."""
+"""The form that every finding takes, and how an interval becomes a verdict.
+
+A finding leaves this stage with its facts, and report/findings/ puts them into words.
+"""
 
 import typing
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, Literal
 
 from pydantic import Field, model_validator
 
 from deckwright.engine.provenance import Result
-from deckwright.engine.scoring import Scoring
 from deckwright.evaluation.audit.figures import Figure
 from deckwright.evaluation.matches.statistics import Estimate
 
@@ -28,9 +30,20 @@ KINDS: tuple[Kind, ...] = typing.get_args(Kind)
 STRATEGY_KINDS: tuple[Kind, ...] = "dominant-strategy", "simple-strategy", "degenerate-strategy"
 Verdict = Literal["confirmed", "inconclusive", "ruled-out", "not-tested"]
 
-TOO_WEAK = "The players were too weak to show this. More effort may settle it."
-STILL_MOVING = "The figure was still moving as the players improved. More effort may settle it."
-DISAGREEMENT = "The trainings disagree about this. More effort may settle it."
+TOO_WEAK, STILL_MOVING, DISAGREEMENT = "too-weak", "still-moving", "disagreement"
+
+
+class Remedy(Result):
+    """A setting that bears on a flaw, with a value to try if one is known."""
+
+    setting: str
+    meaning: str = ""
+    was: Any = None
+    value: Any = None
+    # If it was tried: who played, and the flaw's figure in their games before and after.
+    player: str = ""
+    before: float | None = None
+    after: float | None = None
 
 
 class Finding(Result):
@@ -48,10 +61,21 @@ class Finding(Result):
     measure: str = ""  # What the estimate is of.
     unit: Literal["%", "points"] = "%"
     margins: list[float] = Field(default_factory=list)
-    summary: str
+    topic: str = ""  # The same in any audit of the game, whoever the subject is.
+    games: int = 0  # That it was measured in.
+    remedies: list[Remedy] = Field(default_factory=list)
+
+    # What its sentences are made from. A finding of commit 2790bcf has only the sentences.
+    case: str = ""  # It names the function in report/findings/ that takes the facts.
+    facts: dict[str, Any] = Field(default_factory=dict)
+    doubts: list[str] = Field(default_factory=list)  # Keys of DOUBTS in report/findings/reasons.py.
+    teams: int = 2
+    stakes: float | None = None
+
+    summary: str = ""
+    certainty: str = ""
     notes: list[str] = Field(default_factory=list)
     advice: str = ""
-    topic: str = ""  # The same in any audit of the game, whoever the subject is.
 
     @model_validator(mode="before")
     @classmethod
@@ -69,12 +93,17 @@ class Finding(Result):
         return Estimate(mean=self.estimate, low=self.low, high=self.high)
 
     def as_note(self) -> "Finding":
-        return self.model_copy(update={"is_flaw": False, "severity": 0.0, "advice": ""})
+        return self.model_copy(update={"is_flaw": False, "severity": 0.0})
 
 
 def untested(kind: Kind, subject: str, reason: str, topic: str = "") -> Finding:
     return Finding(
-        kind=kind, subject=subject, verdict="not-tested", summary=reason, topic=topic or kind
+        kind=kind,
+        subject=subject,
+        verdict="not-tested",
+        topic=topic or kind,
+        case="untested",
+        facts={"reason": reason},
     )
 
 
@@ -86,9 +115,9 @@ def judged(
     *,
     measure: str,
     margins: list[float],
-    summary: str,
-    advice: str,
-    notes: Sequence[str] = (),
+    case: str,
+    facts: Mapping[str, Any] | None = None,
+    doubts: Sequence[str] = (),
     unit: Literal["%", "points"] = "%",
     topic: str = "",
     weight: float = 1.0,
@@ -96,7 +125,8 @@ def judged(
     """`weight` is how many times the measured thing happens in a usual game."""
     is_confirmed = verdict == "confirmed"
     excess = min(abs(figure.mean - margin) for margin in margins)
-    doubts = doubts_about(figure, margins) if verdict == "inconclusive" else []
+    if verdict == "inconclusive":
+        doubts = [*doubts_about(figure, margins), *doubts]
     return Finding(
         kind=kind,
         subject=subject,
@@ -110,10 +140,11 @@ def judged(
         measure=measure,
         unit=unit,
         margins=margins,
-        summary=summary,
-        notes=[*doubts, *notes],
-        advice=advice if is_confirmed else "",
         topic=topic or kind,
+        games=figure.games,
+        case=case,
+        facts=dict(facts or {}),
+        doubts=list(doubts),
     )
 
 
@@ -135,16 +166,3 @@ def if_over(figure: Figure, margin: float) -> Verdict:
 
 def if_under(figure: Figure, margin: float) -> Verdict:
     return if_over(figure.mapped(-1), -margin)
-
-
-def every_seat(scoring: Scoring) -> str:
-    return "both seats" if scoring.seats == 2 else "every seat"
-
-
-def beside_fair_share(scoring: Scoring) -> str:
-    """The end of a sentence that gives a score, if a fair share is not a half."""
-    return f", where {scoring.fair_share:.0%} is a fair share" if scoring.is_free_for_all else ""
-
-
-def by_verdict(verdict: Verdict, confirmed: str, ruled_out: str, otherwise: str) -> str:
-    return {"confirmed": confirmed, "ruled-out": ruled_out}.get(verdict, otherwise)

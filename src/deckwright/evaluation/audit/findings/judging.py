@@ -39,7 +39,8 @@ def judge(
         findings += overpowered_sides(measured.sides, margins)
         findings += stalling_sides(measured.sides, margins)
     findings += _about_cards_and_options(measured, margins)
-    return ranked([each for each in findings if each.kind in kinds])
+    scale = {"teams": measured.scoring.teams, "stakes": measured.stakes}
+    return ranked([each.model_copy(update=scale) for each in findings if each.kind in kinds])
 
 
 def ranked(findings: Collection[Finding]) -> list[Finding]:
@@ -74,9 +75,8 @@ def _spanning(finding: Finding, other: Finding | None) -> Finding:
     }
     if finding.verdict == "inconclusive" or not Figure(**dict(figure)).crosses(finding.margins):
         return finding.model_copy(update=changes)
-    summary = f"An earlier training leaves this open. The later ones found: {finding.summary}"
     return finding.as_note().model_copy(
-        update=changes | {"verdict": "inconclusive", "summary": summary}
+        update=changes | {"verdict": "inconclusive", "doubts": ["earlier-training"]}
     )
 
 
@@ -85,8 +85,7 @@ def _about_strategies(measured: Measurements, margins: Margins) -> list[Finding]
     if measured.candidates is None:
         return findings
     if any(each.is_flaw for each in findings):
-        reason = "Luck decides the game, so no strategy can matter."
-        return [*findings, *(untested(kind, "strategy", reason) for kind in STRATEGY_KINDS)]
+        return [*findings, *(untested(kind, "strategy", "luck-decides") for kind in STRATEGY_KINDS)]
     return [
         *findings,
         *simple_and_degenerate(measured.candidates, margins),

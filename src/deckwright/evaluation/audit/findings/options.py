@@ -2,7 +2,6 @@
 
 from deckwright.evaluation.audit.findings.evidence import (
     Finding,
-    by_verdict,
     if_under,
     judged,
     untested,
@@ -10,7 +9,6 @@ from deckwright.evaluation.audit.findings.evidence import (
 from deckwright.evaluation.audit.margins import Margins
 from deckwright.evaluation.audit.measurements import NeverLegal, Options, OptionUse
 from deckwright.evaluation.audit.subjects import Option
-from deckwright.evaluation.audit.units import points
 
 OFTEN = 0.2  # An option that is chosen more often may be there to keep the opponent guessing.
 
@@ -33,13 +31,10 @@ def _flaw_or_note(option: Option, finding: Finding) -> Finding:
 
 def _judge(use: OptionUse, options: Options, margin: float) -> Finding:
     name, cost = use.option.name, use.ban_cost
-    verdict, notes = if_under(cost, margin), []
-    if verdict == "confirmed" and not options.is_solved:
-        if doubt := _doubt(use, options.scoring.is_competitive, margin):
-            verdict, notes = "inconclusive", [doubt]
-        else:
-            notes = ["Players who were made to use it did no better."]
-    opening = by_verdict(verdict, "is never useful", "has its use", "may have no use")
+    verdict, doubts = if_under(cost, margin), []
+    needs_more = verdict == "confirmed" and not options.is_solved
+    if needs_more and (doubt := _doubt(use, options.scoring.is_competitive, margin)):
+        verdict, doubts = "inconclusive", [doubt]
     finding = judged(
         "dead-option",
         name,
@@ -48,10 +43,9 @@ def _judge(use: OptionUse, options: Options, margin: float) -> Finding:
         measure="the cost of banning it",
         unit="points",
         margins=[margin],
-        summary=f"`{name}` {opening}: it is chosen {use.chosen:.0%} of the times that it is "
-        f"offered, and banning it costs {points(cost.mean)}.",
-        notes=notes,
-        advice="Make it stronger or cheaper, give it a situation in which it is best, or cut it.",
+        case="option",
+        facts={"chosen": use.chosen, "was_forced_on_players": needs_more},
+        doubts=doubts,
         topic=f"dead-option {name}",
     )
     # A ban cannot truly help, so one that seems to makes the option no deader.
@@ -61,19 +55,19 @@ def _judge(use: OptionUse, options: Options, margin: float) -> Finding:
 def _doubt(use: OptionUse, has_opponents: bool, margin: float) -> str:
     """Why a cheap ban may say more about the agents than about the option, if there is a reason."""
     if use.ban_cost.mean < -margin or any(each.high < -margin for each in use.ban_cost.trainings):
-        return "A ban helps the players, which shows that they have not learnt when to use it."
+        return "ban-helps"
     if has_opponents and use.chosen > OFTEN:
-        return "It is often chosen, so an opponent who knew of the ban might punish it."
+        return "often-chosen"
     gain, playing = use.gain_if_obliged, use.gain_from_playing
     if gain is None:
-        return "No player was made to use it."
+        return "never-forced"
     if gain.low > margin:
-        return f"Players who were made to use it gained {points(gain.mean)}."
+        return "gains-when-forced"
     if gain.high >= margin:
-        return "Players who were made to use it were not shown to do worse."
+        return "no-worse-when-forced"
     # A bought card changes the rest of the game, in ways that a brief training may not master.
     if playing and playing.high >= margin:
-        return "The card may be useful once it is owned, so it may only be outclassed or too dear."
+        return "useful-once-owned"
     return ""
 
 
@@ -86,7 +80,6 @@ def _never_legal(never: NeverLegal, margin: float) -> Finding:
         never.share,
         measure="games in which it is offered",
         margins=[margin],
-        summary=f"`{name}` is never available: it was not once legal in {never.games:,} games.",
-        advice="Look at its cost and conditions.",
+        case="never_legal",
         topic=f"dead-option {name}",
     )

@@ -5,8 +5,6 @@ from collections.abc import Sequence
 from deckwright.evaluation.audit.findings.evidence import (
     Finding,
     Verdict,
-    by_verdict,
-    every_seat,
     judged,
     untested,
 )
@@ -30,20 +28,12 @@ def seat_advantages(seats: Sequence[Seat] | NotTested, margins: Margins) -> list
 def _judge(seat: Seat, margin: float) -> Finding:
     score, scoring, name = seat.score, seat.scoring, f"seat {seat.number}"
     fair = [scoring.fair_share - margin, scoring.fair_share + margin]
-    verdict, is_favoured = _answer(score, fair) if score.is_sound else ("inconclusive", None)
-    differing = [
-        f"{each.mean:.1%} with `{player}`"
+    verdict = _answer(score, fair)[0] if score.is_sound else "inconclusive"
+    differing = {
+        player: each.mean
         for player, each in seat.with_others.items()
         if _answer(each, fair) not in (("inconclusive", None), _answer(score, fair))
-    ]
-    notes = []
-    if differing:
-        notes.append(f"Other play gives another answer: {name} scores {', '.join(differing)}.")
-    if seat.sides:
-        notes.append(f"{' and '.join(dict.fromkeys(seat.sides))} took turns in {name}.")
-    opening, advice = _words(seat, verdict, bool(is_favoured))
-    if not (seat.is_usual_size and scoring.is_duel):
-        opening = f"With {scoring.seats} players, {opening[0].lower()}{opening[1:]}"
+    }
     subject = name if seat.is_usual_size else f"{name} of {scoring.seats}"
     return judged(
         "seat-advantage",
@@ -52,35 +42,18 @@ def _judge(seat: Seat, margin: float) -> Finding:
         score,
         measure=f"{name}'s score",
         margins=fair,
-        summary=f"{opening}: with `{seat.player}` in {every_seat(scoring)}, {name} scores "
-        f"{score.mean:.1%}, where {100 * fair[0]:.3g} to {100 * fair[1]:.3g}% is fair.",
-        notes=notes,
-        advice=advice,
+        case="seat",
+        facts={
+            "number": seat.number,
+            "seats": scoring.seats,
+            "teams": scoring.teams,
+            "is_usual_size": seat.is_usual_size,
+            "moves_in_seat_order": seat.moves_in_seat_order,
+            "differing": differing,
+            "sides": list(dict.fromkeys(seat.sides or ())),
+        },
         topic="" if seat.is_usual_size and scoring.is_two_sided else f"seat-advantage {subject}",
     )
-
-
-def _words(seat: Seat, verdict: Verdict, is_favoured: bool) -> tuple[str, str]:
-    """The verdict, and the advice if it is confirmed."""
-    if seat.scoring.is_two_sided:
-        team = "'s team" if seat.scoring.has_partners else ""
-        opening = by_verdict(
-            verdict,
-            f"Seat {int(not is_favoured)}{team} has the advantage",
-            "The seats are fair",
-            "The seats may be fair or not",
-        )
-        loser = f"seat {int(is_favoured)}{team}"
-        return opening, f"Give {loser} something to make up for it, or swap seats between games."
-    name = f"Seat {seat.number}"
-    opening = by_verdict(
-        verdict,
-        f"{name} has an advantage" if is_favoured else f"{name} is at a disadvantage",
-        f"{name} is fair",
-        f"{name} may be fair or not",
-    )
-    losers = "the other seats" if is_favoured else name.lower()
-    return opening, f"Give {losers} something to make up for it, or change seats between games."
 
 
 def _answer(score: Estimate, fair: list[float]) -> tuple[Verdict, bool | None]:

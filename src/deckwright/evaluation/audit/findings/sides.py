@@ -3,15 +3,12 @@
 from deckwright.evaluation.audit.figures import least
 from deckwright.evaluation.audit.findings.evidence import (
     Finding,
-    beside_fair_share,
-    by_verdict,
     if_over,
     judged,
     untested,
 )
 from deckwright.evaluation.audit.margins import Margins
 from deckwright.evaluation.audit.measurements import Sides, SidesNotCompared
-from deckwright.evaluation.audit.players.roster import MOST_SIDES
 
 
 def overpowered_sides(sides: Sides | SidesNotCompared, margins: Margins) -> list[Finding]:
@@ -22,9 +19,7 @@ def overpowered_sides(sides: Sides | SidesNotCompared, margins: Margins) -> list
 
 
 def why_not_compared(sides: SidesNotCompared) -> str:
-    if not sides.has_opponents:
-        return f"No {sides.noun} plays against another. To compare them, sweep the setting."
-    return f"To be compared, each {sides.noun} needs a deck, and there may be {MOST_SIDES} at most."
+    return "sides-cannot-be-drawn" if sides.has_opponents else "sides-never-meet"
 
 
 def _judge(sides: Sides, side: str, margin: float) -> Finding:
@@ -33,20 +28,15 @@ def _judge(sides: Sides, side: str, margin: float) -> Finding:
     worst = least(list(scores.values()))
     score = worst.model_copy(update={"high": min(worst.high, average.high)})
     answer = min(scores, key=lambda other: scores[other].mean)
-    verdict = if_over(score, margin)
-    opening = by_verdict(verdict, "is too strong", "is not too strong", "may be too strong")
     return judged(
         "overpowered",
         side,
-        verdict,
+        if_over(score, margin),
         score,
         measure="its score against the best answer",
         margins=[margin],
-        summary=f"The {noun} {side} {opening}: it scores {score.mean:.1%} against {answer}, "
-        f"its best answer, and {average.mean:.1%} against the others on average"
-        f"{beside_fair_share(sides.scoring)}.",
-        advice=f"Weaken {side}, or give another {noun} an answer to it. `deckwright tune` can "
-        "find by how much.",
+        case="side",
+        facts={"noun": noun, "answer": answer, "average": average.mean},
         topic=f"overpowered {noun} {side}",
         weight=1 - (1 - 1 / len(sides.scores)) ** sides.scoring.seats,  # Its share of games.
     )

@@ -8,8 +8,14 @@ from deckwright.agents.rule_bot import RuleBot
 from deckwright.evaluation.audit.arena import Question
 from deckwright.evaluation.audit.contestants import Contestant, Sample
 from deckwright.evaluation.audit.figures import Figure, least
-from deckwright.evaluation.audit.habits import BLINDNESS, is_blind, lines_in, one_sided_choice
-from deckwright.evaluation.audit.measurements import Candidate, Candidates
+from deckwright.evaluation.audit.habits import is_blind, lines_in, one_sided_choice
+from deckwright.evaluation.audit.measurements import (
+    BLINDNESS,
+    Candidate,
+    Candidates,
+    Habit,
+    TurningPrices,
+)
 from deckwright.evaluation.audit.measuring.bench import Bench
 from deckwright.evaluation.audit.measuring.prices import turning_prices
 from deckwright.evaluation.matches.statistics import Estimate
@@ -24,8 +30,8 @@ def measure_candidates(bench: Bench) -> Candidates:
     everyone = (*roster.bots[1:], *roster.found)
     bots = {each: each.first for each in everyone if isinstance(each.first, RuleBot)}
     lines = {each: lines_in(bench.game, bot) for each, bot in bots.items()}
-    vices = {
-        each: _vice(bench, each, bot)
+    habits = {
+        each: _habit(bench, each, bot)
         for each, bot in bots.items()
         if lines[each] <= DEGENERATE_LINES
     }
@@ -33,7 +39,7 @@ def measure_candidates(bench: Bench) -> Candidates:
     for each in bots:
         margins = _margins(bench, lines[each], each in roster.bots or each.name == best_found)
         _settle(bench, each, margins)
-    sighted = [each for each, vice in vices.items() if not vice]
+    sighted = [each for each, habit in habits.items() if not habit]
     return Candidates(
         each=[
             Candidate(
@@ -41,7 +47,7 @@ def measure_candidates(bench: Bench) -> Candidates:
                 lines=lines[each],
                 is_found=each not in roster.bots,
                 rules=bot.english(bench.game),
-                vice=vices.get(each, ""),
+                habit=habits.get(each),
                 scores={
                     other.name: _score(bench, each, other) for other in _opponents(bench, each)
                 },
@@ -50,7 +56,7 @@ def measure_candidates(bench: Bench) -> Candidates:
                 else None,
                 way=None if roster.is_competitive else bench.way(each),
                 loss_to_sighted=_loss(bench, each, sighted)
-                if vices.get(each) == BLINDNESS
+                if habits.get(each) == BLINDNESS
                 else None,
             )
             for each, bot in bots.items()
@@ -60,7 +66,7 @@ def measure_candidates(bench: Bench) -> Candidates:
         bots=bot_names(bench.game.definition),
         strong=[roster.yardstick.name, roster.strongest.name],
         rough=[each.name for each in roster.ladder if each.first.samples],
-        price_note=bench.arena.once("prices", lambda seed: _price_note(bench, seed)),
+        prices=bench.arena.once("prices", lambda seed: _prices(bench, seed)),
     )
 
 
@@ -111,7 +117,7 @@ def _settle(bench: Bench, candidate: Contestant, margins: Sequence[float]) -> No
         pass
 
 
-def _vice(bench: Bench, candidate: Contestant, bot: RuleBot) -> str:
+def _habit(bench: Bench, candidate: Contestant, bot: RuleBot) -> Habit | None:
     game, roster = bench.game, bench.roster
     key = "choices", candidate.name
     if habit := bench.arena.once(key, functools.partial(one_sided_choice, game, bot)):
@@ -120,9 +126,9 @@ def _vice(bench: Bench, candidate: Contestant, bot: RuleBot) -> str:
         roster.is_competitive
         and bench.matches.pooled(candidate, roster.yardstick).stalemates.low > ABUSE
     ):
-        return "plays for the limit on length"
+        return Habit("stalling")
     has_other_side = roster.strategies is not None and roster.strategies.has_other_side
-    return BLINDNESS if has_other_side and is_blind(game, bot) else ""
+    return BLINDNESS if has_other_side and is_blind(game, bot) else None
 
 
 def _loss(bench: Bench, blind: Contestant, sighted: Sequence[Contestant]) -> Figure | None:
@@ -138,11 +144,11 @@ def _loss(bench: Bench, blind: Contestant, sighted: Sequence[Contestant]) -> Fig
     return bench.matches.figure(measure, strongest)
 
 
-def _price_note(bench: Bench, seed: int) -> str:
+def _prices(bench: Bench, seed: int) -> TurningPrices | None:
     """The prices at which the game's second bot would catch up with its best."""
     bots = [each for each in bench.roster.bots[1:] if each.first.readable]
     if bench.roster.is_competitive or not bench.game.definition.prices or len(bots) < 2:
-        return ""
+        return None
     pair = [each.first for each in sorted(bots, key=lambda bot: -bench.reward(bot).mean)[:2]]
     games = bench.matches.size(bench.game, pair[:1], WORK_FOR_PRICES * bench.brief.effort.work)[0]
     return turning_prices(bench.game, pair, games, seed, bench.brief.threads)

@@ -35,11 +35,6 @@ METHODS: dict[type, CardMethod] = {
     BoughtCards: "bought",
     SwappedCards: "swapped",
 }
-OFF_THE_SCALE = {
-    "drawn": "The card is never itself an option that a player could take or leave.",
-    "bought": "No move buys it, so it is not on the scale of the cards that are bought.",
-    "swapped": "The card could not be swapped into an opening hand.",
-}
 
 
 def measure_cards(bench: Bench) -> Cards | NotTested:
@@ -55,22 +50,23 @@ def card_excess(bench: Bench, name: str) -> Figure:
 
 def _measure(bench: Bench, seed: int) -> Cards | NotTested:
     priced = bench.subjects.cards
-    trials = _trials(bench) if priced else NotTested("The game has no cards with a cost.")
+    trials = _trials(bench) if priced else NotTested("no-costs")
     if isinstance(trials, NotTested):
         return trials
     costs, on_curve = _costs(trials), _on_curve(trials)
     if on_curve.sum() < FEWEST_CARDS:
-        return NotTested(
-            f"A curve needs {FEWEST_CARDS} cards that have a cost and can be measured."
-        )
+        return NotTested("too-few-cards")
     # A free copy is worth more the dearer it is, so a level line would be no curve for it.
     if isinstance(trials, BoughtCards) and np.ptp(costs) > 0 and not has_slope(costs[on_curve]):
-        return NotTested("Too few of the cards that are bought differ in cost to draw a curve.")
+        return NotTested("too-few-costs")
 
     agent, margin = bench.roster.yardstick, bench.brief.margins.card / 100
     samples, is_open = bench.matches.samples(agent), np.ones(len(trials.cards), np.bool_)
     halfway = [contestants.halfway(len(samples))] if agent.halfway else []
+    played = np.zeros(len(trials.cards), np.int64)
     for number, share in enumerate(ROUNDS):
+        if not isinstance(trials, SolvedCards):
+            played += is_open * _games(bench, share)
         for sample in (*samples, *halfway):
             games = round(_games(bench, share) * sample.share)
             trials.play(sample, games, derive_seed(seed, number, sample.name), is_open)
@@ -83,26 +79,26 @@ def _measure(bench: Bench, seed: int) -> Cards | NotTested:
     means = np.array([each.mean for each in strengths])
     level, slope = fit_curve(costs[on_curve], means[on_curve])
     rate = _rate(trials.worth_of_a_cost(_games(bench, WORK_FOR_PRICES), seed), slope)
-    rows = zip(trials.cards, strengths, over_the_curve, trials.copies_in_a_game, strict=True)
+    rows = zip(
+        trials.cards, strengths, over_the_curve, trials.copies_in_a_game, played, strict=True
+    )
     return Cards(
         each=[
             CardWorth(
                 name=card.name,
                 cost=card.cost,
                 strength=strength,
-                excess=excess,
+                excess=excess.model_copy(update={"games": int(games)}),
                 fair_cost=max(card.cost + excess.mean / rate, 0) if rate else None,
                 copies_in_a_game=float(copies),
                 is_meant_to_be_bad=card.is_meant_to_be_bad,
             )
-            for card, strength, excess, copies in rows
+            for card, strength, excess, copies, games in rows
         ],
         method=METHODS[type(trials)],
         curve=(level, slope),
         not_tested={
-            card.name: OFF_THE_SCALE[METHODS[type(trials)]]
-            for card in priced
-            if card not in trials.cards
+            card.name: f"not-{METHODS[type(trials)]}" for card in priced if card not in trials.cards
         },
     )
 
@@ -116,7 +112,7 @@ def _trials(bench: Bench) -> Trials | NotTested:
         drawn = SolvedCards(bench, dealt) if is_solved else DrawnCards(bench, dealt)
         return SwappedCards(bench, dealt) if len(drawn.unavoidable) > len(drawn.cards) else drawn
     if is_solved:
-        return NotTested("A solution cannot play on from a free card, which no real game has.")
+        return NotTested("solved-market")
     return BoughtCards(bench, bought)
 
 

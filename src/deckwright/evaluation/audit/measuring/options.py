@@ -89,15 +89,17 @@ def _why_not_tested(bench: Bench, option: Option) -> str:
     watched = *usual_games(bench), random_games(bench)
     reached = max(uses_of(each, option.actions).max() for each in watched)
     if reached == FORCED:
-        return "It is only ever the one legal option."
+        return "only-forced"
     if reached > FORCED:
-        return "It is offered only after poor play."
+        return "only-after-poor-play"
     if option.is_card and option.card is None:
-        return "The card is never itself an option."
+        return "never-an-option"
     return ""
 
 
 def _never_legal(bench: Bench, option: Option) -> NeverLegal:
     games = sum(len(each.rewards) for each in (*usual_games(bench), random_games(bench)))
     share = Tally(games).estimate((0, 1), bench.arena.family)
-    return NeverLegal(option, games, Figure(**dict(share), is_sound=bench.roster.is_sound))
+    return NeverLegal(
+        option, games, Figure(**dict(share), is_sound=bench.roster.is_sound, games=games)
+    )

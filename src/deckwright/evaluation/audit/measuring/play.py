@@ -43,9 +43,9 @@ def measure_skill(bench: Bench) -> Skill:
 def measure_stalemates(bench: Bench) -> Stalemates | NotTested:
     roster, margins = bench.roster, bench.brief.margins
     if not roster.is_competitive:
-        return NotTested("A stalemate needs opponents.")
+        return NotTested("no-opponents")
     if not bench.game.definition.can_stall:
-        return NotTested("The rules have no limit on length to reach.")
+        return NotTested("no-limit")
     experts = roster.experts
     rate = bench.arena.settled(lambda: bench.stalemates(experts), margins.stalemate / 100)
     forced = bench.arena.settled(bench.forced_stalemates, margins.forced_stalemate / 100)
@@ -60,11 +60,11 @@ def measure_stalemates(bench: Bench) -> Stalemates | NotTested:
 def measure_lead(bench: Bench) -> Lead | NotTested:
     lead = bench.game.definition.lead
     if not bench.roster.is_competitive:
-        return NotTested("A lead needs opponents.")
+        return NotTested("no-opponents")
     if lead is None or not bench.game.lead_address:
-        return NotTested("The game does not say who leads.")
+        return NotTested("no-lead")
     if lead_score(bench) is UNKNOWN:
-        return NotTested(f"Almost no game had {lead.meaning} early on.")
+        return NotTested("no-early-lead")
     margin = bench.brief.margins.snowball_at(bench.scoring)
     score = bench.arena.settled(functools.partial(lead_score, bench), margin)
     return Lead(lead.meaning, score, bench.scoring)

@@ -5,10 +5,13 @@ from collections.abc import Sequence
 from deckwright.engine.game import Game
 from deckwright.engine.players.player import Player
 from deckwright.engine.settings import bounds
+from deckwright.evaluation.audit.measurements import TurningPrices
 from deckwright.evaluation.matches.match import play_match
 
 
-def turning_prices(game: Game, bots: Sequence[Player], games: int, seed: int, threads: int) -> str:
+def turning_prices(
+    game: Game, bots: Sequence[Player], games: int, seed: int, threads: int
+) -> TurningPrices:
     """For two bot files, the better first. They cannot see prices, so their gap is linear."""
 
     def gap(priced: Game) -> float:
@@ -17,15 +20,12 @@ def turning_prices(game: Game, bots: Sequence[Player], games: int, seed: int, th
         )
         return first - second
 
-    lead, turns = gap(game), []
+    lead, levels = gap(game), {}
     for name in game.definition.prices:
         price = getattr(game.settings, name)
         low, high = bounds(game.definition.settings.model_fields[name]) or (price, price)
         other = price + 1 if price + 1 <= high else low
         slope = (gap(game.with_settings({name: other})) - lead) / (other - price)
         if abs(slope) > 1e-9 and low <= (level := price - lead / slope) <= high:
-            turns.append(f"`{name}` = {level:.2f}")
-    pair = f"`{bots[0].name}` and `{bots[1].name}`"
-    if not turns:
-        return f"The reward's prices are a choice, but no one price alone can make {pair} level."
-    return f"The reward's prices are a choice: {pair} are level at about {', or '.join(turns)}."
+            levels[name] = level
+    return TurningPrices(tuple(each.name for each in bots), levels)

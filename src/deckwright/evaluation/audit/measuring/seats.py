@@ -3,21 +3,21 @@
 import functools
 
 from deckwright.engine.scoring import Scoring
+from deckwright.engine.table import Table
 from deckwright.evaluation.audit.arena import Question
 from deckwright.evaluation.audit.measurements import NotTested, Seat
 from deckwright.evaluation.audit.measuring.bench import Bench
+
+DEALS = 12  # That are enough to tell whether seat 0 always moves first.
 
 
 def measure_seats(bench: Bench) -> list[Seat] | NotTested:
     game = bench.game
     if not game.definition.equal_seats(game.settings) and game.scoring.is_competitive:
-        return NotTested("The seats have different roles.")
+        return NotTested("unequal-seats")
     tables = [each for each in (bench, *bench.at_other_sizes) if each.scoring.is_competitive]
     if not tables:
-        is_solo = game.scoring.is_solo
-        return NotTested(
-            "The game has one seat." if is_solo else "The players win or lose together."
-        )
+        return NotTested("no-opponents")
     margin = bench.brief.margins.seat / 100
     seats = [(table, seat) for table in tables for seat in _distinct_seats(table.scoring)]
     bench.arena.settle(
@@ -52,4 +52,5 @@ def _measured(bench: Bench, seat: int, is_usual_size: bool) -> Seat:
         number=seat,
         scoring=bench.scoring,
         is_usual_size=is_usual_size,
+        moves_in_seat_order=all(Table(bench.game, deal).mover == 0 for deal in range(DEALS)),
     )

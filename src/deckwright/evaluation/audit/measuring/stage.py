@@ -75,7 +75,8 @@ def measure(benches: Benches, kinds: Collection[Kind], report: Report) -> Measur
         report((index + 1) / len(parts))
     # Parts share matches. So they are read again, with no more games, to have the sharpest of each.
     benches.arena.close()
-    return Measurements(**{name: run(part) for name, part in parts.items()})
+    measured = {name: run(part) for name, part in parts.items()}
+    return Measurements(benches.usual.scoring, benches.usual.roster.stakes, **measured)
 
 
 def _asked(kinds: Collection[Kind]) -> dict[str, _Part]:

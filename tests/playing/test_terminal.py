@@ -5,8 +5,9 @@ from helpers import GAMES
 
 import deckwright
 from deckwright import Table, load_game, load_player
-from deckwright.playing.hints import Coach, is_seen
-from deckwright.report.colours import CardColours
+from deckwright.engine.telling import is_seen
+from deckwright.playing.hints import Coach
+from deckwright.report.faces import Faces
 
 
 def play(monkeypatch, capsys, typed, *arguments, **options):
@@ -79,13 +80,17 @@ def after_a_bet(game, theirs):
 
 def test_a_bots_hint_gives_its_rule():
     game = load_game("tarot-academy")
-    reason = Coach(game, load_player(game, "bait")).hint(Table(game))[1]
-    assert reason == "`bait` follows this rule: When attacking, prefer the lowest value."
+    hint = Coach(game, load_player(game, "bait")).hint(table := Table(game))
+    assert hint.worths.keys() == {*table.legal()}
+    assert hint.reason == (
+        f'`bait` would choose "{table.label(hint.action)}", by this line: '
+        "When attacking, prefer the lowest value."
+    )
 
 
 def test_cards_are_coloured_by_suit():
-    colours = CardColours(load_game("magicians").card_faces)
-    assert list(colours.pieces("12 of hearts, 2 of hearts")) == [
-        ("12 of hearts, ", ""),
-        ("2 of hearts", "red"),
+    pieces = Faces(load_game("magicians")).pieces("12 of hearts, 2 of hearts")
+    assert [(text, face and face[:2]) for text, face in pieces] == [
+        ("12 of hearts, ", None),
+        ("2 of hearts", ("red", "2\u2665")),
     ]

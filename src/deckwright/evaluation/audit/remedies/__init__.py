@@ -1,0 +1,1 @@
+"""Settings that a designer could change to mend a confirmed flaw."""

@@ -1,0 +1,1 @@
+"""All English about findings and claims. The page and the terminal use the same sentences."""

@@ -1,0 +1,161 @@
+"""An audit's findings in the order in which a designer needs them, with the like ones together."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from deckwright.evaluation.audit.findings.evidence import Finding, Kind
+from deckwright.evaluation.audit.players.roster import AGENT
+from deckwright.evaluation.audit.report import AuditReport
+from deckwright.report import names
+from deckwright.report.figures import as_typed, counted, listed
+from deckwright.report.findings.voice import Voice, by_verdict
+from deckwright.support.names import sentence
+from deckwright.support.shell import pasteable
+
+MOST_NAMED = 12
+
+# What each kind of finding looks into. None of these names says that anything is wrong.
+TOPICS: dict[Kind, str] = {
+    "luck-dominated": "skill and luck",
+    "degenerate-strategy": "mindless play",
+    "dominant-strategy": "a single best strategy",
+    "stalemate": "stalemates",
+    "seat-advantage": "the seats",
+    "overpowered": "strong cards and sides",
+    "underpowered": "weak cards",
+    "snowball": "early leads",
+    "simple-strategy": "depth",
+    "dead-option": "unused options",
+}
+
+# By kind and case: one sentence for several findings that are confirmed, ruled out or open.
+_TOGETHER = {
+    ("dead-option", "option"): (
+        "Nobody would miss these {count} options: {names}.",
+        "{count} options were shown to have their use.",
+        "It is not clear yet whether these {count} options have a use: {names}.",
+    ),
+    ("overpowered", "card"): (
+        "",
+        "{count} cards are not too good for their cost.",
+        "It is not clear yet whether these {count} cards are too good for their cost: {names}.",
+    ),
+    ("underpowered", "card"): (
+        "These {count} cards are too weak for their cost: {names}.",
+        "{count} cards are not too weak for their cost.",
+        "It is not clear yet whether these {count} cards are too weak for their cost: {names}.",
+    ),
+    ("overpowered", "side"): (
+        "",
+        "None of these is too strong: {names}.",
+        "It is not clear yet whether these are too strong: {names}.",
+    ),
+    ("seat-advantage", "seat"): (
+        "",
+        "{count} of the seats that were tested are fair.",
+        "It is not clear yet whether {count} of the seats are fair.",
+    ),
+    ("dominant-strategy", "dominance"): (
+        "",
+        "Each of {count} bots and strategies can be beaten.",
+        "",
+    ),
+}
+
+
+class Item(NamedTuple):
+    summary: str
+    findings: list[Finding]
+
+
+class Overview(NamedTuple):
+    flaws: list[Item]
+    notes: list[Item]
+    open: list[Item]
+    healthy: list[Item]
+
+
+def overview(findings: Sequence[Finding]) -> Overview:
+    return Overview(
+        flaws=_items([each for each in findings if each.is_flaw]),
+        notes=_items([e for e in findings if e.verdict == "confirmed" and not e.is_flaw]),
+        open=_items([each for each in findings if each.verdict == "inconclusive"]),
+        healthy=_items([each for each in findings if each.verdict == "ruled-out"]),
+    )
+
+
+def _items(findings: list[Finding]) -> list[Item]:
+    groups: dict[object, list[Finding]] = {}
+    for number, each in enumerate(findings):
+        groups.setdefault((each.kind, each.case) if _pattern(each) else number, []).append(each)
+    return [Item(_summary(group), group) for group in groups.values()]
+
+
+def _pattern(finding: Finding) -> str:
+    return by_verdict(finding, *_TOGETHER.get((finding.kind, finding.case), ("", "", "")))
+
+
+def _summary(group: list[Finding]) -> str:
+    if len(group) == 1:
+        return group[0].summary
+    subjects = [f"`{each.subject}`" for each in group[:MOST_NAMED]]
+    if len(group) > MOST_NAMED:
+        subjects.append(f"{len(group) - MOST_NAMED} more")
+    return _pattern(group[0]).format(count=len(group), names=listed(subjects))
+
+
+def headline(report: AuditReport) -> str:
+    flaws = sum(each.is_flaw for each in report.findings)
+    left = sum(each.verdict == "inconclusive" for each in report.findings)
+    sentences = []
+    if not report.is_sound:
+        opening = "The players were too weak to judge this game."
+        sentences += [opening, weakness(report), "Try a higher effort."]
+    if flaws:
+        sentences.append(f"{counted(flaws, 'flaw')} {'was' if flaws == 1 else 'were'} confirmed.")
+    elif report.is_sound:
+        sentences.append("No flaw was confirmed.")
+    if left and report.is_sound:
+        sentences.append(f"{counted(left, 'question')} {'is' if left == 1 else 'are'} still open.")
+    if report.claims:
+        held = sum(each.verdict == "held" for each in report.claims)
+        sentences.append(f"{held} of your {counted(len(report.claims), 'claim')} held.")
+    return " ".join(filter(None, sentences))
+
+
+def weakness(report: AuditReport) -> str:
+    """The worst defeat that the agents had in their last round of challenges."""
+    last_rounds = {each.with_all_sides: each.round for each in report.challenges}
+    defeats = [
+        each
+        for each in report.challenges
+        if each.won and each.target == AGENT and each.round == last_rounds[each.with_all_sides]
+    ]
+    if not defeats:
+        return ""
+    worst = max(defeats, key=lambda each: each.lead.mean)
+    lead = Voice(report.scoring.teams, report.stakes).gap(worst.lead.mean)
+    return sentence(f"{names.player(worst.challenger)} was still ahead of them by {lead}.")
+
+
+def command_to_test(flaw: Finding, game: Sequence[str]) -> str:
+    """It tries the first remedy with players who adapt. `game` is the game with its `--set`s."""
+    if not flaw.remedies:
+        return ""
+    first = flaw.remedies[0]
+    if first.value is None:
+        claim = f"there is no {flaw.kind.replace('-', ' ')}"
+        return pasteable("deckwright", "tune", *game, "--vary", first.setting, "--claim", claim)
+    change = f"{first.setting}={as_typed(first.value)}"
+    return pasteable("deckwright", "compare", *game, "--change", change)
+
+
+def untested(findings: Sequence[Finding]) -> list[tuple[str, str]]:
+    """The topics that each reason excuses, with the reason."""
+    topics: dict[str, dict[str, None]] = {}
+    for each in findings:
+        if each.verdict == "not-tested":
+            is_one_of_many = each.topic.endswith(f" {each.subject}")
+            topic = f"`{each.subject}`" if is_one_of_many else TOPICS[each.kind]
+            topics.setdefault(each.summary, {})[topic] = None
+    return [(sentence(listed([*named])), reason) for reason, named in topics.items()]

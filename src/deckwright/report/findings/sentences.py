@@ -1,0 +1,130 @@
+"""Filling in the sentences of every finding and claim in a result."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+from pydantic import BaseModel
+
+from deckwright.evaluation.audit.claims.judging import ClaimResult
+from deckwright.evaluation.audit.findings.evidence import Finding, Remedy
+from deckwright.report import names
+from deckwright.report.figures import as_typed, is_exact, spoken
+from deckwright.report.findings import pieces, play, strategies
+from deckwright.report.findings.reasons import DOUBTS, REASONS
+from deckwright.report.findings.voice import Voice, Words, in_100
+
+MOST_PARTS_SAID = 4
+
+Worded = TypeVar("Worded")
+
+# By a finding's `case`. Each is given the finding, and its facts as keyword arguments.
+CASES: dict[str, Callable[..., Words]] = {
+    "luck": play.luck,
+    "seat": play.seat,
+    "stalemate": play.stalemate,
+    "forced_stalemate": play.forced_stalemate,
+    "stalling_pair": play.stalling_pair,
+    "snowball": play.snowball,
+    "dominance": strategies.dominance,
+    "simple": strategies.simple,
+    "degenerate": strategies.degenerate,
+    "nothing_short_is_strong": strategies.nothing_short_is_strong,
+    "looking_pays": strategies.looking_pays,
+    "side": pieces.side,
+    "card": pieces.card,
+    "option": pieces.option,
+    "never_legal": pieces.never_legal,
+}
+
+
+def with_sentences(result: Worded) -> Worded:
+    """A copy in which every finding and claim, however deep it lies, has its words."""
+    worded: Any = result
+    if isinstance(result, Finding):
+        worded = _finding(result)
+    elif isinstance(result, ClaimResult):
+        worded = _claim(result)
+    elif isinstance(result, BaseModel):
+        worded = result.model_copy(update={name: with_sentences(value) for name, value in result})
+    elif isinstance(result, list):
+        worded = [with_sentences(each) for each in result]
+    elif isinstance(result, dict):
+        worded = {key: with_sentences(each) for key, each in result.items()}
+    return cast(Worded, worded)
+
+
+def _finding(finding: Finding) -> Finding:
+    if not finding.case:
+        return finding
+    if finding.verdict == "not-tested":
+        return finding.model_copy(update={"summary": REASONS[finding.facts["reason"]]})
+    words = CASES[finding.case](finding, **finding.facts)
+    advice = [words.advice, *(_remedy(finding, each) for each in finding.remedies)]
+    return finding.model_copy(
+        update={
+            "summary": words.summary,
+            "certainty": _certainty(finding, words.range),
+            "notes": [*(DOUBTS[each] for each in finding.doubts), *words.notes],
+            "advice": " ".join(filter(None, advice)) if finding.is_flaw else "",
+        }
+    )
+
+
+def _certainty(finding: Finding, span: str) -> str:
+    assert finding.interval is not None
+    if is_exact(finding.interval) and not finding.games:
+        return f"It was computed exactly: {span}."
+    evidence = (
+        f"{int(float(f'{finding.games:.2g}')):,} games" if finding.games else "The calculations"
+    )
+    if finding.trainings:
+        evidence += f", by {len(finding.trainings)} players who were trained apart,"
+    opening = "Not sure yet." if finding.verdict == "inconclusive" else "Sure."
+    return f"{opening} {evidence} show {span}."
+
+
+def _remedy(flaw: Finding, remedy: Remedy) -> str:
+    if remedy.value is None:
+        meaning = f" {remedy.meaning}" if remedy.meaning else ""
+        return f"Look at the setting `{remedy.setting}`, now {as_typed(remedy.was)}.{meaning}"
+    change = f"Set `{remedy.setting}` to {as_typed(remedy.value)}, from {as_typed(remedy.was)}"
+    if remedy is not flaw.remedies[0]:
+        change = f"Or s{change[1:]}"
+    if remedy.before is None or remedy.after is None:
+        return f"{change}."
+    voice, player = Voice.of(flaw), names.player(remedy.player)
+    if flaw.kind == "stalemate":
+        effect = f"stalemates fell from {in_100(remedy.before)} to {in_100(remedy.after)} in 100"
+    elif flaw.case in ("seat", "side"):
+        effect = f"that took it from {voice.score(remedy.before)} to {voice.score(remedy.after)}"
+    else:
+        return f"{change}: in trial games it then fell behind by {voice.gap(remedy.after)}."
+    return f"{change}: in trial games of {player}, {effect}."
+
+
+def _claim(result: ClaimResult) -> ClaimResult:
+    if result.finding:
+        finding = _finding(result.finding)
+        opening = "It was not tested. " if finding.verdict == "not-tested" else ""
+        return result.model_copy(update={"finding": finding, "summary": opening + finding.summary})
+    if not result.figures:
+        return result.model_copy(update={"summary": result.summary or "It was not tested."})
+    notes = [DOUBTS[each] for each in result.doubts]
+    summary = " ".join([f"{'; '.join(_deciding_figures(result))}.", *notes])
+    return result.model_copy(update={"summary": summary, "notes": notes})
+
+
+def _deciding_figures(result: ClaimResult) -> list[str]:
+    """Those of the parts that give the claim its verdict. If all hold, the two extremes."""
+    figures = result.figures
+    shown = [label for label in figures if result.parts[label] == result.verdict]
+    if result.verdict in ("held", "measured") and len(shown) > 2:
+        ordered = sorted(shown, key=lambda label: figures[label].mean)
+        shown = [ordered[0], ordered[-1]]
+    said = [
+        (f"{label}: " if label else "") + spoken(figures[label], result.unit, result.turn_name)
+        for label in shown[:MOST_PARTS_SAID]
+    ]
+    if len(shown) > MOST_PARTS_SAID:
+        said.append(f"and {len(shown) - MOST_PARTS_SAID} more")
+    return said
