@@ -1,4 +1,4 @@
-"""Decisions a second beside the peers: python benchmarks/speed.py [match|vector|single|cores]
+"""Decisions a second: python benchmarks/speed.py [match|vector|envpool|single|cores]
 
 All but `cores` run on one core. Environments replay recorded actions, so choosing is not timed.
 """
@@ -22,6 +22,11 @@ GAMES = {
     "wuxia-pian": ["aggro", "chain"],
     "magicians": ["dealer"],
     "mage-tarot": ["always-and"],
+}
+ENVPOOL = {
+    "blackjack": "Blackjack-v1",
+    "kuhn-poker": "KuhnPoker-v1",
+    "leduc-poker": "LeducHoldem-v1",
 }
 BATCH, BATCH_STEPS, SINGLE_STEPS = 1024, 500, 20_000
 
@@ -65,9 +70,9 @@ def openspiel_match(games=50_000):
     return functools.partial(rate, sum(counts), play)
 
 
-def our_vector(game):
+def our_vector(game, **arguments):
     """Only the learner's decisions count: not the opponent's, and not the steps that restart."""
-    envs = gymnasium.make_vec(environment_id(game), BATCH)
+    envs = gymnasium.make_vec(environment_id(game), BATCH, **arguments)
     generator, recorded, decisions = np.random.default_rng(0), [], 0
     infos = envs.reset(seed=0)[1]
     for _ in range(BATCH_STEPS):
@@ -108,6 +113,30 @@ def pgx_vector():
         jax.block_until_ready(state)
 
     return functools.partial(rate, BATCH * BATCH_STEPS, replay)
+
+
+def envpool_vector(task):
+    """Its steps that restart a game are left out, as ours are."""
+    import envpool
+
+    def make():
+        return envpool.make_gymnasium(task, num_envs=BATCH, num_threads=1, seed=0)
+
+    envs, generator, recorded, decisions = make(), np.random.default_rng(0), [], 0
+    infos, ended = envs.reset()[1], np.zeros(BATCH, np.bool_)
+    for _ in range(BATCH_STEPS // 5):
+        masks = infos.get("legal_action_mask", np.ones((BATCH, envs.action_space.n)))
+        recorded.append((generator.random(masks.shape) + masks).argmax(1))
+        decisions += int((~ended).sum())
+        _, _, terminated, truncated, infos = envs.step(recorded[-1])
+        ended = terminated | truncated
+
+    def run():
+        fresh = make()
+        fresh.reset()
+        return rate(decisions, lambda: [fresh.step(actions) for actions in recorded])
+
+    return run
 
 
 def single(name):
@@ -163,9 +192,16 @@ def main(parts):
         compare(results, "OpenSpiel's C++ loop, Leduc", openspiel_match(), ours)
     if "vector" in parts:
         ours = {
-            f"vector environment, {game}": (our_vector(game), 3) for game in (*GAMES, "leduc-poker")
+            f"vector environment, {game}": (our_vector(game), 4) for game in (*GAMES, "leduc-poker")
         }
+        ours["tarot-academy with its named numbers"] = (
+            our_vector("tarot-academy", named_numbers=True),
+            0,
+        )
         compare(results, "Pgx's Leduc, 1,024 games", pgx_vector(), ours)
+    for game, task in ENVPOOL.items() if "envpool" in parts else ():
+        ours = {f"vector environment, {game}": (our_vector(game), 0)}
+        compare(results, f"EnvPool's {task}, 1,024 games", envpool_vector(task), ours)
     if "single" in parts:
         ours = {f"one environment, {game}": (single(environment_id(game)), 3) for game in GAMES}
         compare(results, "Gymnasium's Blackjack-v1", single("Blackjack-v1"), ours)
@@ -173,4 +209,4 @@ def main(parts):
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:] or ["cores", "match", "vector", "single"])
+    main(sys.argv[1:] or ["cores", "match", "vector", "envpool", "single"])

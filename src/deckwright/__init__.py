@@ -12,7 +12,8 @@ if TYPE_CHECKING:
     from deckwright.api.answering import study
     from deckwright.api.auditing import audit
     from deckwright.api.authoring import check, init, new
-    from deckwright.api.playing import list_games, match, picture, play, tournament
+    from deckwright.api.exporting import export, save_agent
+    from deckwright.api.playing import list_games, match, picture, play, replay, tournament
     from deckwright.api.solving import solve
     from deckwright.api.studying import compare, prices, sweep, tune
     from deckwright.api.training import train
@@ -21,13 +22,16 @@ if TYPE_CHECKING:
     from deckwright.envs.sb3 import make_sb3_vec_env
     from deckwright.games.loading import load_game
     from deckwright.support.errors import InputError
+    from deckwright.training.sb3.policy import OptionPolicy
 
 __all__ = [
     "InputError",
+    "OptionPolicy",
     "Table",
     "audit",
     "check",
     "compare",
+    "export",
     "init",
     "list_games",
     "load_game",
@@ -39,6 +43,8 @@ __all__ = [
     "picture",
     "play",
     "prices",
+    "replay",
+    "save_agent",
     "solve",
     "study",
     "sweep",
@@ -50,6 +56,7 @@ __all__ = [
 # Imported on first use, because Numba and torch are slow to load.
 _HOMES = {
     "InputError": "support.errors",
+    "OptionPolicy": "training.sb3.policy",
     "Table": "engine.table",
     "load_game": "games.loading",
     "load_player": "agents.loading",
@@ -59,6 +66,8 @@ _HOMES = {
     "solve": "api.solving",
     "study": "api.answering",
     "train": "api.training",
+    "replay": "api.playing",
+    **dict.fromkeys(["export", "save_agent"], "api.exporting"),
     **dict.fromkeys(["check", "init", "new"], "api.authoring"),
     **dict.fromkeys(["list_games", "match", "picture", "play", "tournament"], "api.playing"),
     **dict.fromkeys(["compare", "prices", "sweep", "tune"], "api.studying"),
@@ -79,6 +88,9 @@ def _register(name: str, **arguments: str) -> None:
         entry_point="deckwright.envs.single:CardGameEnv",
         vector_entry_point="deckwright.envs.vector:CardGameVectorEnv",
         kwargs=arguments,
+        # It checks its own calls. A wrapper would swallow an attribute such as `opponent`.
+        order_enforce=False,
+        disable_env_checker=True,
     )
 
 

@@ -11,6 +11,7 @@ from released import STORED
 
 from deckwright import Table, load_game, load_player
 from deckwright.agents.neural import Network, NeuralAgent
+from deckwright.engine.players.inputs import numbers_by_action
 from deckwright.engine.simulation.batch import EVERY_SEAT, Batch
 from deckwright.training.plan import Budget, Plan
 from deckwright.training.ppo.layout import Layout
@@ -18,7 +19,6 @@ from deckwright.training.ppo.loss import Objective
 from deckwright.training.ppo.rollout import ENDING, STEP, Pay, estimate_advantages
 from deckwright.training.ppo.worker import Worker
 from deckwright.training.recipe import SELF_PLAY, load_recipe
-from deckwright.training.sb3.rows import make_rows
 from deckwright.training.sb3.scorer import Scorer
 from deckwright.training.scales import measure_scales
 from deckwright.training.tensors import SCALING, playing_weights, policy_tensors, random_tensors
@@ -42,14 +42,19 @@ def test_the_neural_player_agrees_with_torch(game_id, width):
 
     batch = Batch(game, 16, [], EVERY_SEAT)
     batch.begin(seed=0)
-    rows = make_rows(batch, batch.step(batch.masks.argmax(1))[0].observations)
-    scorer, table = Scorer(network, tensors, game.most_options), Table(game)
-    expected = scorer(torch.from_numpy(rows))[0].exp().detach().numpy()
+    observations = batch.step(batch.masks.argmax(1))[0].observations
+    inputs = observations, *numbers_by_action(game, batch.states).values(), batch.masks > 0
+    scorer, table = (
+        Scorer(game.observation_size, *inputs[1].shape[1:], *inputs[2].shape[1:], width),
+        Table(game),
+    )
+    scorer.load_state_dict({name: torch.tensor(each) for name, each in tensors.items()})
+    expected = scorer(*map(torch.from_numpy, inputs))[0].softmax(1).detach().numpy()
     for state, odds in zip(batch.states, expected, strict=True):
         table.states[0] = state
         if not table.over:
             compiled = list(table.odds(agent).values())
-            assert compiled == pytest.approx(odds[: len(compiled)], abs=1e-4)
+            assert compiled == pytest.approx(odds[table.legal()], abs=1e-4)
             assert len(compiled) == len(table.legal())
 
 

@@ -13,11 +13,13 @@ import numpy as np
 from deckwright.agents.bot_file import bot_content
 from deckwright.agents.exact.solution import Solution
 from deckwright.agents.neural import NeuralAgent
+from deckwright.agents.perceptron import PerceptronAgent
 from deckwright.agents.python_bot import PythonBot
 from deckwright.agents.rule_bot import RuleBot
 from deckwright.compiler.ingredients import LIBRARIES, instructions
 from deckwright.engine.game import Game
 from deckwright.engine.players.player import Player
+from deckwright.engine.players.python_players import ask
 from deckwright.engine.table import Table
 
 DEEPEST = 6  # How far the values that a model's function uses are followed.
@@ -30,7 +32,7 @@ def player_digest(player: Player, game: Game) -> str:
     """A game's own code bots are covered by the game's identity."""
     if isinstance(player, RuleBot):
         return _digest(bot_content("", player.rules)["rule"])
-    if isinstance(player, NeuralAgent):
+    if isinstance(player, NeuralAgent | PerceptronAgent):
         return _digest([player.network.model_dump(mode="json"), *_held(player.weights, DEEPEST)])
     if isinstance(player, Solution):
         return _digest([*_held(player.table, DEEPEST)])
@@ -49,9 +51,9 @@ def _model(player: PythonBot, game: Game) -> Any:
     if player.program is None:
         return list(_held(player.policy, DEEPEST))
     table = Table(game)
-    if not table.over:  # It may load its weights only when it is first asked.
-        mask = np.isin(np.arange(len(game.action_names)), table.legal())
-        player.odds(table.observe(table.mover)[None], mask[None])
+    while not table.over and len(table.legal()) == 1:
+        table.play(table.legal()[0])
+    ask(game, player, table.states)  # It may load its weights only when it is first asked.
     return [player.attribute, player.program.everything_read]
 
 

@@ -10,6 +10,7 @@ from typing import cast
 from deckwright.agents.bot_file import parse_bot, read_bot
 from deckwright.agents.code_bot import CodeBot
 from deckwright.agents.python_bot import CALLABLE, Policy, PythonBot, load_outside_bot
+from deckwright.agents.sb3_models import Sb3Model, is_sb3_model, player_from_model
 from deckwright.agents.search import DEFAULT_SIMULATIONS, MOST_SIMULATIONS, Search
 from deckwright.agents.stored import load_stored
 from deckwright.engine.definition import Definition
@@ -19,10 +20,11 @@ from deckwright.games.loading import GameLike, load_game
 from deckwright.support.errors import InputError, check_range, suggest
 from deckwright.support.tables import whole_number
 
-PlayerLike = Player | str | os.PathLike[str] | Policy
+PlayerLike = Player | str | os.PathLike[str] | Policy | Sb3Model
 Opponents = PlayerLike | Sequence[PlayerLike] | None
 
 RANDOM, SEARCH = "random", "search"
+_PICKLES = ".zip", ".pt", ".pth", ".pkl", ".pickle", ".ckpt"
 
 
 _RANDOM_BOT = {"description": "Picks uniformly among its options.", "rule": [{"ties": "random"}]}
@@ -34,9 +36,14 @@ def bot_names(definition: Definition) -> list[str]:
 
 
 def load_player(game: GameLike, player: PlayerLike) -> Player:
-    """One of the game's bots, `search[:SIMULATIONS]`, a bot file, a folder or `module:callable`."""
+    """One of the game's bots, `search[:SIMULATIONS]`, a bot file, a folder or `module:callable`.
+
+    In Python it may also be a function, or a Stable-Baselines3 model.
+    """
     if isinstance(player, Player):
         return player
+    if is_sb3_model(player):
+        return player_from_model(load_game(game), player)
     if callable(player):
         return PythonBot(getattr(player, "__name__", type(player).__name__), player)
     if not isinstance(player, str | os.PathLike):
@@ -55,8 +62,9 @@ def load_player(game: GameLike, player: PlayerLike) -> Player:
     path = Path(name).expanduser()
     if not path.exists() and CALLABLE.fullmatch(name):
         return load_outside_bot(name)
-    if path.is_file() and path.suffix in (".zip", ".pt", ".pth", ".pkl"):
-        raise InputError(f"{path} is a pickle, which could run code. Use an agent from train.")
+    for saved in (path, Path(f"{path}.zip")):  # Stable-Baselines3 adds that ending itself.
+        if saved.is_file() and saved.suffix.casefold() in _PICKLES and not path.is_dir():
+            raise _refusal_of_a_pickle(game, saved)
     if path.is_file() and path.suffix == ".py":
         raise InputError(f"Name the function too, as in {name}:policy")
     if path.is_file() and path.suffix in (".json", ".safetensors"):
@@ -68,6 +76,19 @@ def load_player(game: GameLike, player: PlayerLike) -> Player:
     raise InputError(
         f"{name!r} is not a bot of {game.id}, a bot file or a stored player. "
         + suggest(name, [*bot_names(definition), SEARCH])
+    )
+
+
+def _refusal_of_a_pickle(game: Game, path: Path) -> InputError:
+    folder = str(path.with_name(f"{path.stem}-agent"))
+    changes = f", settings={game.settings.changes()!r}" if game.settings.changes() else ""
+    return InputError(
+        f"{path} is a pickle, which could run code, so it is not opened. If it is a MaskablePPO "
+        "model that you trust, convert it once, and then name the new folder:\n\n"
+        "    import deckwright\n"
+        "    from sb3_contrib import MaskablePPO\n"
+        f"    model = MaskablePPO.load({str(path)!r})\n"
+        f"    deckwright.save_agent({game.reference!r}, model, {folder!r}{changes})"
     )
 
 

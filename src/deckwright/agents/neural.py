@@ -76,6 +76,9 @@ class Network(Result):
             "action_in": self.actions,
         }
 
+    def shapes(self) -> dict[str, tuple[int, ...]]:
+        return {name: (len(rows), self.width) for name, rows in self.rows().items()}
+
     def mismatch(self, offered: "Network", dormant: frozenset[str]) -> str:
         """Why a game that offers those inputs cannot feed this network, if there is a reason."""
         if self.actions != offered.actions[: len(self.actions)]:
@@ -177,12 +180,12 @@ def _score_options(
     relu(hidden, count)
     for place in range(count):
         options.odds[place] = dot_rows(hidden, place, weights, score)
-    _scores_to_odds(options, mixed)
+    scores_to_odds(options, mixed)
     keep_alive((scratch,))
 
 
 @inline
-def _scores_to_odds(options: Record, mixed: bool) -> None:
+def scores_to_odds(options: Record, mixed: bool) -> None:
     best = 0
     for place in range(options.count):
         best = place if options.odds[place] > options.odds[best] else best

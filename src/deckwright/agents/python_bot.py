@@ -19,7 +19,7 @@ from deckwright.support.programs import Program, load_program
 
 CALLABLE = re.compile(r"(.+\.py|\w+(?:\.\w+)*):(\w+(?:\.\w+)*)")
 
-Policy = Callable[[np.ndarray, np.ndarray], Any]
+Policy = Callable[[Any, np.ndarray], Any]
 
 
 class PythonBot(PythonPlayer):
@@ -30,6 +30,7 @@ class PythonBot(PythonPlayer):
     ) -> None:
         super().__init__(name, "An outside model.")
         self.policy, self.program, self.attribute = policy, program, attribute
+        self.reads_numbers = bool(getattr(policy, "reads_numbers", False))
 
     def __reduce__(self) -> tuple[Any, ...]:
         if self.program:
@@ -41,7 +42,7 @@ class PythonBot(PythonPlayer):
     def __copy__(self) -> "PythonBot":
         return PythonBot(self.name, self.policy, self.program, self.attribute)
 
-    def odds(self, observations: np.ndarray, masks: np.ndarray) -> np.ndarray:
+    def odds(self, observations: Any, masks: np.ndarray) -> np.ndarray:
         with self.program.running() if self.program else nullcontext(), user_code.explained():
             returned = self.policy(observations, masks.copy())
             if isinstance(returned, tuple) and len(returned) == 2 and returned[1] is None:

@@ -13,6 +13,7 @@ from pydantic import BaseModel, Field, ValidationError
 from deckwright.agents.exact.solution import Solution
 from deckwright.agents.exact.solver import Solver
 from deckwright.agents.neural import Network, NeuralAgent
+from deckwright.agents.perceptron import Perceptron, PerceptronAgent
 from deckwright.engine.game import Game
 from deckwright.engine.players.player import Player, Policy
 from deckwright.engine.provenance import Origin, origin
@@ -21,7 +22,7 @@ from deckwright.support.files import read_bytes, read_text
 from deckwright.support.notices import NOTICES
 
 AGENT_FILE, SOLUTION_FILE = "agent.json", "solution.json"
-FORMAT = 1
+FORMAT = 2  # The newest. Only a perceptron needs it.
 LARGEST_WEIGHTS = 500_000_000
 
 
@@ -30,13 +31,13 @@ class _Versioned(BaseModel):
 
 
 class _PlayerFile(Origin):
-    format: Literal[1] = 1
+    format: Literal[1, 2] = 1
     description: str
     weights: str = Field(pattern=r"^weights-[0-9a-f]{16}\.safetensors$")
 
 
 class _AgentFile(_PlayerFile):
-    network: Network
+    network: Network | Perceptron
 
 
 class _SolutionFile(_PlayerFile):
@@ -64,8 +65,12 @@ class _StoredSolution(Solution):
 File = TypeVar("File", bound=_PlayerFile)
 
 
-def agent_files(agent: NeuralAgent, game: Game, seed: int) -> dict[str, str | bytes]:
+def agent_files(
+    agent: NeuralAgent | PerceptronAgent, game: Game, seed: int
+) -> dict[str, str | bytes]:
     fields = origin(game, seed) | {"description": agent.description, "network": agent.network}
+    if isinstance(agent, PerceptronAgent):
+        fields["format"] = FORMAT
     return _files(AGENT_FILE, _AgentFile, fields, agent.weights)
 
 
@@ -88,14 +93,18 @@ def load_stored(folder: Path, game: Game) -> Player:
     raise InputError(f"{folder} has no {AGENT_FILE} or {SOLUTION_FILE}. {hint}")
 
 
-def _load_agent(folder: Path, game: Game) -> NeuralAgent:
+def _load_agent(folder: Path, game: Game) -> Player:
     file = _read_for(game, folder / AGENT_FILE, _AgentFile)
     network = file.network
     weights = _read_weights(folder / file.weights)
-    shapes = {name: (len(rows), network.width) for name, rows in network.rows().items()}
-    if {name: each.shape for name, each in weights.items()} != shapes:
+    if {name: each.shape for name, each in weights.items()} != network.shapes():
         raise _damaged(folder / file.weights)
-    agent = NeuralAgent(folder.resolve().name, file.description, network, weights)
+    name = folder.resolve().name
+    agent: Player
+    if isinstance(network, Perceptron):
+        agent = PerceptronAgent(name, file.description, network, weights)
+    else:
+        agent = NeuralAgent(name, file.description, network, weights)
     agent.prepare(game)
     _note_differences(folder, file, game)
     return agent

@@ -13,7 +13,9 @@ from deckwright.agents.loading import (
 from deckwright.api.common import Changes, PathLike, ready
 from deckwright.engine.definition import PLAYERS, Picture
 from deckwright.engine.game import Game
+from deckwright.engine.table import Table
 from deckwright.evaluation.matches.match import MatchResult, play_match
+from deckwright.evaluation.matches.records import RecordWriter, read_game, replay_game
 from deckwright.evaluation.matches.tournament import TournamentResult, play_tournament
 from deckwright.evaluation.players.pictures import PolicyCharts, chart_policy
 from deckwright.games.loading import GameLike, load_game
@@ -39,11 +41,14 @@ def list_games(game: GameLike | None = None, settings: Changes = None) -> Catalo
     return catalogue(None if game is None else load_game(game, settings))
 
 
+@noting_inputs()
 def match(
     game: GameLike,
     *players: PlayerLike,
     games: int = 10_000,
     fixed_seats: bool = False,
+    record: PathLike | None = None,
+    overwrite: bool = False,
     settings: Changes = None,
     seed: int = 0,
     threads: int | None = None,
@@ -52,13 +57,18 @@ def match(
     """The first player's results. Each deal is played from every seat, unless they are fixed.
 
     Give a player for each seat; or two, of whom the second takes all the other seats or the other
-    team; or at a cooperative table, one for every seat.
+    team; or at a cooperative table, one for every seat. `record` is a file for every game's moves.
     """
     loaded = load_game(game, settings)
     check_range("games", games, 1, MOST_GAMES)
     _check_match(loaded, len(players))
     lineup = load_players(loaded, players)
     threads = ready(loaded, threads)
+    recorder = None
+    if record is not None:
+        check_file(path := home_expanded(record), overwrite)
+        save_file(path, "", replaces_ours=False)
+        recorder = RecordWriter(path, loaded, [each.name for each in lineup], seed)
     with progress("Playing", show_progress) as report:
         return play_match(
             loaded,
@@ -68,7 +78,14 @@ def match(
             threads=threads,
             rotates=not fixed_seats,
             report=report,
+            recorder=recorder,
         )
+
+
+def replay(game: GameLike, record: PathLike, number: int = 1) -> list[Table]:
+    """A recorded game's opening, and the position after each of its moves. Games count from 1."""
+    check_range("The game's number", number, 1, MOST_GAMES)
+    return replay_game(load_game(game), read_game(home_expanded(record), number))
 
 
 def _check_match(game: Game, players: int) -> None:

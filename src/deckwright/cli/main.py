@@ -100,6 +100,10 @@ def match(
     fixed_seats: Annotated[
         bool, typer.Option("--fixed-seats", help="Keep the first player in seat 0.")
     ] = False,
+    record: Annotated[
+        Path | None, typer.Option(metavar="FILE.jsonl", help="Write every game's moves here.")
+    ] = None,
+    overwrite: options.Overwrite = False,
     set_: options.Set = None,
     seed: options.Seed = 0,
     threads: options.Threads = None,
@@ -107,9 +111,43 @@ def match(
 ) -> None:
     """Measure one player: alone, against a table of another, or with a player for each seat."""
     result = deckwright.match(
-        game, *players, games=games, fixed_seats=fixed_seats, **options.shared(set_, seed, threads)
+        game,
+        *players,
+        games=games,
+        fixed_seats=fixed_seats,
+        record=record,
+        overwrite=overwrite,
+        **options.shared(set_, seed, threads),
     )
     show(result, json, lambda terminal: terminal.show_match(result))
+
+
+@app.command()
+def replay(
+    game: options.Game,
+    record: Annotated[Path, typer.Argument(metavar="FILE.jsonl", help="From match --record.")],
+    number: Annotated[int, typer.Option(help="Which of its games, from 1.")] = 1,
+    seat: Annotated[int, typer.Option(help="Whose view to tell it from.")] = 0,
+) -> None:
+    """Play a recorded game again, and tell it move by move."""
+    from deckwright.report import terminal
+
+    terminal.show_replay(deckwright.replay(game, record, number), seat)
+
+
+@app.command()
+def export(
+    game: options.Game,
+    player: Annotated[str, typer.Argument(metavar="PLAYER", help="A trained agent's folder.")],
+    out: Annotated[Path, typer.Option(metavar="FILE.onnx", help="The file to write.")],
+    set_: options.Set = None,
+    overwrite: options.Overwrite = False,
+    json: options.Json = False,
+) -> None:
+    """Write an agent as an ONNX model, with its inputs' names and meanings beside it."""
+    result = deckwright.export(game, player, out, settings=options.pairs(set_), overwrite=overwrite)
+    line = f"The model is {result.model}, and {result.guide} explains its inputs."
+    show(result, json, lambda terminal: terminal.say(line))
 
 
 @app.command()

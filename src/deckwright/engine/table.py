@@ -35,8 +35,17 @@ class Table:
         self.game = game
         self._states = np.zeros(1, game.state_type)
         self._chances = np.zeros(1, CHANCE)
-        _seed(self._chances, derive_seed("table", seed))
+        _seed(self._chances, derive_seed("table", seed), 0)
         self._step(moves.OPENING, script)
+
+    @classmethod
+    def of_deal(cls, game: Game, seed: int, deal: int) -> Self:
+        """The opening of one of the deals that the engine's loops make from a seed."""
+        table = cls(game)
+        table._states = np.zeros(1, game.state_type)
+        _seed(table._chances, seed, deal)
+        table._step(moves.OPENING, ())
+        return table
 
     @classmethod
     def openings(cls, game: Game) -> Iterator[tuple[float, "Table"]]:
@@ -94,6 +103,11 @@ class Table:
         chances["script"] = scripts.ctypes.data
         telling = game.rules, game.settings, chances[0], action, self._seat(seat)
         return game.definition.narrate(states[0], *telling)
+
+    @property
+    def latest_action(self) -> int:
+        """The one that led here. It is negative at the opening."""
+        return self._latest_step[2]
 
     def copy(self) -> Self:
         return copy.deepcopy(self)
@@ -156,7 +170,7 @@ class Table:
     def reseeded(self, seed: int) -> Self:
         """A copy with the same cards, in which all later chance is fresh."""
         table = self.copy()
-        _seed(table._chances, derive_seed("redeal", seed))
+        _seed(table._chances, derive_seed("redeal", seed), 0)
         return table
 
     def redealt(self, seat: int, seed: int) -> Self:
@@ -231,8 +245,8 @@ def _enumerate(
 
 
 @Kernel
-def _seed(chances: np.ndarray, seed: int) -> None:
-    begin_deal(chances[0], seed, 0)
+def _seed(chances: np.ndarray, seed: int, deal: int) -> None:
+    begin_deal(chances[0], seed, deal)
 
 
 @Kernel

@@ -10,6 +10,7 @@ from pettingzoo import AECEnv
 from pettingzoo.utils.wrappers import OrderEnforcingWrapper
 
 from deckwright.engine.chance import derive_seed
+from deckwright.engine.definition import NOBODY
 from deckwright.engine.table import Table
 from deckwright.envs.common import (
     RENDER_MODES,
@@ -19,13 +20,20 @@ from deckwright.envs.common import (
     game_for,
     whole_actions,
 )
+from deckwright.envs.observations import Layout, row_of
 from deckwright.games.loading import GameLike
 from deckwright.support.errors import InputError
 
 
 class CardGameAECEnv(AECEnv):  # type: ignore[misc]
     def __init__(
-        self, game: GameLike, strict: bool = False, render_mode: str | None = None, **settings: Any
+        self,
+        game: GameLike,
+        strict: bool = False,
+        render_mode: str | None = None,
+        named_numbers: bool = False,
+        mask_in_observation: bool | str = True,
+        **settings: Any,
     ) -> None:
         super().__init__()
         self.game = game_for(game, settings)
@@ -39,24 +47,23 @@ class CardGameAECEnv(AECEnv):  # type: ignore[misc]
         }
         self.render_mode, self._strict, self._warned = render_mode, strict, False
         self.possible_agents = [f"player_{seat}" for seat in range(self.game.seats)]
-        actions, size = len(self.game.action_names), self.game.observation_size
+        self._layout = Layout(self.game, named_numbers, mask_in_observation)
+        self._has_mask_in_infos = not mask_in_observation
+        actions = len(self.game.action_names)
         self.action_spaces = {agent: spaces.Discrete(actions) for agent in self.possible_agents}
-        self.observation_spaces = {
-            agent: spaces.Dict(
-                observation=spaces.Box(0, 1, (size,), np.float32),
-                action_mask=spaces.Box(0, 1, (actions,), np.int8),
-            )
-            for agent in self.possible_agents
-        }
+        self.observation_spaces = {agent: self._layout.space() for agent in self.possible_agents}
         self._seed, self._deals = secrets.randbits(63), 0
 
-    def observation_space(self, agent: str) -> spaces.Dict:
+    def observation_space(self, agent: str) -> "spaces.Space[Any]":
         return self.observation_spaces[agent]
 
     def action_space(self, agent: str) -> "spaces.Discrete[np.int64]":
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
+        # PettingZoo's `api_test` passes one option, named "options".
+        if unknown := {*(options or {})} - {"options"}:
+            raise InputError(f"reset has no option {min(unknown)!r}. Make another environment.")
         if seed is not None:
             self._seed, self._deals = seed, 0
         self._table = Table(self.game, derive_seed("aec", self._seed, self._deals))
@@ -67,14 +74,21 @@ class CardGameAECEnv(AECEnv):  # type: ignore[misc]
         self._cumulative_rewards = dict.fromkeys(self.possible_agents, 0.0)
         self._pay(self._table.rewards, [0.0] * self.game.seats, self._table.over)
 
-    def observe(self, agent: str) -> dict[str, np.ndarray]:
-        seat, mask = (
-            self.possible_agents.index(agent),
-            np.zeros(len(self.game.action_names), np.int8),
-        )
-        if seat == self._table.mover and not self._ended:  # The mover's mask would show their hand.
+    def observe(self, agent: str) -> Any:
+        seat, states = self.possible_agents.index(agent), self._table.states.copy()
+        if not self._is_to_move(seat):  # The named numbers are the mover's, and show their hand.
+            states["mover"] = NOBODY
+        observations = self._table.observe(seat)[None]
+        return row_of(self._layout.arrange(observations, states, self._mask(seat)[None]), 0)
+
+    def _is_to_move(self, seat: int) -> bool:
+        return seat == self._table.mover and not self._ended
+
+    def _mask(self, seat: int) -> np.ndarray:
+        mask = np.zeros(len(self.game.action_names), np.int8)
+        if self._is_to_move(seat):  # The mover's mask would show their hand.
             mask[self._table.legal()] = 1
-        return {"observation": self._table.observe(seat), "action_mask": mask}
+        return mask
 
     def step(self, action: Any) -> None:
         agent, table = self.agent_selection, self._table
@@ -121,6 +135,8 @@ class CardGameAECEnv(AECEnv):  # type: ignore[misc]
             for agent, total, so_far in zip(self.possible_agents, totals, paid, strict=True)
         }
         self._ended = ended
+        for seat, agent in enumerate(self.possible_agents if self._has_mask_in_infos else ()):
+            self.infos[agent] = self.infos[agent] | {"action_mask": self._mask(seat)}
         self._accumulate_rewards()
         self.terminations = dict.fromkeys(self.possible_agents, ended)
         self.agent_selection: str = self.possible_agents[0 if ended else self._table.mover]
@@ -128,8 +144,6 @@ class CardGameAECEnv(AECEnv):  # type: ignore[misc]
             self.render()
 
 
-def make_aec_env(
-    game: GameLike, *, strict: bool = False, render_mode: str | None = None, **settings: Any
-) -> Any:
-    """A PettingZoo environment. Further keyword arguments are the game's settings."""
-    return OrderEnforcingWrapper(CardGameAECEnv(game, strict, render_mode, **settings))
+def make_aec_env(game: GameLike, **arguments: Any) -> Any:
+    """A PettingZoo environment. docs/environments.md lists the keyword arguments."""
+    return OrderEnforcingWrapper(CardGameAECEnv(game, **arguments))

@@ -1,8 +1,7 @@
 """What every adapter shares: its games, spaces, seeds, and the treatment of illegal actions."""
 
-import secrets
 import warnings
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 import numpy as np
@@ -11,13 +10,18 @@ from gymnasium.error import ResetNeeded
 
 from deckwright.agents.loading import Opponents, load_opponents, load_others
 from deckwright.engine.chance import derive_seed
+from deckwright.engine.definition import PLAYERS
 from deckwright.engine.game import Game
+from deckwright.engine.players.player import Player
 from deckwright.engine.simulation.batch import ANY_SEAT, Batch, Step
+from deckwright.envs.observations import Layout
 from deckwright.games.loading import GameLike, load_game
-from deckwright.support.errors import InputError, check_range
+from deckwright.support.errors import InputError, check_range, suggest
+from deckwright.support.toml_files import key_named
 
 RENDER_MODES = ["ansi", "human"]
 MOST_ENVIRONMENTS = 65_536
+EVERY_GAME = slice(None)
 
 _HOW_TO_MASK = (
     'Choose among the ones in info["action_mask"], as in action_space.sample(mask), '
@@ -33,13 +37,13 @@ class IllegalActionWarning(UserWarning):
     """An action outside the mask forfeited its game."""
 
 
-class _RenderModeError(InputError, TypeError):
-    """Stable-Baselines3 first asks every environment for pictures, and takes a TypeError as no."""
+class _ArgumentError(InputError, TypeError):
+    """Stable-Baselines3 and TorchRL try arguments of their own, and take a TypeError as no."""
 
 
 def check_render_mode(render_mode: str | None) -> None:
     if render_mode not in (None, *RENDER_MODES):
-        raise _RenderModeError(f"render_mode is {render_mode!r}. Choose from: ansi, human.")
+        raise _ArgumentError(f"render_mode is {render_mode!r}. Choose from: ansi, human.")
 
 
 def game_for(game: GameLike, arguments: Mapping[str, Any]) -> Game:
@@ -49,6 +53,7 @@ def game_for(game: GameLike, arguments: Mapping[str, Any]) -> Game:
     settings = changes.pop("settings", None) or {}
     if not isinstance(settings, Mapping):
         raise InputError(f'settings is {settings!r}. Give a dict, as in {{"name": 3}}.')
+    _check_keywords(game if rules is None else rules, changes)
     changes = {**settings, **changes}
     if rules is None:
         return load_game(game, changes)
@@ -56,6 +61,16 @@ def game_for(game: GameLike, arguments: Mapping[str, Any]) -> Game:
     if loaded.id != wanted:
         raise InputError(f"{rules} has the rules of {loaded.id}, but this environment is {wanted}.")
     return loaded
+
+
+def _check_keywords(game: GameLike, keywords: Collection[str]) -> None:
+    known = [*load_game(game).definition.settings.model_fields, PLAYERS] if keywords else []
+    for name in keywords:
+        if "." not in name and key_named(name, known) not in known:
+            raise _ArgumentError(
+                f"The environment got an unexpected keyword argument {name!r}, which is not known "
+                f"as a setting. {suggest(name, known)}"
+            )
 
 
 def whole_actions(actions: Any, games: int) -> np.ndarray:
@@ -71,43 +86,75 @@ def whole_actions(actions: Any, games: int) -> np.ndarray:
 class Tables:
     """A batch of games, with the checks that an outside caller's input needs."""
 
+    # What may be changed between episodes, by an attribute or by an option of `reset`.
+    CHANGEABLE = "opponent", "others", "seat", "strict"
+
     def __init__(
         self,
         game: GameLike,
-        settings: Mapping[str, Any],
         size: int,
-        opponent: Opponents,
-        seat: int | None,
-        strict: bool,
-        render_mode: str | None,
+        *,
+        opponent: Opponents = None,
         others: Opponents = None,
+        seat: int | None = None,
+        strict: bool = False,
+        named_numbers: bool = False,
+        mask_in_observation: bool | str = False,
+        **settings: Any,
     ) -> None:
         check_range("The number of environments", size, 1, MOST_ENVIRONMENTS)
-        check_render_mode(render_mode)
         self.game = game_for(game, settings)
-        if seat is not None:
-            check_range("seat", seat, 0, self.game.seats - 1)
-        if others is not None and opponent is not None:
-            raise InputError("Give opponent or others, not both.")
-        if others is None:
-            players = load_opponents(self.game, opponent)
-        else:
-            players = load_others(self.game, others)
-        seat = ANY_SEAT if seat is None else seat
-        self.batch = Batch(self.game, size, players, seat, are_seated=others is not None)
-        self.batch.episodes["seed"] = [secrets.randbits(63) for _ in range(size)]
+        self.layout = Layout(self.game, named_numbers, mask_in_observation)
+        self._check_changes({"seat": seat, "opponent": opponent, "others": others})
+        players, seat_number = self._players(opponent, others), ANY_SEAT if seat is None else seat
+        self.batch = Batch(self.game, size, players, seat_number, are_seated=others is not None)
         self.everyone = np.ones(size, np.bool_)
-        self._strict, self._warned, self._started = strict, False, False
+        self.given = {"opponent": opponent, "others": others, "seat": seat, "strict": strict}
+        self._warned, self._started = False, False
 
-    def observation_space(self) -> spaces.Box:
-        return spaces.Box(0, 1, (self.game.observation_size,), np.float32)
+    def _players(self, opponent: Opponents, others: Opponents) -> list[Player]:
+        if others is None:
+            return load_opponents(self.game, opponent)
+        return load_others(self.game, others)
+
+    def _check_changes(self, changes: Mapping[str, Any]) -> None:
+        for name in changes:
+            if name not in self.CHANGEABLE:
+                raise InputError(
+                    f"{name!r} cannot be changed in an environment that exists. Make another, or "
+                    f"change one of: {', '.join(self.CHANGEABLE)}."
+                )
+        if changes.get("seat") is not None:
+            check_range("seat", changes["seat"], 0, self.game.seats - 1)
+        if changes.get("opponent") is not None and changes.get("others") is not None:
+            raise InputError("Give opponent or others, not both.")
+
+    def change(self, changes: Mapping[str, Any], games: np.ndarray | None = None) -> None:
+        """For the next episodes of every game, or of those that `games` flags."""
+        self._check_changes(changes)
+        games, given = self.everyone if games is None else games, dict(changes)
+        if "opponent" in changes or "others" in changes:
+            opponent, others = changes.get("opponent"), changes.get("others")
+            if players := self._players(opponent, others):
+                self.batch.change_opponents(players, others is not None, games)
+            given |= {"opponent": opponent, "others": others}
+        if "seat" in changes:
+            seat = ANY_SEAT if changes["seat"] is None else changes["seat"]
+            self.batch.episodes["fixed_seat"][games] = seat
+        self.given |= given
 
     def action_space(self) -> "spaces.Discrete[np.int64]":
         return spaces.Discrete(len(self.game.action_names))
 
-    def seed(self, index: int, seed: int | None) -> None:
+    def shown(self, observations: np.ndarray, games: np.ndarray | slice = EVERY_GAME) -> Any:
+        """These games' observations, with whatever else the layout asks for."""
+        if self.layout.is_plain:
+            return observations
+        return self.layout.arrange(observations, self.batch.states[games], self.batch.masks[games])
+
+    def seed(self, index: int, seed: int | None, deal: int = 0) -> None:
         if seed is not None:
-            self.batch.seed(index, derive_seed("environment", seed))
+            self.batch.seed(index, derive_seed("environment", seed), deal)
 
     def reset(self, chosen: np.ndarray | None = None) -> np.ndarray:
         """Start the next episode of every game, or of the chosen ones."""
@@ -133,7 +180,7 @@ class Tables:
     def step(self, actions: Any) -> Step:
         self.check_started()
         chosen = whole_actions(actions, self.batch.size)
-        if self._strict and (index := self.batch.first_illegal(chosen)) is not None:
+        if self.given["strict"] and (index := self.batch.first_illegal(chosen)) is not None:
             label = self._label(chosen[index])
             raise IllegalActionError(f"{label} is not legal in game {index}. {_HOW_TO_MASK}")
         self._started = False
@@ -159,3 +206,37 @@ class Tables:
             return texts
         print(*texts, sep="\n\n", end="\n\n")
         return [None] * self.batch.size
+
+
+class ChangeableEnvironment:
+    """An attribute that would change the games is applied or refused, and never ignored."""
+
+    _tables: Tables
+
+    def set_opponent(self, opponent: Opponents) -> None:
+        """Any player, or a list to draw from. Each game meets it from its next episode on."""
+        self._tables.change({"opponent": opponent})
+
+    def __getattr__(self, name: str) -> Any:
+        if name in Tables.CHANGEABLE and "_tables" in vars(self):
+            return self._tables.given[name]
+        raise AttributeError(f"{type(self).__name__!r} object has no attribute {name!r}")
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name[0] != "_" and "_tables" in vars(self) and self._is_an_argument(name):
+            self._tables.change({name: value})
+            return
+        if name == "render_mode":
+            check_render_mode(value)
+        super().__setattr__(name, value)
+
+    def _is_an_argument(self, name: str) -> bool:
+        """A setting that shares its name with one of the library's attributes is left to that."""
+        settings = self._tables.game.definition.settings.model_fields
+        is_the_librarys = name in vars(self) or hasattr(type(self), name)
+        fixed = "rules", "settings", PLAYERS, "named_numbers", "mask_in_observation"
+        return name in (*Tables.CHANGEABLE, *fixed) or (name in settings and not is_the_librarys)
+
+    @property
+    def game(self) -> Game:
+        return self._tables.game

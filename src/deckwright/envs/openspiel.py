@@ -1,6 +1,7 @@
 """Any game as an OpenSpiel game, with explicit chance nodes. It needs the `openspiel` extra."""
 
 import json
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -8,7 +9,7 @@ import pyspiel
 from open_spiel.python.policy import Policy
 
 from deckwright.agents.loading import PlayerLike, load_player
-from deckwright.engine.chance import LONGEST_SCRIPT, MOST_OUTCOMES
+from deckwright.engine.chance import LONGEST_SCRIPT, MOST_OUTCOMES, derive_seed
 from deckwright.engine.definition import MOST_SEATS
 from deckwright.engine.game import Game
 from deckwright.engine.moves import MOST_DECISIONS
@@ -21,6 +22,7 @@ from deckwright.support.errors import InputError
 
 # OpenSpiel copies a game by its text, in which JSON's punctuation means other things: hence hex.
 _PARAMETERS = {"game": "", "file": "x", "settings": f"x{b'{}'.hex()}"}
+RECALL_BITS = 32  # Of the key of all that a player has seen. They tell histories apart.
 
 
 def _game_type(scoring: Scoring, hidden: bool) -> Any:
@@ -42,7 +44,7 @@ def _game_type(scoring: Scoring, hidden: bool) -> Any:
         max_num_players=MOST_SEATS,
         min_num_players=1,
         provides_information_state_string=True,
-        provides_information_state_tensor=False,
+        provides_information_state_tensor=True,
         provides_observation_string=True,
         provides_observation_tensor=True,
         parameter_specification=_PARAMETERS,
@@ -65,16 +67,23 @@ class OpenSpielGame(pyspiel.Game):  # type: ignore[misc]
         )
         super().__init__(_game_type(game.scoring, game.definition.redeal is not None), info, params)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return OpenSpielGame, (self.get_parameters(), self.game)
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> "OpenSpielGame":
+        return self
+
     def max_chance_nodes_in_history(self) -> int:
         return MOST_DECISIONS + LONGEST_SCRIPT
 
     def new_initial_state(self) -> "OpenSpielState":
         return OpenSpielState(self)
 
-    def make_py_observer(self, iig_obs_type: Any = None, params: Any = None) -> "_Observer":
+    def make_py_observer(self, iig_obs_type: Any = None, params: Any = None) -> "_Observer | None":
+        """As in OpenSpiel, a kind of view that is not offered gives None."""
         own = pyspiel.PrivateInfoType.SINGLE_PLAYER
         if iig_obs_type and not (iig_obs_type.public_info and iig_obs_type.private_info == own):
-            raise InputError("Only a player's own view, public and private together, is offered.")
+            return None
         recalls = iig_obs_type is not None and iig_obs_type.perfect_recall
         return _Observer(self.game.observation_size, recalls)
 
@@ -110,12 +119,19 @@ class OpenSpielState(pyspiel.State):  # type: ignore[misc]
             self.table.rewards if self.table and self.is_terminal() else [0.0] * self.num_players()
         )
 
-    def information_state_tensor(self, player: int | None = None) -> list[float]:
-        """OpenSpiel would give an empty one, from which Deep CFR learns nothing without a word."""
-        raise InputError(
-            "There is no information-state tensor. Use information_state_string, or "
-            "observation_tensor, which does not recall the whole game."
-        )
+    def resample_from_infostate(
+        self, player: int, sampler: Callable[[], float]
+    ) -> "OpenSpielState":
+        """A state that the player cannot tell from this one. Its history is left empty."""
+        if self.table is None or self._step:
+            raise InputError("A chance node cannot be resampled. Answer it first.")
+        state = OpenSpielState(self.get_game())
+        table = self.table.redealt(player, int(sampler() * 2**53))
+        for other in {*range(table.game.seats)} - {player}:  # Theirs was of the true cards.
+            seen = table.observe(other).tobytes().hex()
+            table.state.recall[other] = derive_seed(table.recall(player), other, seen)
+        state.table, state._step = table, None
+        return state
 
     def _legal_actions(self, player: int) -> list[int]:
         return self.table.legal() if self.table else []
@@ -149,12 +165,16 @@ class _Observer:
 
     def __init__(self, size: int, recalls: bool) -> None:
         self._recalls = recalls
-        self.tensor = None if recalls else np.zeros(size, np.float32)
-        self.dict = {} if recalls else {"observation": self.tensor}
+        self.tensor = np.zeros(size + (RECALL_BITS if recalls else 0), np.float32)
+        self.dict = {"observation": self.tensor[:size]}
+        if recalls:
+            self.dict["recall"] = self.tensor[size:]
 
     def set_from(self, state: OpenSpielState, player: int) -> None:
-        if self.tensor is not None:
-            self.tensor[:] = state.table.observe(player) if state.table else 0
+        self.dict["observation"][:] = state.table.observe(player) if state.table else 0
+        if self._recalls:
+            key = state.table.recall(player) if state.table else 0
+            self.dict["recall"][:] = key >> np.arange(RECALL_BITS) & 1
 
     def string_from(self, state: OpenSpielState, player: int) -> str:
         if state.table is None:

@@ -10,17 +10,17 @@ import numpy as np
 from stable_baselines3.common.monitor import Monitor
 from stable_baselines3.common.vec_env.base_vec_env import VecEnv, VecEnvIndices
 
-from deckwright.agents.loading import Opponents
 from deckwright.engine.chance import derive_seed
-from deckwright.envs.common import Tables
+from deckwright.envs.common import ChangeableEnvironment, Tables
+from deckwright.envs.observations import row_of
 from deckwright.games.loading import GameLike
 
 
-class CardGameVecEnv(VecEnv):
+class CardGameVecEnv(ChangeableEnvironment, VecEnv):
     def __init__(self, tables: Tables, render_mode: str | None = None) -> None:
-        self._tables, self.game, self.render_mode = tables, tables.game, render_mode
-        self._began = time.monotonic()
-        super().__init__(tables.batch.size, tables.observation_space(), tables.action_space())
+        self.render_mode, self._began = render_mode, time.monotonic()
+        super().__init__(tables.batch.size, tables.layout.space(), tables.action_space())
+        self._tables = tables
 
     def seed(self, seed: int | None = None) -> Sequence[int | None]:
         """Unlike the usual `seed + i`, runs with neighbouring seeds share no deals."""
@@ -28,33 +28,36 @@ class CardGameVecEnv(VecEnv):
         self._seeds = [derive_seed(run, index) for index in range(self.num_envs)]
         return self._seeds
 
-    def reset(self) -> np.ndarray:
+    def reset(self) -> Any:
+        for index, options in enumerate(self._options):
+            if options:
+                self._tables.change(options, self._flags(index))
         for index, seed in enumerate(self._seeds):
             self._tables.seed(index, seed)
         self._reset_seeds()
         self._reset_options()
-        return self._tables.reset()
+        return self._tables.shown(self._tables.reset())
 
     def step_async(self, actions: np.ndarray) -> None:
         self._actions = actions
 
-    def step_wait(self) -> tuple[np.ndarray, np.ndarray, np.ndarray, list[dict[str, Any]]]:
+    def step_wait(self) -> tuple[Any, np.ndarray, np.ndarray, list[dict[str, Any]]]:
         batch = self._tables.batch
         observations, rewards, ended = self._tables.step(self._actions)
         infos: list[dict[str, Any]] = [{} for _ in range(self.num_envs)]
         elapsed = round(time.monotonic() - self._began, 6)
         results = batch.episodes[["paid", "steps", "forfeited"]][ended].tolist()
-        for index, last, (reward, steps, forfeited) in zip(
-            np.flatnonzero(ended).tolist(), observations[ended], results, strict=True
-        ):
+        last = self._tables.shown(observations[ended], ended)
+        for row, index in enumerate(np.flatnonzero(ended).tolist()):
+            reward, steps, forfeited = results[row]
             infos[index] = {
-                "terminal_observation": last,
+                "terminal_observation": row_of(last, row),
                 "TimeLimit.truncated": False,
                 "episode": {"r": reward, "l": steps, "t": elapsed},
                 "illegal_action": forfeited,
             }
         self._tables.restart(ended, observations)
-        return observations, rewards.astype(np.float32), ended, infos
+        return self._tables.shown(observations), rewards.astype(np.float32), ended, infos
 
     def action_masks(self) -> np.ndarray:
         return self._tables.batch.masks.astype(np.bool_)
@@ -71,15 +74,23 @@ class CardGameVecEnv(VecEnv):
             each = self.action_masks()
         elif method_name == "render":
             each = self._tables.render(self.render_mode)
+        elif method_name == "set_opponent":
+            self.set_attr("opponent", *method_args, *kwargs.values(), indices=indices)  # type: ignore[misc]
+            each = [None] * self.num_envs
         else:
-            raise AttributeError(f"env_method offers action_masks and render, not {method_name!r}.")
+            raise AttributeError(
+                f"env_method offers action_masks, render and set_opponent, not {method_name!r}."
+            )
         return [each[index] for index in self._get_indices(indices)]
 
     def get_attr(self, attr_name: str, indices: VecEnvIndices = None) -> list[Any]:
         return [getattr(self, attr_name)] * len(list(self._get_indices(indices)))
 
     def set_attr(self, attr_name: str, value: Any, indices: VecEnvIndices = None) -> None:
-        raise AttributeError("The games share their settings, so make a new environment instead.")
+        self._tables.change({attr_name: value}, self._flags(indices))
+
+    def _flags(self, indices: VecEnvIndices) -> np.ndarray:
+        return np.isin(np.arange(self.num_envs), list(self._get_indices(indices)))
 
     def env_is_wrapped(
         self,
@@ -97,16 +108,11 @@ def make_sb3_vec_env(
     game: GameLike,
     num_envs: int = 256,
     *,
-    opponent: Opponents = None,
-    others: Opponents = None,
-    seat: int | None = None,
-    strict: bool = False,
     render_mode: str | None = None,
     seed: int | None = None,
-    **settings: Any,
+    **arguments: Any,
 ) -> CardGameVecEnv:
-    """A VecEnv for MaskablePPO. Further keyword arguments are the game's settings."""
-    tables = Tables(game, settings, num_envs, opponent, seat, strict, render_mode, others)
-    environment = CardGameVecEnv(tables, render_mode)
+    """A VecEnv for MaskablePPO. It takes the keyword arguments of the Gymnasium environments."""
+    environment = CardGameVecEnv(Tables(game, num_envs, **arguments), render_mode)
     environment.seed(seed)
     return environment

@@ -10,12 +10,14 @@ from gymnasium.vector.utils import batch_space
 
 from deckwright.agents.loading import Opponents
 from deckwright.engine.moves import MOST_DECISIONS
-from deckwright.envs.common import RENDER_MODES, Tables
+from deckwright.envs.common import RENDER_MODES, ChangeableEnvironment, Tables
+from deckwright.envs.observations import row_of
+from deckwright.envs.seeding import seed_of
 from deckwright.games.loading import GameLike
 from deckwright.support.errors import InputError, check_range
 
 
-class CardGameVectorEnv(VectorEnv[np.ndarray, np.ndarray, np.ndarray]):
+class CardGameVectorEnv(ChangeableEnvironment, VectorEnv[Any, np.ndarray, np.ndarray]):
     """It gives just what `SyncVectorEnv` over the single environment gives, in every mode."""
 
     metadata = {  # noqa: RUF012
@@ -34,43 +36,45 @@ class CardGameVectorEnv(VectorEnv[np.ndarray, np.ndarray, np.ndarray]):
         render_mode: str | None = None,
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
         max_episode_steps: int | None = None,
-        others: Opponents = None,
-        **settings: Any,
+        **arguments: Any,
     ) -> None:
         if max_episode_steps is not None:
             check_range("max_episode_steps", max_episode_steps, 1, MOST_DECISIONS)
         self._most_steps = max_episode_steps
-        self._tables = Tables(game, settings, num_envs, opponent, seat, strict, render_mode, others)
-        self.game = self._tables.game
+        tables = Tables(game, num_envs, opponent=opponent, seat=seat, strict=strict, **arguments)
         self.num_envs, self.render_mode = num_envs, render_mode
         self.autoreset_mode = AutoresetMode(autoreset_mode)
         self.metadata = {**self.metadata, "autoreset_mode": self.autoreset_mode}
-        self.single_observation_space = self._tables.observation_space()
-        self.single_action_space = self._tables.action_space()
+        self.single_observation_space = tables.layout.space()
+        self.single_action_space = tables.action_space()
         self.observation_space = batch_space(self.single_observation_space, num_envs)
         self.action_space = batch_space(self.single_action_space, num_envs)
+        self._tables = tables
+        self._seeded_by: np.random.Generator | None = None
 
     def reset(
         self,
         *,
         seed: int | Sequence[int | None] | None = None,
         options: dict[str, Any] | None = None,
-    ) -> tuple[np.ndarray, dict[str, Any]]:
-        chosen = (options or {}).get("reset_mask")
+    ) -> tuple[Any, dict[str, Any]]:
+        changes = dict(options or {})
+        chosen = changes.pop("reset_mask", None)
         if chosen is not None:
             chosen = np.array(chosen)
             if chosen.dtype != np.bool_ or chosen.shape != (self.num_envs,):
                 raise InputError(f"reset_mask must be an array of {self.num_envs} booleans.")
+        self._tables.change(changes, chosen)
         for index, each in enumerate(self._seeds(seed)):
             if chosen is None or chosen[index]:
                 self._tables.seed(index, each)
         observations = self._tables.reset(chosen)
         self._show()
-        return observations, self._infos(chosen)
+        return self._tables.shown(observations), self._infos(chosen)
 
     def step(
         self, actions: np.ndarray
-    ) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, dict[str, Any]]:
+    ) -> tuple[Any, np.ndarray, np.ndarray, np.ndarray, dict[str, Any]]:
         batch = self._tables.batch
         if self.autoreset_mode == AutoresetMode.DISABLED and batch.episodes["ended"].any():
             raise ResetNeeded(
@@ -83,38 +87,57 @@ class CardGameVectorEnv(VectorEnv[np.ndarray, np.ndarray, np.ndarray]):
             ended = batch.episodes["ended"] = terminated | truncated
         if self.autoreset_mode == AutoresetMode.SAME_STEP and ended.any():
             last_observations = np.full(self.num_envs, None, object)
-            for index, row in zip(np.flatnonzero(ended), observations[ended], strict=True):
-                last_observations[index] = row
+            last = self._tables.shown(observations[ended], ended)
+            for row, index in enumerate(np.flatnonzero(ended).tolist()):
+                last_observations[index] = row_of(last, row)
             finals = _flagged(
                 {"final_obs": last_observations, "final_info": self._infos(ended)}, ended
             )
             self._tables.restart(ended, observations)
         self._show()
-        return observations, rewards, terminated, truncated, self._infos() | finals
+        shown = self._tables.shown(observations)
+        return shown, rewards, terminated, truncated, self._infos() | finals
 
     def action_masks(self) -> np.ndarray:
         return self._tables.batch.masks.astype(np.bool_)
 
     def call(self, name: str, *arguments: Any) -> tuple[Any, ...]:
-        """A result for each game, from `action_masks`, `render` or an attribute."""
+        """A result for each game, from a method or an attribute."""
         value = getattr(self, f"single_{name}" if name.endswith("_space") else name)
-        return tuple(value(*arguments)) if callable(value) else (value,) * self.num_envs
+        if name in ("action_masks", "render"):
+            return tuple(value(*arguments))
+        return (value(*arguments) if name == "set_opponent" else value,) * self.num_envs
 
     def get_attr(self, name: str) -> tuple[Any, ...]:
         return self.call(name)
+
+    def set_attr(self, name: str, values: Any) -> None:
+        """As in Gymnasium, a list or a tuple has a value for each game."""
+        if not isinstance(values, list | tuple):
+            self._tables.change({name: values})
+            return
+        if len(values) != self.num_envs:
+            raise InputError(f"There are {len(values)} values for {self.num_envs} environments.")
+        for value in {id(each): each for each in values}.values():
+            self._tables.change({name: value}, np.array([each is value for each in values]))
 
     def render(self) -> tuple[Any, ...]:
         return tuple(self._tables.render(self.render_mode))
 
     def _seeds(self, seed: int | Sequence[int | None] | None) -> Sequence[int | None]:
-        if seed is None:
-            return []
+        """With no seed, they follow `np_random` if that has been replaced or not yet used."""
         if isinstance(seed, int | np.integer):
             super().reset(seed=int(seed))
-            return range(seed, seed + self.num_envs)
-        if len(seed) != self.num_envs:
+            self._seeded_by = None
+        elif seed is not None and len(seed) != self.num_envs:
             raise InputError(f"There are {len(seed)} seeds for {self.num_envs} environments.")
-        return seed
+        seeds: list[int | None] = [None] * self.num_envs
+        if self.np_random is not self._seeded_by:
+            self._seeded_by, first = self.np_random, seed_of(self.np_random)
+            seeds = [first + index for index in range(self.num_envs)]
+        if seed is None or isinstance(seed, int | np.integer):
+            return seeds
+        return [usual if given is None else given for given, usual in zip(seed, seeds, strict=True)]
 
     def _show(self) -> None:
         if self.render_mode == "human":

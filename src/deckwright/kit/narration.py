@@ -89,7 +89,10 @@ class _Narrator:
             return f"{player} {'are' if is_me else 'is'} out."
         chooses = "choose" if is_me else "chooses"
         if not sees(event.seen_by, self._seat):
-            return f"{player} {chooses} in secret." if event.copies else ""
+            program = self._layout.blueprint.program
+            assert program is not None
+            question = program.choices[self._s.choice_].question
+            return f"{player} {chooses} {'in secret' if event.copies else question}."
         label = label_option(self._layout, self._s, self._r, self._actions[event.card], self._seat)
         return f"{player} {chooses}: {label}."
 

@@ -87,14 +87,14 @@ def _scales(report: AuditReport) -> dict[str, Scale | None]:
     ladder = [row(e.player, report.worst_scores.get(e.player, e)) for e in report.ladder]
     lengths = [Row(counted(each.rules, "line"), each.way) for each in report.captured]
     scales: dict[str, Scale | None] = {
-        "ladder": Scale(ladder, "Average reward in a game", "reward"),
-        "captured": Scale(lengths, "From random play (0%) to the strongest (100%)", lines=[0, 1]),
+        "ladder": Scale(ladder, "Its average reward in a game.", "reward"),
+        "captured": Scale(lengths, "From random play (0%) to the strongest (100%).", lines=[0, 1]),
         "options": _option_scale(report),
     }
     if scoring.is_competitive:
         fair, margin = scoring.fair_share, margins.seat / 100
         seated = [each.player for each in report.ladder if each.player in report.seat_scores]
-        scales["ladder"] = Scale(ladder, f"Its {score} against its hardest opponent", lines=[fair])
+        scales["ladder"] = Scale(ladder, f"Its {score} against its hardest opponent.", lines=[fair])
         scales["seats"] = Scale(
             [row(each, report.seat_scores[each]) for each in seated],
             f"The first seat's {score}. The shaded range is fair.",
@@ -135,7 +135,7 @@ def _resolution(findings: Sequence[Finding]) -> str:
     """Half of a typical interval, for each topic."""
     reaches: dict[str, list[float]] = {}
     for each in findings:
-        if each.interval:
+        if each.interval and each.unit in ("%", "points"):
             reach = (each.interval.high - each.interval.low) / 2
             reaches.setdefault(overview.TOPICS[each.kind], []).append(reach)
     return "; ".join(

@@ -15,7 +15,7 @@ from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter, MaxNLocator, PercentFormatter
 
-from deckwright.evaluation.audit.claims.measures import Unit
+from deckwright.evaluation.audit.findings.evidence import Unit
 from deckwright.evaluation.matches.match import Length
 from deckwright.evaluation.matches.statistics import Estimate
 from deckwright.evaluation.players.pictures import PolicyChart

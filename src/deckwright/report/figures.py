@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from deckwright.evaluation.audit.claims.measures import Unit
+from deckwright.evaluation.audit.findings.evidence import Unit
 from deckwright.evaluation.matches.statistics import Estimate
 
 

@@ -23,6 +23,11 @@ def _with_code(text: str) -> Markup:
     return Markup(re.sub("`([^`]*)`", r"<code>\1</code>", str(escape(text))))
 
 
+def _reflowed(text: str) -> str:
+    """A docstring's lines are joined again, but for paragraphs, lists and indented lines."""
+    return re.sub(r"(?<=\S)\n(?![\s*-]|\d+[.)] )", " ", text)
+
+
 def templates(*packages: str) -> jinja2.Environment:
     """Those of report/, with those of these packages."""
     loaders = [jinja2.PackageLoader(each) for each in (*packages, "deckwright.report")]
@@ -33,7 +38,7 @@ def templates(*packages: str) -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters["with_code"] = _with_code
+    environment.filters |= {"with_code": _with_code, "reflowed": _reflowed}
     environment.globals["figures"] = figures
     return environment
 

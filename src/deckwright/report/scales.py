@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from matplotlib.ticker import MaxNLocator
 
-from deckwright.evaluation.audit.claims.measures import Unit
+from deckwright.evaluation.audit.findings.evidence import Unit
 from deckwright.evaluation.matches.statistics import Estimate
 from deckwright.report.figures import digits
 

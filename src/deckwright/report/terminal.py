@@ -1,16 +1,18 @@
 """Results in the terminal."""
 
+import itertools
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from rich import box
 from rich.console import Console
-from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
 from deckwright.agents.list_bot import in_words
+from deckwright.engine.table import Table as Position
+from deckwright.engine.telling import play_and_tell, result_in_words
 from deckwright.evaluation.audit.claims.judging import ClaimResult
 from deckwright.evaluation.audit.report import AuditReport
 from deckwright.evaluation.conformance.check import CheckResult
@@ -99,6 +101,14 @@ def show_match(result: MatchResult) -> None:
         )
 
 
+def show_replay(positions: Sequence[Position], seat: int) -> None:
+    say(" ".join(positions[0].narration(seat)))
+    for before, after in itertools.pairwise(positions):
+        if told := play_and_tell(before.copy(), after.latest_action, seat):
+            say(" ".join(told))
+    say(result_in_words(positions[-1], seat))
+
+
 def _show_ladder(standings: Standings) -> None:
     scoring, ladder = standings.scoring, standings.ladder
     if scoring.is_solo:
@@ -168,7 +178,7 @@ def show_audit(report: AuditReport, folder: Path, play_command: str) -> None:
 
 
 def _paragraph(text: str, style: str = "", indent: int = 0) -> None:
-    _console().print(Padding(Text(text.replace("`", ""), style), (0, 0, 0, indent), expand=False))
+    _console().print(Text(" " * indent + text.replace("`", ""), style), soft_wrap=True)
 
 
 def _show_items(heading: str, colour: str, items: Sequence[Item]) -> None:

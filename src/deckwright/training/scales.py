@@ -44,14 +44,14 @@ def measure_scales(game: Game) -> Scales:
         final_leads += leads(game, batch.states)[ended].tolist()
         batch.restart(ended, observations)
 
-    centre, scale = _centre_and_scale(np.concatenate(inputs))
+    centre, scale = centre_and_scale(np.concatenate(inputs))
     scale[: game.observation_size] = 1  # Observations are scaled already.
     # Random play may never reach the large rewards, so their range has a say too.
     reach = max(map(abs, game.reward_range)) or 1.0
     reward = np.clip(_root_mean_square(rewards), min(reach**0.5, reach), reach)
     is_guide = game.lead_address and _goes_with(final_leads, rewards)
     lead = 1 / max(_root_mean_square(final_leads), 1.0) if is_guide else 0.0
-    return Scales(centre, scale, *_centre_and_scale(np.concatenate(numbers)), float(reward), lead)
+    return Scales(centre, scale, *centre_and_scale(np.concatenate(numbers)), float(reward), lead)
 
 
 def _goes_with(leads: list[float], rewards: list[float]) -> bool:
@@ -61,7 +61,7 @@ def _goes_with(leads: list[float], rewards: list[float]) -> bool:
     return bool(np.corrcoef(leads, rewards)[0, 1] > LEAST_CORRELATION)
 
 
-def _centre_and_scale(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def centre_and_scale(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     if not len(rows):
         return np.zeros(rows.shape[1], np.float32), np.ones(rows.shape[1], np.float32)
     scale = 1 / rows.std(0, np.float64).clip(min=LEAST_SPREAD)

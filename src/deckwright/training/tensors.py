@@ -49,18 +49,26 @@ def parameter_shapes(network: Network, judges_both_seats: bool) -> dict[str, tup
 
 
 def random_tensors(network: Network, scales: Scales, judges_both_seats: bool, seed: int) -> Tensors:
-    generator, shapes = np.random.default_rng(seed), parameter_shapes(network, judges_both_seats)
-    tensors = {name: getattr(scales, name).copy() for name in SCALING}
+    shapes = parameter_shapes(network, judges_both_seats)
+    scaling = {name: getattr(scales, name).copy() for name in SCALING}
+    return scaling | initial_parameters(shapes, np.random.default_rng(seed))
+
+
+def initial_parameters(
+    shapes: dict[str, tuple[int, ...]], generator: np.random.Generator
+) -> Tensors:
+    tensors = {}
     for name, shape in shapes.items():
         inputs = shapes[name.replace(".bias", ".weight")][1]
         reach = max(inputs, 1) ** -0.5
         tensors[name] = generator.uniform(-reach, reach, shape).astype(np.float32)
 
     # Start from the named numbers, and from nearly even odds.
-    seen, situations = sum(network.observation.values()), len(network.situation_numbers)
+    width, situations = shapes["situation_out.weight"]
+    seen = shapes["context.weight"][1] - situations
     tensors["context.weight"][:, :seen] *= 0.3
     tensors["context.weight"][:, seen:] = generator.normal(
-        0, 0.6 / max(situations, 1) ** 0.5, (network.width, situations)
+        0, 0.6 / max(situations, 1) ** 0.5, (width, situations)
     )
     tensors["score.weight"] *= 0.1
     tensors["action_in"][:] = 0

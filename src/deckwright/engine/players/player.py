@@ -56,11 +56,13 @@ class Player(ABC):
 class PythonPlayer(Player):
     """A player in Python. Compiled play pauses for it, and asks about many games at once."""
 
+    reads_numbers = False  # If so, its observations are a dictionary with the named numbers.
+
     def prepare(self, game: Game) -> tuple[Policy, np.ndarray]:
         return _never_asked, np.zeros(1)
 
     @abstractmethod
-    def odds(self, observations: np.ndarray, masks: np.ndarray) -> np.ndarray:
+    def odds(self, observations: Any, masks: np.ndarray) -> np.ndarray:
         """The chance of each action, by game. Each row adds up to 1 over its legal actions."""
 
 

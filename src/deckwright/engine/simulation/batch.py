@@ -26,8 +26,12 @@ EPISODE = record(
     next_deal=int,
     fixed_seat=int,
     seat=int,
-    opponent=int,
+    opponent=int,  # Its place in the lineup. If they `are_seated`, that of the first.
     are_seated=bool,  # Whether each of the other seats has a player of its own.
+    # The run of the lineup from which the next episode takes its opponents.
+    first_opponent=int,
+    opponents=int,
+    will_be_seated=bool,
     paid=float,  # The rewards handed out so far.
     steps=int,
     restarting=bool,
@@ -67,7 +71,8 @@ class Batch:
         self.states = np.zeros(size, game.state_type)
         self._chances = np.zeros(size, CHANCE)
         self.episodes = np.zeros(size, EPISODE)
-        self.episodes["fixed_seat"], self.episodes["are_seated"] = seat, are_seated
+        self.episodes["fixed_seat"], self.episodes["will_be_seated"] = seat, are_seated
+        self.episodes["opponents"] = len(opponents)
         self.masks = np.ones((size, len(game.action_names)), np.int8)
         self._options = np.zeros(1, OPTIONS)
         self._link()
@@ -90,8 +95,8 @@ class Batch:
             return kernel(*self._shared, _BEGIN | _WAIT | _SHOW, *arguments)
         result, episodes = kernel(*self._shared, _BEGIN, *arguments), self.episodes
         steps = (np.arange(self.game.seats) - episodes["seat"][:, None]) % self.game.seats
-        players = np.where(
-            episodes["are_seated"][:, None], steps - 1, episodes["opponent"][:, None]
+        players = (
+            np.where(episodes["are_seated"][:, None], steps - 1, 0) + episodes["opponent"][:, None]
         )
         seating = np.where(steps == 0, NO_PLAYER, players)
         play_on(self.game, self._opponents, self.states, self._chances, seating)
@@ -105,14 +110,32 @@ class Batch:
         vars(self).update(state)
         self._link()
 
-    def seed(self, index: int, seed: int) -> None:
-        self.episodes["seed"][index], self.episodes["next_deal"][index] = seed, 0
+    def seed(self, index: int, seed: int, deal: int = 0) -> None:
+        self.episodes["seed"][index], self.episodes["next_deal"][index] = seed, deal
 
     def begin(self, seed: int) -> None:
         """Start every game, each with deals of its own."""
         for index in range(self.size):
             self.seed(index, derive_seed(seed, index))
         self.restart(np.ones(self.size, np.bool_), self.new_observations())
+
+    def change_opponents(
+        self, players: Sequence[Player], are_seated: bool, games: np.ndarray
+    ) -> None:
+        """For the next episodes of these games. An episode that has begun keeps its own."""
+        episodes, everyone = self.episodes.copy(), [*self._opponents.players, *players]
+        episodes["first_opponent"][games] = len(self._opponents.players)
+        episodes["opponents"][games], episodes["will_be_seated"][games] = len(players), are_seated
+        # Players that no game needs any longer are dropped, so that a long league stays small.
+        playing = np.where(episodes["are_seated"], self.game.seats - 1, 1)
+        runs = {*zip(episodes["opponent"].tolist(), playing.tolist(), strict=True)}
+        runs |= {*episodes[["first_opponent", "opponents"]].tolist()}
+        kept = sorted({first + step for first, count in runs for step in range(count)})
+        for field in ("opponent", "first_opponent"):
+            episodes[field] = np.searchsorted(kept, episodes[field])
+        self._opponents = Lineup(self.game, [everyone[each] for each in kept])
+        self.episodes[:] = episodes
+        self._link()
 
     def weigh_opponents(self, weights: np.ndarray) -> None:
         """Whole, positive odds for the opponents of the episodes to come."""
@@ -168,7 +191,7 @@ def _wait_for_learner(
     while state.mover != NOBODY and state.mover != episode.seat:
         player = episode.opponent
         if episode.are_seated:
-            player = (state.mover - episode.seat) % game.seats - 1
+            player += (state.mover - episode.seat) % game.seats - 1
         action = decide(opponents[player], game, state, chance, options)
         moves.play(game, state, chance, action)
         decisions += 1
@@ -184,8 +207,10 @@ def _begin(
     episode.seat = episode.fixed_seat
     if episode.seat == ANY_SEAT:
         episode.seat = roll(chance, TABLE_STREAM, game.seats)
-    if len(opponents) > 1:
-        episode.opponent = choose(chance, TABLE_STREAM, opponents["weight"])
+    episode.opponent, episode.are_seated = episode.first_opponent, episode.will_be_seated
+    if episode.opponents > 1 and not episode.are_seated:
+        drawn_from = opponents[episode.opponent : episode.opponent + episode.opponents]
+        episode.opponent += choose(chance, TABLE_STREAM, drawn_from["weight"])
     episode.paid, episode.steps, episode.ended, episode.forfeited = 0.0, 0, False, False
     moves.start(game, state, chance)
 

@@ -11,7 +11,7 @@ from deckwright.engine.chance import CHANCE, begin_deal
 from deckwright.engine.definition import NOBODY, OPTIONS, STATE_HEADER
 from deckwright.engine.game import Game
 from deckwright.engine.players.player import Lineup, decide
-from deckwright.engine.players.python_players import play_on
+from deckwright.engine.players.python_players import MoveLog, play_on
 from deckwright.engine.records import record
 from deckwright.engine.simulation.threads import in_order, stop_flag
 
@@ -19,8 +19,11 @@ COURSE = record(turns=np.int32, decisions=np.int32, stalemate=bool)
 
 LARGEST_CHUNK = 8_192  # With more, each chunk's arrays would need fresh pages of memory.
 LARGEST_PYTHON_CHUNK = 2_048
+LARGEST_RECORDED_CHUNK = 128
 
 Summary = TypeVar("Summary")
+# It is given some deals' numbers, their games, and each game's moves.
+Recorder = Callable[[range, "Played", np.ndarray], None]
 
 
 class Played(NamedTuple):
@@ -51,6 +54,7 @@ def play_deals(
     rotates: bool,
     threads: int,
     summarise: Callable[[Played], Summary],
+    recorder: Recorder | None = None,
 ) -> Generator[Summary, None, None]:
     """Play the seed's first deals, and yield a summary of each chunk of them, in order.
 
@@ -58,10 +62,14 @@ def play_deals(
     few are in memory at a time.
     """
     seatings = game.scoring.seatings(len(lineup.players), rotates)
-    if lineup.is_python.any():  # In the caller's thread, because a model may not bear sharing.
-        starts = range(0, deals, LARGEST_PYTHON_CHUNK)
+    # In the caller's thread, because a model may not bear sharing, and a record is in order.
+    if lineup.is_python.any() or recorder:
+        starts = range(0, deals, LARGEST_RECORDED_CHUNK if recorder else LARGEST_PYTHON_CHUNK)
         spans = (range(first, min(first + starts.step, deals)) for first in starts)
-        return (summarise(_play_together(game, lineup, seed, span, seatings)) for span in spans)
+        return (
+            summarise(_play_together(game, lineup, seed, span, seatings, recorder))
+            for span in spans
+        )
     chunk = min(max(deals // 16, 16), LARGEST_CHUNK)
     linked, stop = lineup.linked_for_results(), stop_flag()
 
@@ -80,18 +88,25 @@ def play_deals(
 
 
 def _play_together(
-    game: Game, lineup: Lineup, seed: int, deals: range, seatings: np.ndarray
+    game: Game,
+    lineup: Lineup,
+    seed: int,
+    deals: range,
+    seatings: np.ndarray,
+    recorder: Recorder | None,
 ) -> Played:
     numbers = np.repeat(deals, len(seatings))
     states, chances = np.zeros(len(numbers), game.state_type), np.zeros(len(numbers), CHANCE)
     _deal(lineup.linked_game, headers(states, STATE_HEADER), chances, seed, numbers)
     courses = np.zeros(len(numbers), COURSE)
-    courses["decisions"] = play_on(
-        game, lineup, states, chances, np.tile(seatings, (len(deals), 1))
-    )
+    seating, log = np.tile(seatings, (len(deals), 1)), MoveLog(len(numbers)) if recorder else None
+    courses["decisions"] = play_on(game, lineup, states, chances, seating, log)
     courses["turns"], courses["stalemate"] = states["turn"], states["stalemate"]
     rewards = np.array(states["reward"][:, : game.seats]).reshape(len(deals), *seatings.shape)
-    return Played(rewards, courses.reshape(len(deals), -1), seatings)
+    played = Played(rewards, courses.reshape(len(deals), -1), seatings)
+    if recorder and log:
+        recorder(deals, played, log.moves.reshape(len(deals), len(seatings), -1))
+    return played
 
 
 @Kernel

@@ -18,7 +18,7 @@ from deckwright.engine.game import Game
 from deckwright.engine.players.player import Lineup, Player
 from deckwright.engine.provenance import Provenance, Result, provenance
 from deckwright.engine.scoring import Scoring, share_of_the_win
-from deckwright.engine.simulation.playouts import Played, play_deals
+from deckwright.engine.simulation.playouts import Played, Recorder, play_deals
 from deckwright.evaluation.matches.statistics import Estimate, Tally
 from deckwright.support.progress import Report, ignore
 
@@ -158,6 +158,7 @@ def play_match(
     family: int = 1,
     stakes: float | None = None,
     report: Report = ignore,
+    recorder: Recorder | None = None,
 ) -> MatchResult:
     """Matches with one seed meet the same deals. `family` intervals hold together at 95%.
 
@@ -165,10 +166,14 @@ def play_match(
     winning that much is 100%.
     """
     rotates = len(game.scoring.seatings(len(players), rotates)) > 1
-    totals = tally_match(game, players, games, seed, threads, rotates, stakes, report)
+    totals = tally_match(game, players, games, seed, threads, rotates, stakes, report, recorder)
     names = [player.name for player in players]
     meeting = meeting_from(totals, game, names, rotates, family, stakes)
     return MatchResult(**provenance(game, seed), **dict(meeting), seconds=totals.seconds)
+
+
+def seed_of_deals(seed: int) -> int:
+    return derive_seed("match", seed)
 
 
 def tally_match(
@@ -180,16 +185,18 @@ def tally_match(
     rotates: bool,
     stakes: float | None,
     report: Report = ignore,
+    recorder: Recorder | None = None,
 ) -> Totals:
     deals = -(-games // len(game.scoring.seatings(len(players), rotates)))
     chunks = play_deals(
         game,
         Lineup(game, players),
-        seed=derive_seed("match", seed),
+        seed=seed_of_deals(seed),
         deals=deals,
         rotates=rotates,
         threads=threads,
         summarise=functools.partial(_summarise, game, stakes),
+        recorder=recorder,
     )
     totals, began = Totals(), time.perf_counter()
     with contextlib.closing(chunks):

@@ -21,7 +21,7 @@ TOPICS: dict[Kind, str] = {
     "dominant-strategy": "a single best strategy",
     "stalemate": "stalemates",
     "seat-advantage": "the seats",
-    "overpowered": "strong cards and sides",
+    "overpowered": "strong cards or heroes",
     "underpowered": "weak cards",
     "snowball": "early leads",
     "simple-strategy": "depth",

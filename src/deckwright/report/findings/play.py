@@ -77,7 +77,7 @@ def seat(
     low, high = finding.margins
     return Words(
         sentence(f"{opening}: {holder(number)} {voice.result(score)}."),
-        f"{voice.scores(finding)}, where fair is from {voice.score(low)} to {voice.score(high)}",
+        f"{voice.scores(finding)}, where fair is {voice.span(low, high)}",
         f"Give {losers} something to make up for it, or change seats between games.",
         notes,
     )

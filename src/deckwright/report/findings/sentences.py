@@ -96,7 +96,7 @@ def _remedy(flaw: Finding, remedy: Remedy) -> str:
     if flaw.kind == "stalemate":
         effect = f"stalemates fell from {in_100(remedy.before)} to {in_100(remedy.after)} in 100"
     elif flaw.case in ("seat", "side"):
-        effect = f"that took it from {voice.score(remedy.before)} to {voice.score(remedy.after)}"
+        effect = f"that changed the result {voice.span(remedy.before, remedy.after)}"
     else:
         return f"{change}: in trial games it then fell behind by {voice.gap(remedy.after)}."
     return f"{change}: in trial games of {player}, {effect}."

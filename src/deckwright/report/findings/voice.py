@@ -58,6 +58,9 @@ class Voice(NamedTuple):
             return f"{self._reward(score - 1 / self.teams):+g} a game"
         return f"{round(100 * score, 1):g} wins in 100"
 
+    def span(self, start: float, end: float) -> str:
+        return f"from {self.score(start).split()[0]} to {self.score(end)}"
+
     def scores(self, finding: Finding) -> str:
         """Its interval."""
         assert finding.low is not None and finding.high is not None

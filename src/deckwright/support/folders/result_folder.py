@@ -195,7 +195,7 @@ def check_file(path: Path, overwrite: bool) -> None:
     make_folder(path.parent)
 
 
-def save_file(path: Path, content: str, replaces_ours: bool) -> None:
+def save_file(path: Path, content: str | bytes, replaces_ours: bool) -> None:
     """If it replaces a file that is not just as Deckwright wrote it, a copy of that is kept."""
     with writing(path.parent):
         if is_file(path) and not replaces_ours:

@@ -1,1 +1,1 @@
-"""Stock MaskablePPO on our network, for `train --learner sb3`. Only this folder needs torch."""
+"""Our network as a policy for MaskablePPO, and `train --learner sb3`, which uses it."""

@@ -7,11 +7,8 @@ from typing import Any
 
 import numpy as np
 import torch
-from gymnasium import spaces
 from sb3_contrib import MaskablePPO
-from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
 from stable_baselines3.common.logger import Logger
-from stable_baselines3.common.type_aliases import Schedule
 from stable_baselines3.common.utils import set_random_seed
 from torch import Tensor
 
@@ -23,8 +20,7 @@ from deckwright.envs.common import Tables
 from deckwright.envs.sb3 import CardGameVecEnv
 from deckwright.training.learner import Learner, Lesson, Scoreboard
 from deckwright.training.plan import Plan
-from deckwright.training.sb3.rows import actions_at, filled_places, make_rows, row_width
-from deckwright.training.sb3.scorer import Scorer
+from deckwright.training.sb3.policy import OptionPolicy
 from deckwright.training.tensors import Tensors, within
 
 
@@ -34,12 +30,8 @@ class Sb3Learner(Learner):
     ) -> None:
         self._recipe, self._seed, self._threads = plan.recipe, seed, threads
         self._scoreboard = Scoreboard(len(plan.opponents), plan.game.reward_range)
-        self._environment = OptionVecEnv(plan.game, plan.recipe.games_at_once, plan.opponents)
+        self._environment = _TallyingVecEnv(plan.game, plan.recipe.games_at_once, plan.opponents)
         with _own_torch_state(threads):
-            self._scorer = Scorer(network, tensors, plan.game.most_options).to(device)
-            self._optimizer = torch.optim.Adam(
-                self._scorer.parameters(), betas=(plan.recipe.momentum, 0.999), eps=1e-5, fused=True
-            )
             self._model = MaskablePPO(
                 OptionPolicy,
                 self._environment,
@@ -50,9 +42,20 @@ class Sb3Learner(Learner):
                 gamma=1.0,
                 gae_lambda=plan.recipe.gae_lambda,
                 vf_coef=plan.recipe.value_weight,
-                policy_kwargs={"scorer": self._scorer, "optimizer": self._optimizer},
+                policy_kwargs={
+                    "width": network.width,
+                    "optimizer_kwargs": {
+                        "betas": (plan.recipe.momentum, 0.999),
+                        "eps": 1e-5,
+                        "fused": True,
+                    },
+                },
                 device=device,
             )
+        policy = self._model.policy
+        assert isinstance(policy, OptionPolicy)
+        policy.start_from(tensors)
+        self._scorer, self._optimizer = policy.scorer, policy.optimizer
         self._environment.seed(seed)
         self._model.set_logger(Logger(None, []))  # The stock logger leaves a folder behind.
 
@@ -60,7 +63,7 @@ class Sb3Learner(Learner):
         model, environment = self._model, self._environment
         learning_rate, model.ent_coef = self._recipe.rates(share_used)
         model.lr_schedule = lambda _: learning_rate
-        environment.games[:], environment.rewards[:] = 0, 0
+        environment.tallies[:] = 0
         with _own_torch_state(self._threads):
             set_random_seed(derive_seed(self._seed, model.num_timesteps) % 2**32)
             model.learn(self._recipe.rollout, log_interval=2, reset_num_timesteps=False)
@@ -69,7 +72,7 @@ class Sb3Learner(Learner):
             "entropy": -logged["train/entropy_loss"],
             "value_loss": logged["train/value_loss"],
         }
-        games, reward = self._scoreboard.add(environment.games, environment.rewards)
+        games, reward = self._scoreboard.add(*environment.tallies)
         environment.weigh_opponents(self._scoreboard.weights())
         return Lesson(figures, games, reward)
 
@@ -108,72 +111,24 @@ def _own_torch_state(threads: int) -> Iterator[None]:
         np.random.set_state(numpy_state)
 
 
-class OptionVecEnv(CardGameVecEnv):
-    """The native VecEnv with rows for observations, and places for actions."""
+class _TallyingVecEnv(CardGameVecEnv):
+    """The native VecEnv with the named numbers, which adds up the results against each opponent."""
 
     def __init__(self, game: Game, size: int, opponents: Sequence[Player]) -> None:
-        super().__init__(Tables(game, {}, size, opponents, None, strict=True, render_mode=None))
-        self.observation_space = spaces.Box(-np.inf, np.inf, (row_width(game),), np.float32)
-        self.action_space = spaces.Discrete(game.most_options)
+        super().__init__(Tables(game, size, opponent=opponents, strict=True, named_numbers=True))
         # By opponent: games finished, and the learner's total in them.
-        self.games, self.rewards = np.zeros((2, max(len(opponents), 1)))
+        self.tallies = np.zeros((2, max(len(opponents), 1)))
 
     def weigh_opponents(self, weights: np.ndarray) -> None:
         if not self.game.scoring.is_solo:
             self._tables.batch.weigh_opponents(weights)
 
-    def reset(self) -> np.ndarray:
-        self._rows = make_rows(self._tables.batch, super().reset())
-        return self._rows
-
-    def step_wait(self) -> tuple[np.ndarray, np.ndarray, np.ndarray, list[dict[str, Any]]]:
-        batch = self._tables.batch
-        observations, rewards, ended = self._tables.step(
-            actions_at(self.game, self._rows, self._actions)
-        )
-        opponents, totals = batch.episodes["opponent"][ended], batch.episodes["paid"][ended]
-        self.games += np.bincount(opponents, minlength=len(self.games))
-        self.rewards += np.bincount(opponents, totals, minlength=len(self.games))
-        batch.restart(ended, observations)
-        self._rows = make_rows(batch, observations)
+    def step_wait(self) -> tuple[Any, np.ndarray, np.ndarray, list[dict[str, Any]]]:
+        tables, episodes = self._tables, self._tables.batch.episodes
+        observations, rewards, ended = tables.step(self._actions)
+        opponents, count = episodes["opponent"][ended], self.tallies.shape[1]
+        self.tallies[0] += np.bincount(opponents, minlength=count)
+        self.tallies[1] += np.bincount(opponents, episodes["paid"][ended], minlength=count)
+        tables.restart(ended, observations)
         # No game is truncated, so MaskablePPO needs no infos, and short games would make many.
-        return self._rows, rewards.astype(np.float32), ended, [{}] * self.num_envs
-
-    def action_masks(self) -> np.ndarray:
-        return filled_places(self.game, self._rows)
-
-
-class OptionPolicy(MaskableActorCriticPolicy):
-    """The rows say which places are empty, so the masks that MaskablePPO passes are not needed."""
-
-    def __init__(
-        self,
-        observation_space: spaces.Space[Any],
-        action_space: spaces.Space[Any],
-        lr_schedule: Schedule,
-        scorer: Scorer,
-        optimizer: torch.optim.Optimizer,
-    ) -> None:
-        super().__init__(observation_space, action_space, lr_schedule)
-        self.scorer, self.optimizer = scorer, optimizer
-
-    def _build(self, lr_schedule: Schedule) -> None:
-        """The scorer takes the place of the stock networks."""
-
-    def forward(
-        self, obs: Tensor, deterministic: bool = False, action_masks: np.ndarray | None = None
-    ) -> tuple[Tensor, Tensor, Tensor]:
-        log_odds, values = self.scorer(obs)
-        places = torch.multinomial(log_odds.exp(), 1)
-        return places.squeeze(1), values, log_odds.gather(1, places).squeeze(1)
-
-    def evaluate_actions(
-        self, obs: Tensor, actions: Tensor, action_masks: Tensor | None = None
-    ) -> tuple[Tensor, Tensor, Tensor]:
-        log_odds, values = self.scorer(obs)
-        entropy = -(log_odds.exp() * log_odds).sum(1)
-        return values, log_odds.gather(1, actions[:, None]).squeeze(1), entropy
-
-    def predict_values(self, obs: Any) -> Tensor:
-        values: Tensor = self.scorer(obs)[1]
-        return values
+        return tables.shown(observations), rewards.astype(np.float32), ended, [{}] * self.num_envs

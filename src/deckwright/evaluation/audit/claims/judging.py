@@ -7,10 +7,15 @@ from pydantic import Field
 
 from deckwright.engine.provenance import Result
 from deckwright.evaluation.audit.arena import Question
-from deckwright.evaluation.audit.claims.measures import Unit
 from deckwright.evaluation.audit.claims.reading import Claim, Standing
 from deckwright.evaluation.audit.figures import Figure, with_one_more
-from deckwright.evaluation.audit.findings.evidence import TOO_WEAK, Finding, Verdict, doubts_about
+from deckwright.evaluation.audit.findings.evidence import (
+    TOO_WEAK,
+    Finding,
+    Unit,
+    Verdict,
+    doubts_about,
+)
 from deckwright.evaluation.audit.measuring.bench import Benches
 from deckwright.evaluation.matches.statistics import Estimate
 

@@ -5,7 +5,6 @@ import itertools
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import Literal
 
 import numpy as np
 
@@ -18,6 +17,7 @@ from deckwright.engine.simulation.survey import count_numbers
 from deckwright.evaluation.audit.brief import Needs
 from deckwright.evaluation.audit.contestants import Contestant
 from deckwright.evaluation.audit.figures import Figure
+from deckwright.evaluation.audit.findings.evidence import Unit
 from deckwright.evaluation.audit.measuring.bans import ban_cost, chosen
 from deckwright.evaluation.audit.measuring.bench import Bench, Benches
 from deckwright.evaluation.audit.measuring.cards import card_excess
@@ -37,7 +37,6 @@ from deckwright.evaluation.matches.statistics import Estimate, Tally
 from deckwright.support.errors import InputError, suggest
 from deckwright.support.names import Names
 
-Unit = Literal["%", "points", "reward", "length"]
 Part = Callable[[Bench], Figure]
 
 WITH_ALL_SIDES = Needs(all_sides=True)

@@ -29,6 +29,7 @@ Kind = Literal[
 KINDS: tuple[Kind, ...] = typing.get_args(Kind)
 STRATEGY_KINDS: tuple[Kind, ...] = "dominant-strategy", "simple-strategy", "degenerate-strategy"
 Verdict = Literal["confirmed", "inconclusive", "ruled-out", "not-tested"]
+Unit = Literal["%", "points", "reward", "length"]
 
 TOO_WEAK, STILL_MOVING, DISAGREEMENT = "too-weak", "still-moving", "disagreement"
 
@@ -59,7 +60,7 @@ class Finding(Result):
     trainings: list[float] = Field(default_factory=list)  # The estimate by each that it rests on.
     severity: float = 0.0  # How far a flaw passes its margin in a usual game, as a share.
     measure: str = ""  # What the estimate is of.
-    unit: Literal["%", "points"] = "%"
+    unit: Unit = "%"
     margins: list[float] = Field(default_factory=list)
     topic: str = ""  # The same in any audit of the game, whoever the subject is.
     games: int = 0  # That it was measured in.
@@ -118,7 +119,7 @@ def judged(
     case: str,
     facts: Mapping[str, Any] | None = None,
     doubts: Sequence[str] = (),
-    unit: Literal["%", "points"] = "%",
+    unit: Unit = "%",
     topic: str = "",
     weight: float = 1.0,
 ) -> Finding:

@@ -60,7 +60,7 @@ def _nearby_values(game: Game, name: str) -> Iterator[tuple[Any, float]]:
     elif isinstance(now, int | float):
         whole = isinstance(now, int)
         scale = max(abs(now), 4 if whole else 0.5)
-        steps = {round(scale * share, None if whole else 2) for share in (0.1, 0.25, 0.5)}
+        steps = {round(scale * share, None if whole else 2) for share in (0.1, 0.25, 0.5, 1)}
         for step in sorted(steps - {0}):
             yield from ((round(now + sign * step, 6), step / scale) for sign in (1, -1))
 

@@ -19,7 +19,7 @@ from deckwright.evaluation.audit.remedies.probes import Probe, probes_for
 from deckwright.evaluation.matches.statistics import Estimate
 from deckwright.support.errors import InputError
 
-MOST_FLAWS_PROBED, MOST_CHANGES, MOST_CONFIRMED, MOST_REMEDIES = 3, 80, 5, 2
+MOST_FLAWS_PROBED, MOST_CHANGES, MOST_CONFIRMED, MOST_REMEDIES = 3, 100, 5, 2
 WORK_IN_A_TRIAL = 0.01  # As a share of the tournament's.
 MORE_TO_CONFIRM = 6
 
@@ -46,7 +46,7 @@ def _untried(game: Game, flaw: Finding) -> list[Remedy]:
         return settings_that_mention(game, flaw.subject.split()[-1])
     if flaw.case == "degenerate" and (option := facts["habit"]["option"]):
         prices = [remedy(game, each) for each in game.definition.prices]
-        return prices or settings_that_mention(game, option)
+        return settings_that_mention(game, option) + prices
     return settings_that_mention(game, flaw.subject) if flaw.kind == "dead-option" else []
 
 
