@@ -63,7 +63,7 @@ class Study:
 
         title, rules = self.game.definition.title, answers.rules_used(self.game.settings.changes())
         if self.kind == "compare":
-            rules = f"A is w{rules[1:]}"
+            rules = f"A: {rules}"
         files = {
             f"{self.kind}.json": result.model_dump_json(indent=1),
             f"{self.kind}.md": sections.as_markdown(title, rules, parts),

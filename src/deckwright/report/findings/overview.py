@@ -58,7 +58,7 @@ _TOGETHER = {
     ("dominant-strategy", "dominance"): (
         "",
         "Each of {count} bots and strategies can be beaten.",
-        "",
+        "It is not clear yet whether {count} of the bots and strategies can be beaten.",
     ),
 }
 

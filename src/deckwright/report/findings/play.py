@@ -21,10 +21,9 @@ def luck(finding: Finding) -> Words:
         size = f"against random moves, the best play {voice.result(figure)}"
         span = f"{voice.scores(finding)}, where skill needs {voice.score(margin)}"
     else:
-        size = (
-            f"the best play gains {figure:.2f} times as much on random moves as luck usually swings"
-        )
-        span = f"{between(finding)}% of that swing, where skill needs {100 * margin:g}%"
+        times = "over 100" if figure > 100 else f"{figure:.2g}"
+        size = f"the best play gains on random moves by {times} times the usual swing of luck"
+        span = f"a gain of {between(finding)}% of that swing, where skill needs {100 * margin:g}%"
     rests_on_training = finding.verdict == "confirmed" and finding.trainings
     return Words(
         f"{opening}: {size}.",
@@ -121,9 +120,10 @@ def stalling_pair(finding: Finding, noun: str, pair: list[str], others: dict[str
     pairing = " against ".join(pair)
     summary = by_verdict(
         finding,
-        f"{pairing} stalls: {_reach_the_limit(finding)}.",
+        f"Games of {pairing} stall: {_reach_the_limit(finding)}.",
         f"Every {noun} can finish a game against every other.",
-        f"{pairing} may stall: {_reach_the_limit(finding)}.",
+        f"It is not clear yet that every {noun} can finish a game against every other. In the "
+        f"worst pairing, {pairing}, {_reach_the_limit(finding)}.",
     )
     also = [f"{each} ({in_100(rate)} in 100)" for each, rate in others.items()]
     notes = [f"These stall too: {listed(also)}."] if also else []

@@ -3,6 +3,7 @@
 from typing import Any
 
 from deckwright.evaluation.audit.findings.evidence import Finding
+from deckwright.evaluation.audit.players.roster import EXPLOITER
 from deckwright.report import names
 from deckwright.report.figures import listed
 from deckwright.report.findings.voice import Voice, Words, between, by_verdict, estimate_of, in_100
@@ -13,11 +14,14 @@ Facts = dict[str, Any]
 
 def _worst_result(voice: Voice, hardest: str, score: float, is_exploiter_alone: bool) -> str:
     """It follows the strategy's name."""
+    is_its_own = hardest.startswith(f"{EXPLOITER} of ")
+    opponent = "a player trained to beat it" if is_its_own else names.player(hardest)
     if is_exploiter_alone:
-        theirs = voice.result(2 / voice.teams - score)
-        return f"fills a table at which even {names.player(hardest)} only {theirs}"
+        return (
+            f"fills a table at which even {opponent} only {voice.result(2 / voice.teams - score)}"
+        )
     against = "at a table of" if voice.teams > 2 else "against"
-    return f"{voice.result(score)} {against} its hardest opponent, {names.player(hardest)}"
+    return f"{voice.result(score)} {against} its hardest opponent, {opponent}"
 
 
 def _strength(finding: Finding, worst: Facts | None) -> tuple[str, str]:

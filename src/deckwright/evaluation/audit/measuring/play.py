@@ -33,7 +33,9 @@ def measure_skill(bench: Bench) -> Skill:
         return Skill(best.name, figure.within(0, np.inf), bench.scoring)
 
     def gain(sample: Sample) -> Estimate:
-        spread = bench.matches.mirror(sample, random).spread or 1e-9
+        # Where random play always scores the same, the best player's games show how luck swings.
+        spread = bench.matches.mirror(sample, random).spread
+        spread = spread or bench.matches.mirror(sample, best).spread or 1e-9
         return (bench.lone_reward(sample, best) - bench.lone_reward(sample, random)) * (1 / spread)
 
     figure = bench.arena.settled(lambda: bench.matches.figure(gain, best), margins.luck_gain / 100)
