@@ -128,7 +128,8 @@ class ListedCards(CardSource):
 
 
 def _note(card: Card) -> str:
-    return ", ".join(f"{k} {v}" for k, v in card.stats.items() if k not in ("rank", "suit"))
+    stats = {name: value for name, value in card.stats.items() if name not in ("rank", "suit")}
+    return ", ".join(f"{name.replace('_', ' ')} {value}" for name, value in stats.items())
 
 
 def word_flag(column: str, word: str, taken: Iterable[str]) -> str:
