@@ -32,7 +32,7 @@ def test_a_list_is_grouped_by_choice_and_numbered_throughout():
         "  Otherwise: done.",
         "When no line above applies:",
         "  3. Witch.",
-        "  4. The highest draws; of those, the lowest cost.",
+        "  4. The option with the highest draws; of those, the lowest cost.",
         HOW_TO_FOLLOW,
         '"owned": copies that I own of the card that I would buy.',
         '"draws": the card\'s draws, or 0.',
@@ -45,7 +45,7 @@ def test_a_condition_on_the_options_reads_apart_from_one_on_the_situation():
     tests = is_so("restrains_attack", False), Condition("my_health", ">", "their_health")
     line = Line(is_so("defending"), rankings=(Ranking("value", True),), tests=tests)
     assert words("tarot-academy", line)[1] == (
-        "  1. The highest value, except where this defence restrains the attack, "
+        "  1. The option with the highest value, except where this defence restrains the attack, "
         "if my health is over their health."
     )
 

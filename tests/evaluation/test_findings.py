@@ -66,7 +66,7 @@ def rush(reach=0.005, **scores):
         (rush(exploiter=0.45), "ruled-out", "opponent, a player trained to beat"),
         (rush(search=0.2), "ruled-out", "opponent, the player that looks ahead"),
         (rush(search=0.48), "confirmed", "Nothing beats the bot `rush`"),
-        (rush(reach=0.03), "inconclusive", "It may be that"),
+        (rush(reach=0.03), "inconclusive", "It is not settled"),
         (rush(exploiter=None), "inconclusive", "No player was trained to beat it"),
         (rush(wait=0.5), "inconclusive", "does not clearly beat the other bots"),
         (rush(agent=0.7, exploiter=0.7), "inconclusive", "too weak"),

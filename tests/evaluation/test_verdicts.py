@@ -168,7 +168,7 @@ def test_with_almost_no_training_the_players_are_too_weak_for_any_verdict(audit,
     assert all(TOO_WEAK in each.doubts for each in tested)
     assert [each.verdict for each in report.claims] == ["undecided", "held"]
     assert {each.round for each in report.challenges if each.won} == {1, 2}
-    assert "The players were too weak to judge" in (tmp_path / "audit" / "report.html").read_text()
+    assert "players were too weak to judge" in (tmp_path / "audit" / "report.html").read_text()
 
 
 def test_weak_players_are_found_out_in_a_game_that_has_no_bots(audit):

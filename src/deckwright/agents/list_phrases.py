@@ -36,6 +36,8 @@ class Phrases:
         filters = [each for each in line.tests if self._numbers.of_option.keys() & each.numbers]
         others = [each for each in line.tests if each not in filters]
         first, *tie_breaks = map(self._ranking, line.rankings)
+        if not self._clause(line.rankings[0].number):
+            first = f"the option with {first}"
         text = first + self._conditions(filters, "among those where", "except where")
         text += self._conditions(others, "if", "unless")
         return "; of those, ".join([text, *tie_breaks])
@@ -67,7 +69,9 @@ class Phrases:
         if clause := self._clause(ranking.number):
             verb = "preferring" if ranking.highest else "avoiding"
             return f"any option, {verb} one where {clause}"
-        return f"the {'highest' if ranking.highest else 'lowest'} {spoken(ranking.number)}"
+        # Without quotes, a longer name runs into the sentence: "the highest higher in hand".
+        name = quoted(ranking.number) if "_" in ranking.number else ranking.number
+        return f"the {'highest' if ranking.highest else 'lowest'} {name}"
 
     def _flagged(self, flag: str) -> str:
         if option := self._own_option(flag):

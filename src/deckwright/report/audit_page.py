@@ -21,6 +21,7 @@ from deckwright.support.names import sentence
 
 MOST_OPTIONS = 30
 FEW_GAMES = 0.25  # As a share of the usual meeting's.
+ENOUGH_GAMES = 2_000
 
 
 def render_audit(report: AuditReport, game: Game, commands: Commands) -> str:
@@ -116,8 +117,8 @@ def _few_games(report: AuditReport) -> dict[str, int]:
         player: statistics.median(e.games for e in report.meetings if player in e.players)
         for player in report.players
     }
-    usual = statistics.median(games.values())
-    return {player: round(each) for player, each in games.items() if each < FEW_GAMES * usual}
+    few = min(FEW_GAMES * statistics.median(games.values()), ENOUGH_GAMES)
+    return {player: round(each) for player, each in games.items() if each < few}
 
 
 def _option_scale(report: AuditReport) -> Scale | None:

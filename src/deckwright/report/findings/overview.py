@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from deckwright.evaluation.audit.effort import DEEP, STANDARD
 from deckwright.evaluation.audit.findings.evidence import Finding, Kind
 from deckwright.evaluation.audit.players.roster import AGENT
 from deckwright.evaluation.audit.report import AuditReport
@@ -21,8 +22,8 @@ TOPICS: dict[Kind, str] = {
     "dominant-strategy": "a single best strategy",
     "stalemate": "stalemates",
     "seat-advantage": "the seats",
-    "overpowered": "strong cards or heroes",
-    "underpowered": "weak cards",
+    "overpowered": "cards or heroes that are too strong",
+    "underpowered": "cards that are too weak",
     "snowball": "early leads",
     "simple-strategy": "depth",
     "dead-option": "unused options",
@@ -52,8 +53,8 @@ _TOGETHER = {
     ),
     ("seat-advantage", "seat"): (
         "",
-        "{count} of the seats that were tested are fair.",
-        "It is not clear yet whether {count} of the seats are fair.",
+        "In {count} tests of a seat, that seat was fair.",
+        "It is not clear yet whether the order of play is fair: {count} tests of a seat are open.",
     ),
     ("dominant-strategy", "dominance"): (
         "",
@@ -76,9 +77,14 @@ class Overview(NamedTuple):
 
 
 def overview(findings: Sequence[Finding]) -> Overview:
+    flaws = [each for each in findings if each.is_flaw]
+    notes = [each for each in findings if each.verdict == "confirmed" and not each.is_flaw]
+    # That a mindless strategy is also a short one says nothing new.
+    if any(each.kind == "degenerate-strategy" for each in flaws):
+        notes = [each for each in notes if each.kind != "simple-strategy"]
     return Overview(
-        flaws=_items([each for each in findings if each.is_flaw]),
-        notes=_items([e for e in findings if e.verdict == "confirmed" and not e.is_flaw]),
+        flaws=_items(flaws),
+        notes=_items(notes),
         open=_items([each for each in findings if each.verdict == "inconclusive"]),
         healthy=_items([each for each in findings if each.verdict == "ruled-out"]),
     )
@@ -109,8 +115,8 @@ def headline(report: AuditReport) -> str:
     left = sum(each.verdict == "inconclusive" for each in report.findings)
     sentences = []
     if not report.is_sound:
-        opening = "The players were too weak to judge this game."
-        sentences += [opening, weakness(report), "Try a higher effort."]
+        opening = "The computer players were too weak to judge this game."
+        sentences += [opening, weakness(report), _more_effort(report.effort)]
     if flaws:
         sentences.append(f"{counted(flaws, 'flaw')} {'was' if flaws == 1 else 'were'} confirmed.")
     elif report.is_sound:
@@ -121,6 +127,13 @@ def headline(report: AuditReport) -> str:
         held = sum(each.verdict == "held" for each in report.claims)
         sentences.append(f"{held} of your {counted(len(report.claims), 'claim')} held.")
     return " ".join(filter(None, sentences))
+
+
+def _more_effort(effort: str) -> str:
+    if effort == DEEP.name:
+        return "More telling named numbers, or a bot of your own, would help them to learn."
+    higher = DEEP if effort == STANDARD.name else STANDARD
+    return f"Give them more practice with a higher effort: `--effort {higher.name}`."
 
 
 def weakness(report: AuditReport) -> str:

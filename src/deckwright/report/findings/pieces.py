@@ -45,15 +45,19 @@ def card(finding: Finding, method: str, cost: int, fair_cost: int | None) -> Wor
 
 def option(finding: Finding, chosen: float, was_forced_on_players: bool) -> Words:
     voice, cost = Voice.of(finding), estimate_of(finding)
-    verdict = by_verdict(finding, "is never useful", "has its use", "may have no use")
-    loss = f"about {voice.gap(cost)}" if cost >= 0.0005 else "nothing"
+    verdict = by_verdict(finding, "is not needed", "has its use", "may not be needed")
+    size = "only about" if finding.verdict == "confirmed" else "about"
+    loss = f"{size} {voice.gap(cost)}" if cost >= 0.0005 else "nothing that could be measured"
+    habit = f"Strong players take it {in_100(chosen)} times in 100 that it is offered"
+    if finding.verdict == "confirmed" and chosen >= 0.01:
+        habit += ", but other options serve them as well"
     is_tested = was_forced_on_players and finding.verdict == "confirmed"
     return Words(
         f"`{finding.subject}` {verdict}: a player who may never take it loses {loss}.",
         f"a loss of {voice.gaps(finding)}, where under {voice.gap(finding.margins[0])} is no use",
         "Make it stronger or cheaper, give it a situation in which it is best, or cut it.",
         [
-            f"Strong players take it {in_100(chosen)} times in 100 that it is offered.",
+            f"{habit}.",
             *(["Players who were made to use it did no better."] if is_tested else []),
         ],
     )

@@ -22,7 +22,7 @@ def luck(finding: Finding) -> Words:
         span = f"{voice.scores(finding)}, where skill needs {voice.score(margin)}"
     else:
         times = "over 100" if figure > 100 else f"{figure:.2g}"
-        size = f"the best play gains on random moves by {times} times the usual swing of luck"
+        size = f"playing well, and not at random, is worth {times} times the usual swing of luck"
         span = f"a gain of {between(finding)}% of that swing, where skill needs {100 * margin:g}%"
     rests_on_training = finding.verdict == "confirmed" and finding.trainings
     return Words(
@@ -70,7 +70,10 @@ def seat(
     notes = []
     if differing:
         others = [f"{voice.score(each)} with {names.player(by)}" for by, each in differing.items()]
-        notes.append(f"Weaker play gives another answer for {holder(number)}: {listed(others)}.")
+        notes.append(
+            f"Among weaker players it is different: {holder(number)} has {listed(others)} in "
+            "every seat."
+        )
     if sides:
         notes.append(f"{listed(sides)} took turns in each seat.")
     low, high = finding.margins

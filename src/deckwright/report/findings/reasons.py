@@ -32,13 +32,13 @@ REASONS = {
     "meant-to-be-bad": "The card is meant to be bad.",
     "only-forced": "It is only ever the one legal option.",
     "only-after-poor-play": "It is offered only after poor play.",
-    "never-an-option": "The card is never itself an option.",
+    "never-an-option": "The rules never offer it as a choice.",
 }
 
 DOUBTS = {
     TOO_WEAK: "The players were too weak to show this. More effort may settle it.",
     STILL_MOVING: "The figure was still moving as the players improved. More effort may settle it.",
-    DISAGREEMENT: "Players who were trained apart disagree about this. More effort may settle it.",
+    DISAGREEMENT: "The separately trained players disagree. More effort may settle it.",
     "earlier-training": "A player from an earlier training gives another answer.",
     "no-exploiter": "No player was trained to beat it.",
     "weak-testers": "The trained players were too weak to test it.",

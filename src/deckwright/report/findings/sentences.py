@@ -59,7 +59,9 @@ def _finding(finding: Finding) -> Finding:
     if finding.verdict == "not-tested":
         return finding.model_copy(update={"summary": REASONS[finding.facts["reason"]]})
     words = CASES[finding.case](finding, **finding.facts)
-    advice = [words.advice, *(_remedy(finding, each) for each in finding.remedies)]
+    advice = [*(_remedy(finding, each) for each in finding.remedies), words.advice]
+    if finding.remedies and words.advice:
+        advice[-1] = f"More generally: {words.advice}"
     return finding.model_copy(
         update={
             "summary": words.summary,
@@ -78,28 +80,33 @@ def _certainty(finding: Finding, span: str) -> str:
         f"{int(float(f'{finding.games:.2g}')):,} games" if finding.games else "The calculations"
     )
     if finding.trainings:
-        evidence += f", by {len(finding.trainings)} players who were trained apart,"
+        evidence += f", by {len(finding.trainings)} separately trained computer players,"
     opening = "Not sure yet." if finding.verdict == "inconclusive" else "Sure."
     return f"{opening} {evidence} show {span}."
 
 
 def _remedy(flaw: Finding, remedy: Remedy) -> str:
+    setting = f"`{remedy.setting}`"
+    meaning = f' It means: "{remedy.meaning}"' if remedy.meaning else ""
     if remedy.value is None:
-        meaning = f" {remedy.meaning}" if remedy.meaning else ""
-        return f"Look at the setting `{remedy.setting}`, now {as_typed(remedy.was)}.{meaning}"
-    change = f"Set `{remedy.setting}` to {as_typed(remedy.value)}, from {as_typed(remedy.was)}"
-    if remedy is not flaw.remedies[0]:
-        change = f"Or s{change[1:]}"
+        return f"Look at the setting {setting}, now {as_typed(remedy.was)}.{meaning}"
+    opening = "Set" if remedy is flaw.remedies[0] else "Or set"
+    change = f"{opening} {setting} to {as_typed(remedy.value)}, from {as_typed(remedy.was)}"
+    return f"{change}{_effect(flaw, remedy)}.{meaning}"
+
+
+def _effect(flaw: Finding, remedy: Remedy) -> str:
+    """What a change did in trial games, whose players are not those of the finding."""
     if remedy.before is None or remedy.after is None:
-        return f"{change}."
-    voice, player = Voice.of(flaw), names.player(remedy.player)
+        return ""
+    voice, trial = Voice.of(flaw), f": in quick trials with {names.player(remedy.player)}"
     if flaw.kind == "stalemate":
-        effect = f"stalemates fell from {in_100(remedy.before)} to {in_100(remedy.after)} in 100"
-    elif flaw.case in ("seat", "side"):
-        effect = f"that changed the result {voice.span(remedy.before, remedy.after)}"
-    else:
-        return f"{change}: in trial games it then fell behind by {voice.gap(remedy.after)}."
-    return f"{change}: in trial games of {player}, {effect}."
+        before, after = in_100(remedy.before), in_100(remedy.after)
+        return f"{trial} in every seat, stalemates fell from {before} to {after} in 100"
+    if flaw.case in ("seat", "side"):
+        span = voice.span(remedy.before, remedy.after)
+        return f"{trial} in every seat, which has a figure of its own, that went {span}"
+    return f"{trial}, it then fell behind by {voice.gap(remedy.after)}"
 
 
 def _claim(result: ClaimResult) -> ClaimResult:

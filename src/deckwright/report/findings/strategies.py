@@ -17,9 +17,8 @@ def _worst_result(voice: Voice, hardest: str, score: float, is_exploiter_alone: 
     is_its_own = hardest.startswith(f"{EXPLOITER} of ")
     opponent = "a player trained to beat it" if is_its_own else names.player(hardest)
     if is_exploiter_alone:
-        return (
-            f"fills a table at which even {opponent} only {voice.result(2 / voice.teams - score)}"
-        )
+        result = voice.result(2 / voice.teams - score)
+        return f"holds its own: with it in all the other seats, even {opponent} only {result}"
     against = "at a table of" if voice.teams > 2 else "against"
     return f"{voice.result(score)} {against} its hardest opponent, {opponent}"
 
@@ -42,7 +41,7 @@ def dominance(finding: Finding, **worst: Any) -> Words:
         finding,
         f"Nothing beats {name}, so a player who knows it need never vary",
         sentence(f"{name} can be beaten"),
-        f"It may be that nothing beats {name}",
+        f"It is not settled whether {name} can be beaten",
     )
     return Words(
         f"{opening}: it {_worst_result(voice, **worst)}.",
@@ -59,7 +58,7 @@ def simple(finding: Finding, worst: Facts | None, lines: int, prices: Facts | No
         finding,
         f"{subject.get(lines, f'{lines} lines of advice play')} the game about as well as anything",
         "No short strategy that was found masters the game",
-        "A short strategy may master the game",
+        "It is not settled whether a short strategy masters the game",
     )
     notes = [_turning_prices(**prices)] if prices else []
     if finding.verdict == "confirmed":
@@ -85,17 +84,15 @@ def _habit(kind: str, option: str, choice: str) -> str:
 
 def degenerate(finding: Finding, worst: Facts | None, habit: Facts, rules: list[str]) -> Words:
     size, span = _strength(finding, worst)
-    name = (
-        "a short strategy"
-        if finding.subject.endswith(" strategy")
-        else names.player(finding.subject)
-    )
-    who = f"{name} {_habit(**habit)}"
+    if not finding.subject.endswith(" strategy"):
+        who = f"{names.player(finding.subject)} {_habit(**habit)}, and it"
+    else:
+        who = f"the best short strategy that {_habit(**habit)}"
     summary = by_verdict(
         finding,
-        f"Mindless play is as good as any: {who}, and it still {size}.",
-        f"Mindless play is punished: {who}, and it {size}.",
-        f"Mindless play may be enough: {who}, and it {size}.",
+        f"Mindless play is as good as any: {who} still {size}.",
+        f"Mindless play is punished: {who} {size}.",
+        f"It is not settled whether mindless play is enough: {who} {size}.",
     )
     advice = {
         "blind": "Let what the other side shows or does change which move is best.",
@@ -103,7 +100,8 @@ def degenerate(finding: Finding, worst: Facts | None, habit: Facts, rules: list[
         "always": f'Put a price on "{habit["option"]}", or make the other choice pay more.',
         "never": f'Make "{habit["option"]}" pay more, or put a price on the other choice.',
     }
-    notes = [] if finding.verdict == "ruled-out" else [f"All that it does: {' '.join(rules)}"]
+    first_that_applies = f"That player follows the first of these that it can: {' '.join(rules)}"
+    notes = [] if finding.verdict == "ruled-out" else [first_that_applies]
     return Words(summary, span, advice[habit["kind"]], notes)
 
 

@@ -70,6 +70,14 @@ def remedy(game: Game, setting: str, **known: Any) -> Remedy:
     return Remedy(setting=setting, meaning=field.description or "", was=was, **known)
 
 
+def rules_switched_off(game: Game) -> list[Remedy]:
+    """The switches that the game has on by default, and these settings have off."""
+    changes = game.settings.changes()
+    return [
+        remedy(game, each, value=True) for each in rule_settings(game) if changes.get(each) is False
+    ]
+
+
 def settings_that_mention(game: Game, subject: str) -> list[Remedy]:
     """Those that have it in their names come first."""
     pattern = re.compile(rf"\b{re.escape(subject)}", re.IGNORECASE)

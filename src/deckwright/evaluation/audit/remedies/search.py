@@ -12,6 +12,7 @@ from deckwright.evaluation.audit.measuring.bench import Benches
 from deckwright.evaluation.audit.remedies.changes import (
     SmallChange,
     remedy,
+    rules_switched_off,
     settings_that_mention,
     small_changes,
 )
@@ -46,7 +47,9 @@ def _untried(game: Game, flaw: Finding) -> list[Remedy]:
         return settings_that_mention(game, flaw.subject.split()[-1])
     if flaw.case == "degenerate" and (option := facts["habit"]["option"]):
         prices = [remedy(game, each) for each in game.definition.prices]
-        return settings_that_mention(game, option) + prices
+        return rules_switched_off(game) + settings_that_mention(game, option) + prices
+    if flaw.case in ("degenerate", "dominance"):
+        return rules_switched_off(game)
     return settings_that_mention(game, flaw.subject) if flaw.kind == "dead-option" else []
 
 
