@@ -35,7 +35,7 @@ def audit(game, effort, folder, seed=0):
     """
     out = folder / f"{Path(game).stem}-{effort}-{seed}"
     if not (out / COST).exists():
-        _ = deckwright.load_game(game).linked  # The first compile is timed by startup.py.
+        deckwright.load_game(game).compile()  # The first compile is timed by startup.py.
         line = [
             sys.executable,
             "-m",

@@ -9,7 +9,7 @@ import pytest
 from helpers import ROOT, TINY
 
 import deckwright
-from deckwright.api.beliefs import read_beliefs
+from deckwright.api.expectations import read_expectations
 from deckwright.evaluation.audit.effort import EFFORTS
 from deckwright.evaluation.studies.sweep import Sweep
 
@@ -70,7 +70,7 @@ def test_the_example_rules_files_load(page, tmp_path):
     book.save(tmp_path / "tables" / "my-cards.xlsx")
     (path := tmp_path / "rules.toml").write_text(blocks(ROOT / "docs" / page, "toml")[0])
     game = deckwright.load_game(path)
-    assert len(game.settings.changes()) + len(read_beliefs(path, game).claims) >= 3
+    assert len(game.settings.changes()) + len(read_expectations(path, game).claims) >= 3
 
 
 def test_the_example_bot_beats_greedy(tmp_path):

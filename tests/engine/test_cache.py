@@ -85,7 +85,7 @@ def test_a_change_of_settings_compiles_nothing():
 
 
 def test_a_moved_game_with_other_comments_and_tables_compiles_nothing(tmp_path):
-    _ = load_game(prize_game(tmp_path / "a")).linked
+    load_game(prize_game(tmp_path / "a")).compile()
     moved = shutil.move(tmp_path / "a", tmp_path / "b")
     edit(moved / "prizes.csv", "Crown,5", "Crown,7")
     edit(moved / "prizes.py", '"""Any prize."""', "# A comment.\n    # And another.")
@@ -98,7 +98,7 @@ def test_two_variants_of_a_game_that_are_run_in_turn_both_stay_cached(tmp_path):
     variants = prize_game(tmp_path / "a"), prize_game(tmp_path / "b")
     edit(tmp_path / "b/scoring.py", "FACTOR = 1", "FACTOR = 2")
     for path in variants:
-        _ = load_game(path).linked
+        load_game(path).compile()
     for path, mean in zip(variants, ("5.0", "10.0"), strict=True):
         result = run_python("-m", "deckwright", "match", path, "greedy", check=True)
         assert (mean in result.stdout, "Compiling" in result.stderr) == (True, False)

@@ -114,6 +114,18 @@ def test_each_game_of_a_vector_can_have_its_own_opponent_and_seat():
     envs.set_attr("opponent", [always(0), always(1)])
     assert envs.reset(seed=0, options={"seat": 0})[1]["seat"].tolist() == [0, 0]
     assert abs(envs.step(np.ones(2, int))[1]).tolist() == [1, 2]
+    envs.set_attr("seat", [0, 1])
+    assert envs.get_attr("seat") == (0, 1)
+
+
+def test_each_game_of_a_vector_can_be_strict_or_not():
+    envs = gymnasium.make_vec(KUHN, 2, seat=0)
+    envs.set_attr("strict", [True, False])
+    envs.reset(seed=0)
+    with pytest.raises(deckwright.InputError, match="not legal in game 0"):
+        envs.step(np.array([7, 1]))
+    with pytest.warns(UserWarning, match="forfeited"):
+        assert envs.step(np.array([1, 7]))[1][1] == -2
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ import pytest
 from helpers import RING, TINY
 
 from deckwright import InputError, load_game
-from deckwright.api.beliefs import read_beliefs
+from deckwright.api.expectations import read_expectations
 from deckwright.evaluation.audit.brief import Brief
 from deckwright.evaluation.audit.claims.reading import read_claims
 from deckwright.evaluation.audit.pipeline import examine
@@ -113,7 +113,7 @@ def test_a_rules_file_inherits_claims_and_margins(tmp_path):
     (path := tmp_path / "mine.toml").write_text(
         'game = "base.toml"\nclaims = "honest beats random"\n[margins]\ncard = 4'
     )
-    beliefs = read_beliefs(path, load_game(path))
+    beliefs = read_expectations(path, load_game(path))
     assert [each.text for each in beliefs.claims] == [
         "the game lasts under 9",
         "honest beats random",

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from deckwright.engine.scoring import SOLO
+from deckwright.evaluation.audit.changes import changes
 from deckwright.evaluation.audit.curve import excesses
 from deckwright.evaluation.audit.figures import Figure, across_trainings
 from deckwright.evaluation.audit.findings import evidence
@@ -130,6 +131,13 @@ def test_a_finding_is_a_plain_sentence_with_its_certainty_and_a_setting_to_try()
     assert finding.certainty.startswith("Sure. 96,000 games show between 43.2 and 44.2 wins in 100")
     assert "Give the first player something" in finding.advice
     assert "Set `health` to 21, from 20" in finding.advice
+
+
+def test_a_flaw_is_not_called_mended_by_rules_under_which_it_was_not_tested():
+    [flaw] = [each for each in findings("dominant-strategy", candidates=rush()) if each.is_flaw]
+    excuse = evidence.untested("dominant-strategy", "the game", "luck-decides")
+    assert changes([flaw], [excuse])[0].change == "unclear"
+    assert changes([flaw], [])[0].change == "vanishes"
 
 
 def test_where_wins_differ_in_size_a_finding_speaks_of_the_reward():

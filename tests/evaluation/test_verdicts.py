@@ -191,6 +191,12 @@ def test_seeds_and_efforts_give_no_opposite_verdicts(monkeypatch):
     assert verdicts == {"undecided"}
 
 
+def test_the_advice_for_a_planted_flaw_names_the_setting_that_planted_it(audit):
+    [flaw, *_] = audit(RING, settings={"seat_bonus": 30}).findings
+    assert (flaw.kind, flaw.remedies[0].setting) == ("seat-advantage", "seat_bonus")
+    assert flaw.advice.startswith("Set `seat_bonus` to 0, from 30")
+
+
 def test_a_fair_game_has_no_flaw_and_most_of_it_is_decided(audit, tmp_path):
     report = audit(RING)
     assert (report.is_sound, report.trainings, flaws(report)) == (True, 3, [])

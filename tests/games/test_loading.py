@@ -8,7 +8,7 @@ from helpers import GAMES
 from deckwright import InputError, load_game, match
 from deckwright.engine.settings import bounds
 from deckwright.games import wuxia_pian
-from deckwright.games.loading import brief_of, builtin, configs
+from deckwright.games.loading import builtin, configs, rules_file_of
 
 RULES = 'game = "tarot-academy"\n[rules]\nhealth = 7 # très peu\n'
 
@@ -116,7 +116,7 @@ def test_a_rules_file_as_people_type_it(tmp_path, text):
 def test_claims_at_the_end_of_a_file_join_those_at_its_top(tmp_path):
     text = 'game = "kuhn-poker"\nclaims = ["first"]\n[rules]\nclaims = "second"'
     (tmp_path / "rules.toml").write_text(text)
-    assert brief_of(tmp_path / "rules.toml").claims == ["first", "second"]
+    assert rules_file_of(tmp_path / "rules.toml").claims == ["first", "second"]
 
 
 def test_the_last_change_to_a_cell_stands_however_it_is_spelt(tmp_path):

@@ -94,3 +94,9 @@ def test_cards_are_coloured_by_suit():
         ("12 of hearts, ", None),
         ("2 of hearts", ("red", "2\u2665")),
     ]
+
+
+def test_a_king_and_a_knight_have_different_corners():
+    game = load_game("mage-tarot")
+    corners = {Faces(game).of(f"{rank} of cups").corner for rank in ("king", "knight", "queen")}
+    assert corners == {"Ki", "Kn", "Q"}

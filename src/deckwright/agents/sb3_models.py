@@ -68,7 +68,7 @@ def _as_perceptron(game: Game, policy: Any, inputs: list[str]) -> PerceptronAgen
     flattens = type(policy.pi_features_extractor) in (FlattenExtractor, CombinedExtractor)
     if not is_stock or not flattens or type(policy.mlp_extractor) is not MlpExtractor:
         return None
-    linear = [*list(policy.mlp_extractor.policy_net)[::2], policy.action_net]
+    linear: list[Any] = [*list(policy.mlp_extractor.policy_net)[::2], policy.action_net]
     if policy.activation_fn not in (nn.Tanh, nn.ReLU) or len(linear) > MOST_LAYERS:
         return None
     places = input_places(game)

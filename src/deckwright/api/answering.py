@@ -5,8 +5,8 @@ import os
 from pathlib import Path
 from typing import Unpack
 
-from deckwright.api.beliefs import Beliefs
 from deckwright.api.common import PathLike, command_line
+from deckwright.api.expectations import Expectations
 from deckwright.api.study_setup import SWEEP_POINTS, Study, StudyOptions, begin_study, flags
 from deckwright.evaluation.studies.questions import (
     Answer,
@@ -40,7 +40,7 @@ def study(
         planned = [_plan(game, each, path) for game, each in zip(names, figures, strict=True)]
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
-    with begin_study("study", planned[0].game, out, Beliefs(), options, "quick") as run:
+    with begin_study("study", planned[0].game, out, Expectations(), options, "quick") as run:
         swept = with_sentences(run_sweeps(planned, run.conditions, run.runner, run.bar))
         shown = map(functools.partial(_show, run), names, figures, planned, swept)
         answers = [

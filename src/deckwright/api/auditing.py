@@ -12,8 +12,8 @@ from deckwright.agents.exact.solution import Solution
 from deckwright.agents.list_bot import ListBot, in_words
 from deckwright.agents.loading import PlayerLike, listed_players
 from deckwright.agents.stored import SOLUTION_FILE, solution_files
-from deckwright.api.beliefs import read_beliefs
 from deckwright.api.common import Changes, PathLike, command_line, game_words, ready
+from deckwright.api.expectations import read_expectations
 from deckwright.api.training import TRAINING_FILES, training_files
 from deckwright.evaluation.audit.brief import Brief
 from deckwright.evaluation.audit.effort import effort_named
@@ -23,7 +23,7 @@ from deckwright.evaluation.audit.players.roster import AGENT, Roster
 from deckwright.evaluation.audit.players.saving import training_to_save
 from deckwright.evaluation.audit.readings import other_readings
 from deckwright.evaluation.audit.report import AuditReport
-from deckwright.evaluation.audit.reporting import write_report
+from deckwright.evaluation.audit.reporting import build_report
 from deckwright.evaluation.audit.store import UNFINISHED, check_unfinished, open_store
 from deckwright.games.loading import GameLike, load_game
 from deckwright.report.findings.sentences import with_sentences
@@ -72,12 +72,12 @@ def audit(
     """
     loaded, work = load_game(game, settings), effort_named(effort)
     players = listed_players(players)
-    beliefs = read_beliefs(game, loaded, claims, players)
-    if needs_claims and not beliefs.claims:
+    expectations = read_expectations(game, loaded, claims, players)
+    if needs_claims and not expectations.claims:
         raise InputError(
             "There are no claims to fail on. Give --claim, or a rules file that has some."
         )
-    conditions, threads = beliefs.conditions(work, seed), ready(loaded, threads)
+    conditions, threads = expectations.conditions(work, seed), ready(loaded, threads)
     tried = work.tries_readings if readings is None else readings
     options = f"--effort {effort} --seed {seed} --threads {threads} --out DIR".split()
     if tried != work.tries_readings:
@@ -98,8 +98,8 @@ def audit(
         store = open_store(folder, identity, resume)
         brief = replace(conditions.brief(loaded, threads), store=store)
         with progress(f"Auditing {loaded.definition.title}", show_progress) as bar:
-            examined = examine(brief, KINDS, beliefs.claims, bar=bar)
-            report = write_report(examined, bar.stage("Playing the tournament", 0.05))
+            examined = examine(brief, KINDS, expectations.claims, bar=bar)
+            report = build_report(examined, bar.stage("Playing the tournament", 0.05))
         others = other_readings(brief, report.findings, tried, show_progress)
         report = with_sentences(report.model_copy(update={"readings": others}))
         commands = Commands(again, words, command_to_play(report, words, out))

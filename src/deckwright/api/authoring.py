@@ -11,7 +11,7 @@ from deckwright.api.common import Changes, PathLike, reference_from
 from deckwright.engine.provenance import Result
 from deckwright.evaluation.conformance.check import CheckResult, run_checks
 from deckwright.games import builtin_ids, gallery_ids
-from deckwright.games.loading import GameLike, RulesFile, brief_of, load_game, player_from
+from deckwright.games.loading import GameLike, RulesFile, load_game, player_from, rules_file_of
 from deckwright.games.starting_points import starting_files
 from deckwright.report import starter
 from deckwright.support.errors import InputError
@@ -31,7 +31,7 @@ def init(
     """Write a commented rules file, the game's tables and an example bot, ready to edit."""
     loaded, home = load_game(game, settings), home_expanded(folder)
     heading = f"Edit this, then try: deckwright audit {starter.RULES_FILE} --out report"
-    brief = brief_of(game) or RulesFile(game="")
+    brief = rules_file_of(game) or RulesFile(game="")
     files = starter.rules_files(
         loaded,
         reference_from(home, loaded),

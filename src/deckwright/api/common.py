@@ -34,7 +34,7 @@ def ready(game: Game, threads: int | None) -> int:
     check_range("threads", threads, 1, MOST_THREADS)
     if game.definition.source:
         _rehearse_once(game)
-    _ = game.linked
+    game.compile()
     return threads
 
 

@@ -69,7 +69,7 @@ def match(
         check_file(path := home_expanded(record), overwrite)
         save_file(path, "", replaces_ours=False)
         recorder = RecordWriter(path, loaded, [each.name for each in lineup], seed)
-    with progress("Playing", show_progress) as report:
+    with progress("Playing", show_progress) as on_progress:
         return play_match(
             loaded,
             lineup,
@@ -77,7 +77,7 @@ def match(
             seed=seed,
             threads=threads,
             rotates=not fixed_seats,
-            report=report,
+            on_progress=on_progress,
             recorder=recorder,
         )
 
@@ -121,8 +121,10 @@ def tournament(
     check_range("The number of players", len(entrants), min(loaded.scoring.teams, 2), MOST_PLAYERS)
     pool = load_players(loaded, entrants)
     threads = ready(loaded, threads)
-    with progress("Playing", show_progress) as report:
-        return play_tournament(loaded, pool, games=games, seed=seed, threads=threads, report=report)
+    with progress("Playing", show_progress) as on_progress:
+        return play_tournament(
+            loaded, pool, games=games, seed=seed, threads=threads, on_progress=on_progress
+        )
 
 
 def play(

@@ -43,11 +43,11 @@ def solve(
         if folder:
             folder.refuse_beside([AGENT_FILE, CHECKPOINT_FILE])
             folder.claim([SOLUTION_FILE, POLICY_FILE], overwrite)
-        with progress("Working out the odds", show_progress and odds) as report:
-            table = odds_table(loaded, report) if odds else None
+        with progress("Working out the odds", show_progress and odds) as on_progress:
+            table = odds_table(loaded, on_progress) if odds else None
         solver, began = Solver(loaded), time.perf_counter()
-        with progress("Solving", show_progress) as report:
-            solution, strength = solver.solve(exploitability, report)
+        with progress("Solving", show_progress) as on_progress:
+            solution, strength = solver.solve(exploitability, on_progress)
         seconds = time.perf_counter() - began
         strengths = {each.name: solver.measure(each) for each in measured}
         if folder:

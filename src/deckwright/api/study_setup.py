@@ -11,8 +11,8 @@ from typing import Any, TypedDict
 
 from pydantic import BaseModel
 
-from deckwright.api.beliefs import Beliefs
 from deckwright.api.common import PathLike, ready
+from deckwright.api.expectations import Expectations
 from deckwright.engine.game import Game
 from deckwright.evaluation.audit.brief import Conditions
 from deckwright.evaluation.audit.effort import effort_named
@@ -80,7 +80,7 @@ def begin_study(
     kind: str,
     game: Game,
     out: PathLike | None,
-    beliefs: Beliefs,
+    expectations: Expectations,
     options: StudyOptions,
     effort: str,
     more_results: Sequence[str] = (),
@@ -88,7 +88,7 @@ def begin_study(
     """The folder is locked until the block ends, so save the study inside it."""
     if unknown := options.keys() - StudyOptions.__annotations__.keys():
         raise TypeError(f"{kind}() has no argument {min(unknown)!r}.")
-    conditions = beliefs.conditions(
+    conditions = expectations.conditions(
         effort_named(options.get("effort", effort)), options.get("seed", 0)
     )
     resume, overwrite = options.get("resume", False), options.get("overwrite", False)

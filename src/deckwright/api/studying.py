@@ -5,8 +5,8 @@ import os
 from collections.abc import Sequence
 from typing import Unpack
 
-from deckwright.api.beliefs import read_beliefs
 from deckwright.api.common import Changes, PathLike, command_line, reference_from
+from deckwright.api.expectations import read_expectations
 from deckwright.api.study_setup import (
     SWEEP_POINTS,
     StudyOptions,
@@ -51,7 +51,10 @@ def compare(
         load_game(names[0], settings),
         load_game(names[1], {**(settings or {}), **(change or {})}),
     )
-    first, second = read_beliefs(names[0], games[0]), read_beliefs(names[1], games[1], claims)
+    first, second = (
+        read_expectations(names[0], games[0]),
+        read_expectations(names[1], games[1], claims),
+    )
     texts = [each.text for each in (*first.claims, *second.claims)]
     players = {each.name: each for each in (*second.players, *first.players)}
     both = dataclasses.replace(first, players=tuple(players.values()))
@@ -84,21 +87,21 @@ def sweep(
 ) -> SweepResult:
     """Measure each phrase over one or two settings. A claim also gives where it turns."""
     loaded = load_game(game, settings)
-    beliefs = read_beliefs(game, loaded)
+    expectations = read_expectations(game, loaded)
     if loaded.scoring.is_competitive:
         usual = [fair_seats_claim(loaded.scoring), "the game lasts"]
     else:
         usual = ["the strongest averages"]
-    phrases = one_or_more(measures) or [each.text for each in beliefs.claims] or usual
+    phrases = one_or_more(measures) or [each.text for each in expectations.claims] or usual
     planned = Sweep(
         loaded,
         read_variations(loaded, vary, SWEEP_POINTS),
         list(dict.fromkeys(phrases)),
-        [each.name for each in beliefs.players],
+        [each.name for each in expectations.players],
     )
     planned.check()
     with begin_study(
-        "sweep", loaded, out, beliefs, options, "quick", more_results=[SWEEP_TABLE]
+        "sweep", loaded, out, expectations, options, "quick", more_results=[SWEEP_TABLE]
     ) as study:
         [result] = with_sentences(run_sweeps([planned], study.conditions, study.runner, study.bar))
         command = command_line(
@@ -135,8 +138,8 @@ def tune(
     Each of up to `rounds` rounds has `trials` trials, and ends in an attack on the best.
     """
     loaded = load_game(game, settings)
-    beliefs = read_beliefs(game, loaded, claims)
-    believed = beliefs.claims
+    expectations = read_expectations(game, loaded, claims)
+    believed = expectations.claims
     variations = read_variations(loaded, vary, TUNE_POINTS)
     if not believed or not any(value != each.now for each in variations for value in each.values):
         raise InputError(
@@ -145,7 +148,7 @@ def tune(
     check_range("rounds", rounds, 1, 100)
     check_range("trials", trials, 1, 10_000)
     writes = list(starter.rules_files(loaded, loaded.id, ""))
-    with begin_study("tune", loaded, out, beliefs, options, "standard", writes) as study:
+    with begin_study("tune", loaded, out, expectations, options, "standard", writes) as study:
         tuner = Tuner(loaded, variations, believed, study.conditions, study.runner)
         result = with_sentences(tuner.run(rounds, trials, study.bar))
         more = (
@@ -163,11 +166,11 @@ def tune(
                 reference_from(study.folder.path, loaded),
                 f"Tuned: {answers.assignments(result.changes) or 'no change was needed'}.",
                 claims=[each.text for each in believed],
-                margins=beliefs.margins.model_dump(exclude_defaults=True),
+                margins=expectations.margins.model_dump(exclude_defaults=True),
                 players=[
-                    player_from(study.folder.path, each) for each in beliefs.player_references
+                    player_from(study.folder.path, each) for each in expectations.player_references
                 ],
-                meant_to_be_bad=beliefs.meant_to_be_bad,
+                meant_to_be_bad=expectations.meant_to_be_bad,
             )
         study.save(result, sections.tune_sections(result), command, **files)
     return result
@@ -185,7 +188,7 @@ def prices(
     loaded = load_game(game, settings)
     Pricing.check(loaded)
     with begin_study(
-        "prices", loaded, out, read_beliefs(game, loaded), options, "standard"
+        "prices", loaded, out, read_expectations(game, loaded), options, "standard"
     ) as study:
         result = study.runner.run_here(Pricing(loaded, study.conditions), study.bar)
         study.save(

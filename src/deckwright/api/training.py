@@ -81,7 +81,7 @@ def train(
     with open_folder(out, "train") as folder:
         _claim(folder, resume, overwrite)
         name = folder.path.resolve().name
-        with progress(f"Training {name}", show_progress) as report:
+        with progress(f"Training {name}", show_progress) as on_progress:
             training = train_agent(
                 plan,
                 name,
@@ -90,7 +90,7 @@ def train(
                 folder=folder,
                 resume=resume,
                 configured=configured_settings(section, config),
-                report=report,
+                on_progress=on_progress,
             )
         logs = {each: (folder.path / each).read_bytes() for each in folder.working_files(LOGS)}
         folder.save(

@@ -25,6 +25,7 @@ from deckwright.engine.moves import ROWS_AT_ONCE
 from deckwright.engine.records import Record, extend, record, shortened, without_gaps
 from deckwright.engine.settings import Settings
 from deckwright.support.errors import InputError, suggest
+from deckwright.support.names import mentions
 from deckwright.support.progress import progress
 
 KNOWLEDGE_SLOWNESS = 0.4  # What keeping one seat's knowledge adds to a usual decision's time.
@@ -216,6 +217,10 @@ class Game:
     def card_notes(self) -> Mapping[str, str]:
         return self.definition.card_notes(self.settings)
 
+    def card_named_in(self, text: str) -> str:
+        """The card with the longest name that the text has, or nothing."""
+        return max((each for each in self.card_faces if mentions(text, each)), key=len, default="")
+
     @functools.cached_property
     def action_cards(self) -> Sequence[str]:
         """The card that each action concerns, or "" if there is none."""
@@ -239,6 +244,10 @@ class Game:
         for name, place in self.layout.items():
             starts[name] = place.start
         return starts[0]
+
+    def compile(self) -> np.ndarray:
+        """Compile now what would otherwise be compiled on first use, and give `linked`."""
+        return self.linked
 
     @functools.cached_property
     def linked(self) -> np.ndarray:

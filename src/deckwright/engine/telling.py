@@ -1,10 +1,8 @@
 """A move and its effects, in the words of one seat."""
 
-import re
-
 from deckwright.engine.seat_names import player_name
 from deckwright.engine.table import Table
-from deckwright.support.names import sentence
+from deckwright.support.names import mentions, sentence
 
 REDEALS = 12
 
@@ -43,10 +41,8 @@ def is_seen(before: Table, action: int, seat: int) -> bool:
         if any(sight(table, other) in alike for other in options if other != action):
             return False
     # To name a card that was hidden would show it, unless it is now in sight.
-    cards = [card for card in before.game.card_faces if card in before.game.action_names[action]]
-    if always_legal or not cards:
-        return True
-    return bool(re.search(rf"(?<!\w){re.escape(max(cards, key=len))}(?!\w)", seen[1]))
+    card = before.game.card_named_in(before.game.action_names[action])
+    return always_legal or not card or mentions(seen[1], card)
 
 
 def result_in_words(table: Table, seat: int) -> str:

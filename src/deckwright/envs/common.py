@@ -109,7 +109,11 @@ class Tables:
         players, seat_number = self._players(opponent, others), ANY_SEAT if seat is None else seat
         self.batch = Batch(self.game, size, players, seat_number, are_seated=others is not None)
         self.everyone = np.ones(size, np.bool_)
-        self.given = {"opponent": opponent, "others": others, "seat": seat, "strict": strict}
+        arguments = {"opponent": opponent, "others": others, "seat": seat, "strict": strict}
+        self.given: dict[str, list[Any]] = {  # By game.
+            name: [value] * size for name, value in arguments.items()
+        }
+        self._strict_games = np.flatnonzero(self.given["strict"])
         self._warned, self._started = False, False
 
     def _players(self, opponent: Opponents, others: Opponents) -> list[Player]:
@@ -141,7 +145,10 @@ class Tables:
         if "seat" in changes:
             seat = ANY_SEAT if changes["seat"] is None else changes["seat"]
             self.batch.episodes["fixed_seat"][games] = seat
-        self.given |= given
+        for name, value in given.items():
+            for index in np.flatnonzero(games):
+                self.given[name][index] = value
+        self._strict_games = np.flatnonzero(self.given["strict"])
 
     def action_space(self) -> "spaces.Discrete[np.int64]":
         return spaces.Discrete(len(self.game.action_names))
@@ -180,9 +187,8 @@ class Tables:
     def step(self, actions: Any) -> Step:
         self.check_started()
         chosen = whole_actions(actions, self.batch.size)
-        if self.given["strict"] and (index := self.batch.first_illegal(chosen)) is not None:
-            label = self._label(chosen[index])
-            raise IllegalActionError(f"{label} is not legal in game {index}. {_HOW_TO_MASK}")
+        if len(self._strict_games):
+            self._refuse_illegal(chosen)
         self._started = False
         step, forfeit = self.batch.step(chosen)
         self._started = True
@@ -191,6 +197,11 @@ class Tables:
             message = f"{self._label(chosen[forfeit])} is not legal, so the game is forfeited."
             warnings.warn(f"{message} {_HOW_TO_MASK}", IllegalActionWarning, stacklevel=3)
         return step
+
+    def _refuse_illegal(self, actions: np.ndarray) -> None:
+        if (index := self.batch.first_illegal(actions, self._strict_games)) is not None:
+            label = self._label(actions[index])
+            raise IllegalActionError(f"{label} is not legal in game {index}. {_HOW_TO_MASK}")
 
     def _label(self, action: int) -> str:
         names = self.game.action_names
@@ -219,7 +230,7 @@ class ChangeableEnvironment:
 
     def __getattr__(self, name: str) -> Any:
         if name in Tables.CHANGEABLE and "_tables" in vars(self):
-            return self._tables.given[name]
+            return self._tables.given[name][0]
         raise AttributeError(f"{type(self).__name__!r} object has no attribute {name!r}")
 
     def __setattr__(self, name: str, value: Any) -> None:

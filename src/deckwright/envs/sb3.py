@@ -84,7 +84,8 @@ class CardGameVecEnv(ChangeableEnvironment, VecEnv):
         return [each[index] for index in self._get_indices(indices)]
 
     def get_attr(self, attr_name: str, indices: VecEnvIndices = None) -> list[Any]:
-        return [getattr(self, attr_name)] * len(list(self._get_indices(indices)))
+        values = self._tables.given.get(attr_name) or [getattr(self, attr_name)] * self.num_envs
+        return [values[index] for index in self._get_indices(indices)]
 
     def set_attr(self, attr_name: str, value: Any, indices: VecEnvIndices = None) -> None:
         self._tables.change({attr_name: value}, self._flags(indices))

@@ -103,6 +103,8 @@ class CardGameVectorEnv(ChangeableEnvironment, VectorEnv[Any, np.ndarray, np.nda
 
     def call(self, name: str, *arguments: Any) -> tuple[Any, ...]:
         """A result for each game, from a method or an attribute."""
+        if name in self._tables.given:
+            return tuple(self._tables.given[name])
         value = getattr(self, f"single_{name}" if name.endswith("_space") else name)
         if name in ("action_masks", "render"):
             return tuple(value(*arguments))

@@ -164,7 +164,7 @@ def _with_paths(
     return found
 
 
-def brief_of(game: GameLike) -> RulesFile | None:
+def rules_file_of(game: GameLike) -> RulesFile | None:
     """The rules file that this names, for what it says besides the rules.
 
     It inherits the claims, margins, players and bad cards of any rules file that it builds on.
@@ -175,7 +175,7 @@ def brief_of(game: GameLike) -> RulesFile | None:
     if not is_file(path) or _is_python(path):
         return None
     file = read_rules_file(path)
-    base = brief_of(beside(path, file.game)) or RulesFile(game="")
+    base = rules_file_of(beside(path, file.game)) or RulesFile(game="")
     own_players = [_player_beside(path, each) for each in file.players]
     return RulesFile(
         game=file.game,

@@ -24,6 +24,12 @@ class Hint(NamedTuple):
     lines: list[str]  # What each strategy at hand would do, and the line that it follows.
 
 
+def is_clearly_better(rewards: np.ndarray, others: np.ndarray) -> bool:
+    """Whether it leads by two standard errors, over the same trial games."""
+    gap = rewards - others
+    return bool(gap.mean() > 2 * gap.std() / len(gap) ** 0.5)
+
+
 class Coach:
     """It tries each option in many games that the best bot or strategy at hand plays out."""
 
@@ -53,10 +59,9 @@ class Coach:
         if self.adviser:
             return Hint(*self._advice(table, self.adviser), worths, lines)
         best, second = (options[at] for at in order[:2])
-        gap = results[order[0]] - results[order[1]]
-        is_close = gap.mean() <= 2 * gap.std() / len(gap) ** 0.5
+        is_close = not is_clearly_better(results[order[0]], results[order[1]])
         reason = (
-            f"In {len(gap):,} trial games that `{self.best_bot.name}` played out, it gave "
+            f"In {results.shape[1]:,} trial games that `{self.best_bot.name}` played out, it gave "
             f"{self.outlook(worths[best])}, against {self.outlook(worths[second])} for "
             f"{table.label(second)}{', which is too close to call' if is_close else ''}."
         )

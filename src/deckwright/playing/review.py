@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from deckwright.engine.scene import Scene
-from deckwright.playing.hints import Coach
+from deckwright.playing.hints import Coach, is_clearly_better
 from deckwright.playing.sitting import Decision
 
 TRIAL_GAMES = 120_000  # For all the options of all the decisions.
@@ -32,8 +32,7 @@ def costliest(decisions: Sequence[Decision], coach: Coach) -> list[Mistake]:
         legal, results = table.legal(), coach.trials(table, games)
         best = int(results[:, : games // 2].mean(1).argmax())
         chosen, better = results[[legal.index(action), best], games // 2 :]
-        gap = better - chosen
-        if gap.mean() > 2 * gap.std() / len(gap) ** 0.5:
+        if is_clearly_better(better, chosen):
             labels = table.label(action), table.label(legal[best])
             worths = float(chosen.mean()), float(better.mean())
             mistakes.append(Mistake(number, table.scene(table.mover), action, *labels, *worths))

@@ -77,7 +77,7 @@ class Sitting:
             raise InputError("You have made no move to take back.")
         before, _, steps = self.decisions[-1]
         if any(each.needs_recall for each in self.others):
-            self.table = self._played_again(self.steps[:steps]) or before.reseeded(fresh_seed())
+            self.table = self._played_again(self.steps[:steps])
         else:
             self.table = before.redealt(self.seat, fresh_seed())
         del self.decisions[-1], self.steps[steps:]
@@ -109,21 +109,28 @@ class Sitting:
     def _ask(self, table: Table) -> int:
         return table.ask(self._lineups[self.player_in(table.mover)])
 
-    def _played_again(self, steps: list[Step]) -> Table | None:
+    def _played_again(self, steps: list[Step]) -> Table:
         """Another whole game that looks the same from this seat.
 
         A solution plays by all that it has seen, so it could not go on from a redeal.
         """
         first_seed = fresh_seed()
         for seed in range(first_seed, first_seed + MOST_DEALS):
-            table: Table | None = Table(self.game, seed)
-            if table is None or table.recall(self.seat) != steps[0].recall:
-                continue
-            for step in steps[1:]:
-                table = table and self._step_alike(table, step)
-            if table:
+            if table := self._game_alike(Table(self.game, seed), steps):
                 return table
-        return None
+        raise InputError(
+            "That move cannot be taken back, because no other deal was found in which your "
+            "opponent would have played the same way."
+        )
+
+    def _game_alike(self, table: Table, steps: list[Step]) -> Table | None:
+        if table.recall(self.seat) != steps[0].recall:
+            return None
+        for step in steps[1:]:
+            if (after := self._step_alike(table, step)) is None:
+                return None
+            table = after
+        return table
 
     def _step_alike(self, table: Table, step: Step) -> Table | None:
         for _ in range(TRIES_AT_A_STEP):

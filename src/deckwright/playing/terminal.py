@@ -91,7 +91,7 @@ class TerminalTable:
         game = self._sitting.game
         label, card = self._sitting.table.label(action), game.action_cards[action]
         if not card and label != game.action_names[action]:  # It names a card in a row.
-            card = max((each for each in game.card_notes if each in label), key=len, default="")
+            card = game.card_named_in(label)
         note = game.card_notes.get(card)
         return self._text(f"{number:>2}. {label}" + (f" ({note})" if note else ""))
 

@@ -71,7 +71,7 @@ def _card_chart(report: AuditReport) -> str:
         return ""
     confirmed = [each for each in report.findings if each.verdict == "confirmed"]
     strong, weak = (
-        {each.subject for each in confirmed if each.topic.startswith(f"{kind} card")}
+        {each.subject for each in confirmed if (each.kind, each.case) == (kind, "card")}
         for kind in ("overpowered", "underpowered")
     )
     return strength_against_cost(report.card_scale, report.margins.card / 100, strong, weak)
@@ -133,12 +133,12 @@ def _option_scale(report: AuditReport) -> Scale | None:
 
 
 def _resolution(findings: Sequence[Finding]) -> str:
-    """Half of a typical interval, for each topic."""
+    """Half of a typical interval, under each heading."""
     reaches: dict[str, list[float]] = {}
     for each in findings:
         if each.interval and each.unit in ("%", "points"):
             reach = (each.interval.high - each.interval.low) / 2
-            reaches.setdefault(overview.TOPICS[each.kind], []).append(reach)
+            reaches.setdefault(overview.HEADINGS[each.kind], []).append(reach)
     return "; ".join(
         f"{topic}, {counted(100 * statistics.median(each), 'point')}"
         for topic, each in reaches.items()

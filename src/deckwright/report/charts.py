@@ -72,9 +72,8 @@ def themed(svg: str) -> str:
 def in_units(axis: Axis, unit: Unit) -> None:
     axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
     if unit in ("%", "points"):
-        axis.set_major_formatter(
-            lambda share, _: f"{round(100 * share, 6) + 0:g}{'%' * (unit == '%')}"
-        )
+        sign = "%" if unit == "%" else ""
+        axis.set_major_formatter(lambda share, _: f"{round(100 * share, 6) + 0:g}{sign}")
 
 
 def lengths(length: Length) -> str:

@@ -23,6 +23,7 @@ class Face(NamedTuple):
 class Faces:
     def __init__(self, game: Game) -> None:
         self._suits, self._notes = game.card_faces, game.card_notes
+        self._ranks = {self._rank(card) for card in self._suits}
         suits = list(dict.fromkeys(self._suits.values()))
         self._colours = {
             suit: _USUAL_COLOURS[suit.casefold()]
@@ -38,11 +39,21 @@ class Faces:
         self._names = re.compile(rf"(?<!\w)({names})(?!\w)")
 
     def of(self, card: str) -> Face:
-        suit, (rank, _, ending) = self._suits[card], card.partition(" of ")
-        corner = ""
-        if suit and ending == suit:
-            corner = (rank if rank.isdigit() else rank[:1].upper()) + _SYMBOLS.get(suit, "")
+        suit, rank, corner = self._suits[card], self._rank(card), ""
+        if rank:
+            corner = self._short_rank(rank) + _SYMBOLS.get(suit.casefold(), "")
         return Face(self._colours[suit], corner, self._notes.get(card, ""))
+
+    def _rank(self, card: str) -> str:
+        rank, _, suit = card.partition(" of ")
+        return rank if suit and suit == self._suits[card] else ""
+
+    def _short_rank(self, rank: str) -> str:
+        """Its initial, or two letters where ranks share one, as king and knight do."""
+        if rank.isdigit():
+            return rank
+        is_shared = any(other != rank and other[:1] == rank[:1] for other in self._ranks)
+        return rank[: 2 if is_shared else 1].capitalize()
 
     def pieces(self, text: str) -> Iterator[tuple[str, Face | None]]:
         """The text in pieces, each with its face if it is a card."""

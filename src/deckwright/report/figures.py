@@ -35,7 +35,8 @@ def reward(estimate: Estimate) -> str:
 
 
 def counted(count: float, unit: str) -> str:
-    return f"{round(count, 1):,.10g} {unit}{'' if count == 1 else 's'}"
+    rounded = round(count, 1)
+    return f"{rounded:,.10g} {unit}{'' if rounded == 1 else 's'}"
 
 
 def listed(names: Sequence[str], last_link: str = "and") -> str:

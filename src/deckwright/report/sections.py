@@ -12,7 +12,7 @@ from deckwright.evaluation.studies.tune import TuneResult
 from deckwright.report import answers
 from deckwright.report.answers import assignments
 from deckwright.report.figures import as_typed, spoken
-from deckwright.report.findings.overview import TOPICS
+from deckwright.report.findings.overview import HEADINGS
 from deckwright.support.names import sentence
 
 
@@ -75,7 +75,7 @@ def comparison_sections(comparison: Comparison) -> list[Section]:
         [name, *(as_typed(each.get(name, "")) for each in sides)] for name in comparison.differing
     ]
     findings = [
-        [sentence(TOPICS[known.kind]), each.change, cell(each.before), cell(each.after)]
+        [sentence(HEADINGS[known.kind]), each.change, cell(each.before), cell(each.after)]
         for each in comparison.findings
         if each.change != "absent" and (known := each.before or each.after)
     ]

@@ -153,12 +153,12 @@ def show_tournament(standings: Standings) -> None:
 def show_audit(report: AuditReport, folder: Path, play_command: str) -> None:
     _paragraph(f"{report.title}: {headline(report)}", "bold")
     findings = overview(report.findings)
-    for number, (summary, [first, *others]) in enumerate(findings.flaws, start=1):
+    for number, flaw in enumerate(findings.flaws, start=1):
         _paragraph("")
-        _paragraph(f"{number}. {summary}", "bold red")
-        for line in ["" if others else first.certainty, f"What to try: {first.advice}"]:
-            if line:
-                _paragraph(line, indent=3)
+        _paragraph(f"{number}. {flaw.summary}", "bold red")
+        if len(flaw.findings) == 1:
+            _paragraph(flaw.findings[0].certainty, indent=3)
+        _paragraph(f"What to try: {flaw.advice}", indent=3)
     _show_items("Worth knowing", "blue", findings.notes)
     _show_items("Still open", "yellow", findings.open)
     _show_items("What is healthy", "green", findings.healthy)

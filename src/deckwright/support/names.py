@@ -72,3 +72,8 @@ def slug(words: str) -> str:
 def sentence(text: str) -> str:
     """With a capital letter to begin."""
     return text[:1].upper() + text[1:]
+
+
+def mentions(text: str, name: str) -> bool:
+    """Whether the text has the name as whole words."""
+    return name in text and bool(re.search(rf"(?<!\w){re.escape(name)}(?!\w)", text))

@@ -10,19 +10,19 @@ from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, T
 
 SECONDS_BETWEEN_LINES = 10.0
 
-Report = Callable[[float], None]
+OnProgress = Callable[[float], None]  # It is told the share of the work that is done.
 
 _console = Console(stderr=True)
 _open_bars = 0
 
 
 def ignore(share: float) -> None:
-    """A report that goes nowhere."""
+    """A callback for progress that nobody watches."""
 
 
-def part_of(report: Report, index: int, parts: int) -> Report:
-    """A report for one of several equal parts of the work."""
-    return lambda share: report((index + share) / parts)
+def part_of(on_progress: OnProgress, index: int, parts: int) -> OnProgress:
+    """A callback for one of several equal parts of the work."""
+    return lambda share: on_progress((index + share) / parts)
 
 
 class Bar:
@@ -34,8 +34,8 @@ class Bar:
     def __call__(self, share: float) -> None:
         self._show(self._label, share)
 
-    def stage(self, label: str, size: float) -> Report:
-        """A report for the next part of the work, which is about this share of it."""
+    def stage(self, label: str, size: float) -> OnProgress:
+        """A callback for the next part of the work, which is about this share of it."""
         start, self._label = self._planned, label
         self._planned = min(start + size, 1.0)
         self(start)

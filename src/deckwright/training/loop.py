@@ -16,7 +16,7 @@ from deckwright.engine.players.player import Lineup
 from deckwright.engine.simulation.playouts import Played, play_deals
 from deckwright.support.errors import InputError
 from deckwright.support.folders.result_folder import ResultFolder
-from deckwright.support.progress import Report, ignore
+from deckwright.support.progress import OnProgress, ignore
 from deckwright.training.checkpoint import damaged, resumed, save_checkpoint
 from deckwright.training.learner import Learner
 from deckwright.training.logs import open_log
@@ -56,7 +56,7 @@ def train_agent(
     folder: ResultFolder | None = None,
     resume: bool = False,
     configured: Collection[str] = (),
-    report: Report = ignore,
+    on_progress: OnProgress = ignore,
 ) -> Training:
     """Checkpoints and logs go in the folder, if one is given.
 
@@ -87,7 +87,7 @@ def train_agent(
                 log(run.update(), run.history.steps)
                 if halfway is None and run.share_used >= 0.5:
                     halfway = run.start()
-                report(run.share_used)
+                on_progress(run.share_used)
     return Training(run.agent(), plan, run.history, run.start(), halfway or run.start())
 
 

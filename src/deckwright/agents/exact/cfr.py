@@ -18,7 +18,7 @@ from deckwright.agents.exact.sequences import (
 )
 from deckwright.compiler.decorators import inline
 from deckwright.compiler.jit import Kernel
-from deckwright.support.progress import Report
+from deckwright.support.progress import OnProgress
 
 MOST_WORK = 4e10  # Sequences and payoffs visited: a few minutes.
 WORK_IN_A_CALL = 1e8  # So that Ctrl-C is heard.
@@ -33,7 +33,7 @@ class _Learner(NamedTuple):
     average: np.ndarray  # Of the plans, unscaled.
 
 
-def find_equilibrium(form: SequenceForm, target: float, report: Report) -> np.ndarray:
+def find_equilibrium(form: SequenceForm, target: float, on_progress: OnProgress) -> np.ndarray:
     """Each sequence's odds, once they are no more exploitable than this, or the work is spent."""
     learner = _Learner(*(form.blank() for _ in _Learner._fields))
     size = form.payoffs.values.shape[1] * (form.seats - 1) ** 2 + len(learner.plan)
@@ -45,7 +45,7 @@ def find_equilibrium(form: SequenceForm, target: float, report: Report) -> np.nd
         exploitability = form.nash_conv(learner.average / learner.average[0]) / form.seats
         if exploitability <= target or done >= most:
             break
-        report(max(done / most, min(target / exploitability, 1.0)))
+        on_progress(max(done / most, min(target / exploitability, 1.0)))
     odds = form.blank()
     _normalise(form.situations, learner.average, odds)
     return odds

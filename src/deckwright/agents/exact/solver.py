@@ -23,7 +23,7 @@ from deckwright.engine.players.player import Lineup, Player, PythonPlayer, check
 from deckwright.engine.provenance import Result
 from deckwright.engine.simulation.survey import player_odds
 from deckwright.support.errors import InputError
-from deckwright.support.progress import Report, ignore
+from deckwright.support.progress import OnProgress, ignore
 
 DEFAULT_EXPLOITABILITY = 1e-5
 # Past 10 to this power, not even merging the orders of draws will bring a game within the limits.
@@ -81,10 +81,10 @@ class Solver:
             return False
 
     def solve(
-        self, target: float = DEFAULT_EXPLOITABILITY, report: Report = ignore
+        self, target: float = DEFAULT_EXPLOITABILITY, on_progress: OnProgress = ignore
     ) -> tuple[Solution, Strength]:
         if self.needs_recall:
-            strength, table = self._solve_sequences(target, report)
+            strength, table = self._solve_sequences(target, on_progress)
         else:
             graph = self._merged_graph
             value, odds = lone.best_play(graph)
@@ -178,13 +178,13 @@ class Solver:
         return Strength.of(self._form.values(plan), self._form.nash_conv(plan))
 
     def _solve_sequences(
-        self, target: float, report: Report
+        self, target: float, on_progress: OnProgress
     ) -> tuple[Strength, dict[str, np.ndarray]]:
         form = self._form
         if self.game.scoring.is_solo:
             odds = form.best_responses(form.blank())[1]
         else:
-            odds = find_equilibrium(form, target, report)
+            odds = find_equilibrium(form, target, on_progress)
         return self._strength(odds), self._table(odds)
 
     def _table(self, odds: np.ndarray) -> dict[str, np.ndarray]:

@@ -153,9 +153,9 @@ class Batch:
         _observe(self.game.linked, self._shared[2], self.episodes, observations)
         return observations
 
-    def first_illegal(self, actions: np.ndarray) -> int | None:
-        """The first game in which the action is not legal."""
-        index = _first_illegal(self.episodes, self.masks, actions)
+    def first_illegal(self, actions: np.ndarray, games: np.ndarray) -> int | None:
+        """The first of these games in which the action is not legal."""
+        index = _first_illegal(self.episodes, self.masks, actions, games)
         return None if index < 0 else int(index)
 
     def step(self, actions: np.ndarray) -> tuple[Step, int | None]:
@@ -263,10 +263,12 @@ def _allows(masks: np.ndarray, index: int, action: int) -> bool:
 
 
 @Kernel
-def _first_illegal(episodes: np.ndarray, masks: np.ndarray, actions: np.ndarray) -> int:
-    for index in range(len(actions)):
+def _first_illegal(
+    episodes: np.ndarray, masks: np.ndarray, actions: np.ndarray, games: np.ndarray
+) -> int:
+    for index in games:
         if not (_allows(masks, index, actions[index]) or episodes[index].ended):
-            return index
+            return int(index)
     return -1
 
 

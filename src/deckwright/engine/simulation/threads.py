@@ -9,7 +9,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from deckwright.support.progress import Report, part_of
+from deckwright.support.progress import OnProgress, part_of
 
 Done = TypeVar("Done")
 
@@ -43,13 +43,15 @@ def in_order(
                 stop[0] = True
 
 
-def in_turns(jobs: Sequence[Callable[[Report], Done]], threads: int, report: Report) -> list[Done]:
+def in_turns(
+    jobs: Sequence[Callable[[OnProgress], Done]], threads: int, on_progress: OnProgress
+) -> list[Done]:
     """Run long jobs, `threads` at a time. Each gives up its core whenever it reports its progress.
 
     So three jobs keep two cores busy to the end, and all of them stop soon after Ctrl-C.
     """
     if threads == 1:
-        return [job(part_of(report, index, len(jobs))) for index, job in enumerate(jobs)]
+        return [job(part_of(on_progress, index, len(jobs))) for index, job in enumerate(jobs)]
     cores, queue, stopping = threading.Semaphore(threads), threading.Lock(), threading.Event()
     shares = [0.0] * len(jobs)
 
@@ -62,7 +64,7 @@ def in_turns(jobs: Sequence[Callable[[Report], Done]], threads: int, report: Rep
     def run(index: int) -> Done:
         def take_turn(share: float) -> None:
             shares[index] = share
-            report(sum(shares) / len(shares))
+            on_progress(sum(shares) / len(shares))
             cores.release()
             wait_for_a_core()
 

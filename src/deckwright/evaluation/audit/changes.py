@@ -1,8 +1,8 @@
 """Which verdicts differ between two sets of rules."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
-from deckwright.evaluation.audit.findings.evidence import Finding
+from deckwright.evaluation.audit.findings.evidence import Finding, Verdict
 from deckwright.evaluation.audit.report import Change
 
 ORDER = "appears", "vanishes", "stays", "unclear", "absent"
@@ -13,7 +13,7 @@ def changes(before: Sequence[Finding], after: Sequence[Finding]) -> list[Change]
     old, new = ({each.topic: each for each in findings} for findings in (before, after))
     found = []
     for topic in old | new:
-        was, now = (side[topic].verdict if topic in side else "ruled-out" for side in (old, new))
+        was, now = (_verdict((old | new)[topic], side) for side in (old, new))
         change = {
             ("confirmed", "confirmed"): "stays",
             ("confirmed", "ruled-out"): "vanishes",
@@ -30,3 +30,11 @@ def changes(before: Sequence[Finding], after: Sequence[Finding]) -> list[Change]
             )
         )
     return sorted(found, key=lambda each: ORDER.index(each.change))
+
+
+def _verdict(finding: Finding, side: Mapping[str, Finding]) -> Verdict:
+    """A kind that was not tested at all has one finding, whose topic is the kind."""
+    if finding.topic in side:
+        return side[finding.topic].verdict
+    is_untested = finding.kind in side and side[finding.kind].verdict == "not-tested"
+    return "not-tested" if is_untested else "ruled-out"

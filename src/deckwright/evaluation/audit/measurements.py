@@ -51,7 +51,7 @@ class Stalemates:
 @dataclass(frozen=True)
 class Lead:
     meaning: str
-    score: Figure  # Of whoever is given it.
+    score: Figure  # The score of the side that is given the lead.
     scoring: Scoring = DUEL
 
 

@@ -20,8 +20,8 @@ from deckwright.evaluation.audit.measurements import Measurements
 from deckwright.evaluation.audit.measuring.bench import Benches, set_up_benches
 from deckwright.evaluation.audit.measuring.stage import measure, needs_of
 from deckwright.evaluation.audit.players.challenges import challenge_players
-from deckwright.evaluation.audit.players.finding import find_players
 from deckwright.evaluation.audit.players.freezing import freeze_rosters
+from deckwright.evaluation.audit.players.recruiting import find_players
 from deckwright.evaluation.audit.players.roster import Rosters
 from deckwright.evaluation.audit.players.sizes import with_other_sizes
 from deckwright.support.progress import SILENT, Bar
@@ -31,7 +31,7 @@ from deckwright.support.progress import SILENT, Bar
 class Sampling:
     """How many games the figures get. By default, as many as in a whole audit."""
 
-    measurements: int | None = None  # That are to hold together.
+    intervals: int | None = None  # How many of them must hold together.
     first_look: int = 0
     settles: bool = True  # Whether an undecided claim gets more games.
 
@@ -59,11 +59,11 @@ def examine(
     kinds = {*kinds, *(each.kind for each in claims if each.kind)}
     rosters = frozen_players(brief, needs_for(brief, kinds, claims), bar)
 
-    benches = set_up_benches(brief, rosters, sampling.measurements, sampling.first_look)
-    report = bar.stage("Measuring on fresh deals", 0.17)
+    benches = set_up_benches(brief, rosters, sampling.intervals, sampling.first_look)
+    on_progress = bar.stage("Measuring on fresh deals", 0.17)
     if sampling.settles:
         settle_claims(benches, claims)
-    measurements = measure(benches, kinds, report)
+    measurements = measure(benches, kinds, on_progress)
     figures = [measure_claim(benches, each) for each in claims]
 
     findings = judge(measurements, brief.margins, kinds)

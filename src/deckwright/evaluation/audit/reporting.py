@@ -34,12 +34,12 @@ from deckwright.evaluation.matches.match import Meeting
 from deckwright.evaluation.matches.statistics import Estimate, smallest
 from deckwright.evaluation.matches.tournament import Standings, standings_from
 from deckwright.evaluation.players.pictures import chart_policy
-from deckwright.support.progress import Report
+from deckwright.support.progress import OnProgress
 
 DECISIONS_CHARTED = 30_000
 
 
-def write_report(examined: Examination, report: Report) -> AuditReport:
+def build_report(examined: Examination, on_progress: OnProgress) -> AuditReport:
     bench, measured = examined.benches.usual, examined.measurements
     brief, roster, game = bench.brief, bench.roster, bench.game
     strongest, strategies = roster.strongest, roster.strategies
@@ -47,7 +47,7 @@ def write_report(examined: Examination, report: Report) -> AuditReport:
     opponent = (
         roster.rival_of(Contestant.of(best)).first if best and roster.is_competitive else None
     )
-    standings = _standings(bench, report)
+    standings = _standings(bench, on_progress)
     return AuditReport(
         **dict(standings) | provenance(game, brief.seed),
         title=game.definition.title,
@@ -83,13 +83,13 @@ def write_report(examined: Examination, report: Report) -> AuditReport:
     )
 
 
-def _standings(bench: Bench, report: Report) -> Standings:
+def _standings(bench: Bench, on_progress: OnProgress) -> Standings:
     """The strongest heads the ladder. An average would favour routing weak players."""
     players, meetings = bench.roster.ladder, []
     pairings = bench.scoring.pairings(players)
     for first, second in pairings:
         meetings.append(_meeting(bench, first, second))
-        report(len(meetings) / len(pairings))
+        on_progress(len(meetings) / len(pairings))
     rough = {each.name for each in players if each.first.samples}
     standings = standings_from(meetings, [each.name for each in players], rough)
     worst = _worst_scores(standings, bench)

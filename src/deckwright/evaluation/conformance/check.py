@@ -77,7 +77,7 @@ def _play(game: Game, habit: int, deals: range, progress: np.ndarray | None = No
 
 
 def _play_many(game: Game, habit: int) -> int:
-    _ = game.linked
+    game.compile()
     progress = np.zeros(2, np.int64)  # The deal, and its decisions.
     try:
         [state] = _play(game, habit, range(MOST_DEALS), progress)

@@ -20,7 +20,7 @@ from deckwright.engine.provenance import Provenance, Result, provenance
 from deckwright.engine.scoring import Scoring, share_of_the_win
 from deckwright.engine.simulation.playouts import Played, Recorder, play_deals
 from deckwright.evaluation.matches.statistics import Estimate, Tally
-from deckwright.support.progress import Report, ignore
+from deckwright.support.progress import OnProgress, ignore
 
 
 class Length(Result):
@@ -157,7 +157,7 @@ def play_match(
     rotates: bool = True,
     family: int = 1,
     stakes: float | None = None,
-    report: Report = ignore,
+    on_progress: OnProgress = ignore,
     recorder: Recorder | None = None,
 ) -> MatchResult:
     """Matches with one seed meet the same deals. `family` intervals hold together at 95%.
@@ -166,7 +166,9 @@ def play_match(
     winning that much is 100%.
     """
     rotates = len(game.scoring.seatings(len(players), rotates)) > 1
-    totals = tally_match(game, players, games, seed, threads, rotates, stakes, report, recorder)
+    totals = tally_match(
+        game, players, games, seed, threads, rotates, stakes, on_progress, recorder
+    )
     names = [player.name for player in players]
     meeting = meeting_from(totals, game, names, rotates, family, stakes)
     return MatchResult(**provenance(game, seed), **dict(meeting), seconds=totals.seconds)
@@ -184,7 +186,7 @@ def tally_match(
     threads: int,
     rotates: bool,
     stakes: float | None,
-    report: Report = ignore,
+    on_progress: OnProgress = ignore,
     recorder: Recorder | None = None,
 ) -> Totals:
     deals = -(-games // len(game.scoring.seatings(len(players), rotates)))
@@ -202,7 +204,7 @@ def tally_match(
     with contextlib.closing(chunks):
         for chunk in chunks:
             totals += chunk
-            report(totals.reward.count / deals)
+            on_progress(totals.reward.count / deals)
     return replace(totals, seconds=time.perf_counter() - began)
 
 

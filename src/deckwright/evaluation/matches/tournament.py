@@ -11,7 +11,7 @@ from deckwright.engine.provenance import Provenance, Result, provenance
 from deckwright.engine.scoring import Scoring
 from deckwright.evaluation.matches.match import Meeting, play_match
 from deckwright.evaluation.matches.statistics import Estimate, average, exactly, nash_mixture
-from deckwright.support.progress import Report, ignore, part_of
+from deckwright.support.progress import OnProgress, ignore, part_of
 
 
 class Rung(Estimate):
@@ -59,7 +59,7 @@ def play_tournament(
     seed: int,
     threads: int,
     family: int | None = None,
-    report: Report = ignore,
+    on_progress: OnProgress = ignore,
 ) -> TournamentResult:
     names = _distinct([player.name for player in players])
     pairings = game.scoring.pairings(range(len(players)))
@@ -75,7 +75,7 @@ def play_tournament(
             threads=threads,
             rotates=first != second,
             family=family or interval_count(game, len(players)),
-            report=part_of(report, index, len(pairings)),
+            on_progress=part_of(on_progress, index, len(pairings)),
         )
         renamed = dict(result) | {"players": [names[each] for each in seating]}
         meetings.append(Meeting.model_validate(renamed))

@@ -7,7 +7,7 @@ from deckwright.agents.exact.solver import Solver, Strength
 from deckwright.engine.game import Game
 from deckwright.engine.provenance import Provenance, Result
 from deckwright.support.errors import InputError
-from deckwright.support.progress import Report
+from deckwright.support.progress import OnProgress
 
 
 class OddsRow(Result):
@@ -31,7 +31,7 @@ class SolveResult(Strength, Provenance):
     odds: Odds | None
 
 
-def odds_table(game: Game, report: Report) -> Odds:
+def odds_table(game: Game, on_progress: OnProgress) -> Odds:
     table = game.definition.odds_table
     if table is None:
         raise InputError(f"{game.id} has no table of odds. Leave out --odds.")
@@ -42,5 +42,5 @@ def odds_table(game: Game, report: Report) -> Odds:
     for case in cases:
         strength = Solver(game.with_settings({**table.fixed, **case})).solve()[1]
         rows.append(OddsRow(settings=case, odds=strength.value))
-        report(len(rows) / len(cases))
+        on_progress(len(rows) / len(cases))
     return Odds(meaning=table.meaning, rows=rows)

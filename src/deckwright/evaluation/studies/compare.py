@@ -12,7 +12,7 @@ from deckwright.evaluation.audit.report import Change
 from deckwright.evaluation.studies.jobs import Measuring
 from deckwright.evaluation.studies.runner import Runner
 from deckwright.support.errors import InputError
-from deckwright.support.progress import Report
+from deckwright.support.progress import OnProgress
 
 LENGTH = "the game lasts"
 
@@ -38,7 +38,7 @@ def run_comparison(
     claims: Sequence[str],
     conditions: Conditions,
     runner: Runner,
-    report: Report,
+    on_progress: OnProgress,
 ) -> Comparison:
     phrases = list(dict.fromkeys([*claims, LENGTH]))
     names = conditions.player_names
@@ -47,7 +47,7 @@ def run_comparison(
     ]
     for job in jobs:
         job.check()
-    first, second = runner.run_all(jobs, report)
+    first, second = runner.run_all(jobs, on_progress)
     before, after = (Provenance(**provenance(game, conditions.seed)) for game in games)
     settings = before.settings | after.settings
     return Comparison(

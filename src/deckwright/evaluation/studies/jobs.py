@@ -12,8 +12,8 @@ from deckwright.evaluation.audit.claims.reading import Claim, read_phrase
 from deckwright.evaluation.audit.findings.evidence import KINDS, Finding
 from deckwright.evaluation.audit.findings.judging import with_another_audit
 from deckwright.evaluation.audit.pipeline import Sampling, examine, needs_for
-from deckwright.evaluation.audit.players.finding import needs_training
-from deckwright.support.progress import Bar, Report
+from deckwright.evaluation.audit.players.recruiting import needs_training
+from deckwright.support.progress import Bar, OnProgress
 from deckwright.training.plan import Start
 
 
@@ -33,7 +33,7 @@ class Measuring:
     game: Game
     conditions: Conditions
     phrases: tuple[str, ...]
-    measurements: int | None = None  # That are to hold together; by default an audit's.
+    intervals: int | None = None  # How many of them must hold together; by default an audit's.
     first_look: int = 0
     settles: bool = True  # Whether an undecided claim gets more games.
     audits: bool = False
@@ -45,7 +45,7 @@ class Measuring:
 
     def identity(self) -> Any:
         start = self.start and hashlib.sha256(self.start.weights).hexdigest()
-        how = self.measurements, self.first_look, self.settles, self.audits, self.keeps_players
+        how = self.intervals, self.first_look, self.settles, self.audits, self.keeps_players
         identity = self.conditions.identity(self.game)
         identity |= {"phrases": self.phrases, "how": how, "start": start}
         return identity | {"follows_up": True} if self.released else identity
@@ -68,15 +68,15 @@ class Measuring:
             return replace(self, released=kept)
         return None
 
-    def run(self, threads: int, report: Report) -> Measured:
+    def run(self, threads: int, on_progress: OnProgress) -> Measured:
         claims, released = self.claims(), self.released
         brief = self.conditions.brief(self.game, threads)
         if self.start:
             brief = replace(brief, starts=(self.start,))
         elif released and not released.findings:  # Some findings are new, and need all three.
             brief = replace(brief, trainings=TRAININGS - 1)
-        sampling = Sampling(self.measurements, self.first_look, self.settles)
-        bar = Bar("", lambda label, share: report(share))
+        sampling = Sampling(self.intervals, self.first_look, self.settles)
+        bar = Bar("", lambda label, share: on_progress(share))
         examined = examine(brief, KINDS if self.audits else (), claims, sampling, bar)
         trainings = examined.rosters.all_sides.trainings or examined.rosters.usual.trainings
         measured = Measured(

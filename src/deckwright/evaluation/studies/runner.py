@@ -14,7 +14,7 @@ from deckwright.evaluation.studies.workers import Workers, WorkersLost, cluster_
 from deckwright.support.errors import InputError
 from deckwright.support.files import read_bytes
 from deckwright.support.folders.result_folder import ResultFolder
-from deckwright.support.progress import Report, ignore
+from deckwright.support.progress import OnProgress, ignore
 
 TRIALS = "trials/*.json"
 FORMAT = 1
@@ -37,7 +37,7 @@ class Job(Protocol[Outcome_co]):
     def identity(self) -> Any:
         """All that decides its outcome, as JSON would have it."""
 
-    def run(self, threads: int, report: Report) -> Outcome_co: ...
+    def run(self, threads: int, on_progress: OnProgress) -> Outcome_co: ...
 
     def follow_up(self, kept: Any) -> "Job[Outcome_co] | None":
         """The job that completes a kept outcome, if that rests on too few trainings."""
@@ -90,24 +90,26 @@ class Runner:
             "To go on, repeat the command with --resume."
         )
 
-    def run_all(self, jobs: Sequence[Job[Outcome]], report: Report = ignore) -> list[Outcome]:
+    def run_all(
+        self, jobs: Sequence[Job[Outcome]], on_progress: OnProgress = ignore
+    ) -> list[Outcome]:
         kept = [self._load(job) for job in jobs]
         self._check_reuse(any(kept))
         followed = [self._followed_up(*pair) for pair in zip(jobs, kept, strict=True)]
         jobs, names = [job for job, _ in followed], [_name(job) for job, _ in followed]
         done = {_name(job): outcome for job, outcome in followed if outcome}
         waiting = {name: job for name, job in zip(names, jobs, strict=True) if name not in done}
-        for job, outcome in self._finishing(list(waiting.values()), report):
+        for job, outcome in self._finishing(list(waiting.values()), on_progress):
             done[_name(job)] = self._keep(job, outcome)
-            report(len(done) / len({*names}))
+            on_progress(len(done) / len({*names}))
         return [done[name] for name in names]
 
-    def run_here(self, job: Job[Outcome], report: Report = ignore) -> Outcome:
+    def run_here(self, job: Job[Outcome], on_progress: OnProgress = ignore) -> Outcome:
         """One large trial, on all of this machine's cores."""
         kept = self._load(job)
         self._check_reuse(kept is not None)
         job, kept = self._followed_up(job, kept)
-        return kept or self._keep(job, job.run(self._threads, report))
+        return kept or self._keep(job, job.run(self._threads, on_progress))
 
     def _followed_up(
         self, job: Job[Outcome], kept: Outcome | None
@@ -124,10 +126,10 @@ class Runner:
         self._must_reuse = False
 
     def _finishing(
-        self, jobs: list[Job[Outcome]], report: Report
+        self, jobs: list[Job[Outcome]], on_progress: OnProgress
     ) -> Iterator[tuple[Job[Outcome], Outcome]]:
         if self._cluster is None and len(jobs) == 1:
-            yield jobs[0], jobs[0].run(self._threads, report)
+            yield jobs[0], jobs[0].run(self._threads, on_progress)
             return
         if self._cluster is None and (self._threads == 1 or not jobs):
             yield from ((job, _work(job)) for job in jobs)

@@ -19,11 +19,11 @@ from deckwright.evaluation.audit.contestants import Sample
 from deckwright.evaluation.audit.figures import with_one_more
 from deckwright.evaluation.audit.measuring.bench import Bench, set_up_benches
 from deckwright.evaluation.audit.pipeline import frozen_players
-from deckwright.evaluation.audit.players.finding import draws_sides, game_with_all_sides
+from deckwright.evaluation.audit.players.recruiting import draws_sides, game_with_all_sides
 from deckwright.evaluation.audit.subjects import card_actions
 from deckwright.evaluation.matches.statistics import Estimate, Tally, independent_average
 from deckwright.support.errors import InputError
-from deckwright.support.progress import Bar, Report
+from deckwright.support.progress import Bar, OnProgress
 
 COST = "cost"
 WORK = 3  # Times an audit's tournament.
@@ -72,7 +72,7 @@ class Pricing:
     def follow_up(self, kept: StatPrices) -> "Pricing | None":
         return replace(self, released=kept) if kept.trainings == 1 else None
 
-    def run(self, threads: int, report: Report) -> StatPrices:
+    def run(self, threads: int, on_progress: OnProgress) -> StatPrices:
         brief = replace(
             self.conditions.brief(self.game, threads),
             # A solution cannot play other rules, so agents are trained however small the game is.
@@ -80,7 +80,7 @@ class Pricing:
             trainings=TRAININGS - 1 if self.released else TRAININGS,
         )
         rosters = frozen_players(
-            brief, Needs(all_sides=True), Bar("", lambda label, share: report(share))
+            brief, Needs(all_sides=True), Bar("", lambda label, share: on_progress(share))
         )
         prices = _Pricer(set_up_benches(brief, rosters, MEASUREMENTS).all_sides).prices()
         if self.released:

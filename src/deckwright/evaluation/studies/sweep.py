@@ -17,7 +17,7 @@ from deckwright.evaluation.studies.jobs import Measured, Measuring
 from deckwright.evaluation.studies.runner import Runner
 from deckwright.evaluation.studies.variation import Variation
 from deckwright.support.errors import InputError
-from deckwright.support.progress import Report
+from deckwright.support.progress import OnProgress
 
 MOST_POINTS = 1_000
 
@@ -82,7 +82,7 @@ class Sweep:
 
 
 def run_sweeps(
-    sweeps: Sequence[Sweep], conditions: Conditions, runner: Runner, report: Report
+    sweeps: Sequence[Sweep], conditions: Conditions, runner: Runner, on_progress: OnProgress
 ) -> list[SweepResult]:
     """Points with the same rules share their players. Every point meets the same deals."""
     wanted: dict[str, tuple[Game, dict[str, Claim]]] = {}
@@ -103,7 +103,7 @@ def run_sweeps(
     ]
     for job in jobs:
         job.check()
-    measured = dict(zip(wanted, runner.run_all(jobs, report), strict=True))
+    measured = dict(zip(wanted, runner.run_all(jobs, on_progress), strict=True))
     return [_result(sweep, measured, conditions) for sweep in sweeps]
 
 

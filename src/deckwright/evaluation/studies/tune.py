@@ -26,7 +26,7 @@ from deckwright.evaluation.studies.runner import Runner
 from deckwright.evaluation.studies.surrogate import Surrogate, Trial
 from deckwright.evaluation.studies.variation import Variation
 from deckwright.support.errors import InputError
-from deckwright.support.progress import Bar, Report, ignore, part_of
+from deckwright.support.progress import Bar, OnProgress, ignore, part_of
 from deckwright.training.plan import Start
 
 BATCH = 4  # Candidates tried at once. It is fixed, so that the result does not depend on the cores.
@@ -117,27 +117,27 @@ class Tuner:
         candidate = unchanged(self._variations)
         attacks: list[tuple[float, Attempt]] = []
         for number in range(rounds + 1):
-            report = bar.stage(
+            on_progress = bar.stage(
                 "Attacking a candidate" if number else "Measuring the rules as they are",
                 0.6 / (rounds + 1),
             )
-            measured = self._attack(candidate, number, report)
+            measured = self._attack(candidate, number, on_progress)
             attempt = Attempt(
                 changes=self._changes(candidate), claims=list(measured.results.values())
             )
             attacks.append((self._goal.loss(candidate, self._tried[-1].figures), attempt))
             if attempt.holds or number == rounds:
                 break
-            report = bar.stage("Trying changes", 0.4 / rounds)
+            on_progress = bar.stage("Trying changes", 0.4 / rounds)
             # An attacked candidate is tried too, which shows how far the trials are off.
             first = (
                 probes(self._variations)
                 if number == 0
                 else [candidate, *self._proposals(candidate)]
             )
-            self._try(first, 0, number, measured.players, part_of(report, 0, 2))
+            self._try(first, 0, number, measured.players, part_of(on_progress, 0, 2))
             for done in range(0, trials, BATCH):
-                part_of(report, 1, 2)(done / trials)
+                part_of(on_progress, 1, 2)(done / trials)
                 size = min(BATCH, trials - done)
                 proposals = self._proposals(candidate)[:size]
                 self._try(proposals, size - len(proposals), number, measured.players)
@@ -169,12 +169,12 @@ class Tuner:
         job.check()
         return job
 
-    def _attack(self, candidate: Candidate, number: int, report: Report) -> Measured:
+    def _attack(self, candidate: Candidate, number: int, on_progress: OnProgress) -> Measured:
         conditions = dataclasses.replace(
             self._conditions, seed=derive_seed(self._conditions.seed, "attack", number)
         )
         measured = self._runner.run_here(
-            self._job(candidate, conditions, keeps_players=True), report
+            self._job(candidate, conditions, keeps_players=True), on_progress
         )
         self._tried.append(_Tried(number, candidate, self._goal.figures(measured), True))
         return measured
@@ -185,7 +185,7 @@ class Tuner:
         sampled: int,
         number: int,
         players: Start | None,
-        report: Report = ignore,
+        on_progress: OnProgress = ignore,
     ) -> None:
         """These candidates, and some more of the sampler's own."""
         effort = EFFORTS.get(LIGHTER.get(self._conditions.effort.name, ""), self._conditions.effort)
@@ -207,7 +207,7 @@ class Tuner:
             else:
                 asked.append((trial, candidate, job))
         for (trial, candidate, _), measured in zip(
-            asked, self._runner.run_all([job for *_, job in asked], report), strict=True
+            asked, self._runner.run_all([job for *_, job in asked], on_progress), strict=True
         ):
             self._tried.append(_Tried(number, candidate, self._goal.figures(measured), False))
             self._study.tell(trial, self._goal.loss(candidate, self._tried[-1].figures))

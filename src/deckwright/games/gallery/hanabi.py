@@ -17,7 +17,7 @@ from deckwright.kit import NO_CARD, NOBODY, CardCount, Count, Deck, Pile, Row, c
 
 COLOURS = "red", "yellow", "green", "white", "blue"
 NUMBERS = "ones", "twos", "threes", "fours", "fives"
-TOPICS, TOKENS = COLOURS + NUMBERS, 8
+HEADINGS, TOKENS = COLOURS + NUMBERS, 8
 
 game = kit.CardGame(
     seats=range(2, 6),
@@ -73,7 +73,9 @@ def gives_a_hint(s, r, me):
     them = kit.choose_seat(s, me, "hint", lambda seat: seat != me, optional=s.tokens < TOKENS)
     if them == NOBODY:
         return False
-    topic = kit.choose_move(s, me, "point out", TOPICS, lambda each: newest(s, r, them, each) >= 0)
+    topic = kit.choose_move(
+        s, me, "point out", HEADINGS, lambda each: newest(s, r, them, each) >= 0
+    )
     kit.show_count(s.hand[them], r.colour if topic in COLOURS else r.number, topic)
     for card in cards_in(s.hand[them]):
         if topic in (r.colour[card], r.number[card]):

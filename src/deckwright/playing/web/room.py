@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from deckwright.agents.loading import RANDOM, SEARCH, PlayerLike, bot_names, load_player
+from deckwright.engine.audit_hooks import BY_LOT, DRAFT
 from deckwright.engine.game import Game
 from deckwright.engine.players.player import Player
 from deckwright.engine.settings import allowed_values, choices
@@ -100,7 +101,7 @@ class Room:
             if field.annotation is bool:
                 options = "true", "false"
             elif sides and name in sides.settings and not options:
-                options = tuple(dict.fromkeys([value, *game.all_sides, "random", "draft"]))
+                options = tuple(dict.fromkeys([value, *game.all_sides, BY_LOT, DRAFT]))
             meaning = field.description or ""
             fields.append(SettingField(name, value, options, allowed_values(field), meaning))
         return fields

@@ -16,7 +16,7 @@ from deckwright.support.shell import pasteable
 MOST_NAMED = 12
 
 # What each kind of finding looks into. None of these names says that anything is wrong.
-TOPICS: dict[Kind, str] = {
+HEADINGS: dict[Kind, str] = {
     "luck-dominated": "skill and luck",
     "degenerate-strategy": "mindless play",
     "dominant-strategy": "a single best strategy",
@@ -53,8 +53,8 @@ _TOGETHER = {
     ),
     ("seat-advantage", "seat"): (
         "",
-        "In {count} tests of a seat, that seat was fair.",
-        "It is not clear yet whether the order of play is fair: {count} tests of a seat are open.",
+        "With {seats} players, {count} of the seats are fair.",
+        "With {seats} players, it is not clear yet whether {count} of the seats are fair.",
     ),
     ("dominant-strategy", "dominance"): (
         "",
@@ -67,6 +67,12 @@ _TOGETHER = {
 class Item(NamedTuple):
     summary: str
     findings: list[Finding]
+
+    @property
+    def advice(self) -> str:
+        first, *others = self.findings
+        is_shared = all(each.advice == first.advice for each in others)
+        return first.advice if is_shared else "Make each stronger or cheaper."
 
 
 class Overview(NamedTuple):
@@ -93,7 +99,8 @@ def overview(findings: Sequence[Finding]) -> Overview:
 def _items(findings: list[Finding]) -> list[Item]:
     groups: dict[object, list[Finding]] = {}
     for number, each in enumerate(findings):
-        groups.setdefault((each.kind, each.case) if _pattern(each) else number, []).append(each)
+        alike = each.kind, each.case, each.facts.get("seats")
+        groups.setdefault(alike if _pattern(each) else number, []).append(each)
     return [Item(_summary(group), group) for group in groups.values()]
 
 
@@ -107,7 +114,8 @@ def _summary(group: list[Finding]) -> str:
     subjects = [f"`{each.subject}`" for each in group[:MOST_NAMED]]
     if len(group) > MOST_NAMED:
         subjects.append(f"{len(group) - MOST_NAMED} more")
-    return _pattern(group[0]).format(count=len(group), names=listed(subjects))
+    seats = group[0].facts.get("seats")
+    return _pattern(group[0]).format(count=len(group), names=listed(subjects), seats=seats)
 
 
 def headline(report: AuditReport) -> str:
@@ -125,8 +133,14 @@ def headline(report: AuditReport) -> str:
         sentences.append(f"{counted(left, 'question')} {'is' if left == 1 else 'are'} still open.")
     if report.claims:
         held = sum(each.verdict == "held" for each in report.claims)
-        sentences.append(f"{held} of your {counted(len(report.claims), 'claim')} held.")
+        sentences.append(_claims_held(held, len(report.claims)))
     return " ".join(filter(None, sentences))
+
+
+def _claims_held(held: int, claims: int) -> str:
+    if claims > 1:
+        return f"{held} of your {claims} claims held."
+    return "Your claim held." if held else "Your claim was not shown to hold."
 
 
 def _more_effort(effort: str) -> str:
@@ -163,12 +177,12 @@ def command_to_test(flaw: Finding, game: Sequence[str]) -> str:
     return pasteable("deckwright", "compare", *game, "--change", change)
 
 
-def untested(findings: Sequence[Finding]) -> list[tuple[str, str]]:
-    """The topics that each reason excuses, with the reason."""
+def reasons_for_untested(findings: Sequence[Finding]) -> list[tuple[str, str]]:
+    """The headings that each reason excuses, with the reason."""
     topics: dict[str, dict[str, None]] = {}
     for each in findings:
         if each.verdict == "not-tested":
             is_one_of_many = each.topic.endswith(f" {each.subject}")
-            topic = f"`{each.subject}`" if is_one_of_many else TOPICS[each.kind]
+            topic = f"`{each.subject}`" if is_one_of_many else HEADINGS[each.kind]
             topics.setdefault(each.summary, {})[topic] = None
     return [(sentence(listed([*named])), reason) for reason, named in topics.items()]

@@ -62,7 +62,7 @@ class Voice(NamedTuple):
         return f"from {self.score(start).split()[0]} to {self.score(end)}"
 
     def scores(self, finding: Finding) -> str:
-        """Its interval."""
+        """The interval of a finding about a score."""
         assert finding.low is not None and finding.high is not None
         if self.stakes:
             low, high = (
@@ -80,7 +80,7 @@ class Voice(NamedTuple):
         return f"{in_100(share)} {'win' if in_100(share) == '1' else 'wins'} in 100 games"
 
     def gaps(self, finding: Finding) -> str:
-        """Its interval."""
+        """The interval of a finding about a difference."""
         assert finding.low is not None and finding.high is not None
         if self.teams == 1:
             return f"{between(finding)}% of what skill can gain"

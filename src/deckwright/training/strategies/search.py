@@ -11,7 +11,7 @@ from deckwright.agents.list_bot import ListBot
 from deckwright.agents.priority_list import MOST_LINES, Lines, length, numbers_in
 from deckwright.engine.game import Game
 from deckwright.engine.players.player import Player
-from deckwright.support.progress import Report, ignore
+from deckwright.support.progress import OnProgress, ignore
 from deckwright.training.strategies.advantages import Advantages
 from deckwright.training.strategies.edits import simplifications
 from deckwright.training.strategies.proposals import propose
@@ -67,10 +67,10 @@ class StrategySearch:
         self._champions: list[Lines] = []
         self._champion: ListBot | None = None
 
-    def champion(self, report: Report = ignore) -> ListBot | None:
+    def champion(self, on_progress: OnProgress = ignore) -> ListBot | None:
         """The best list of any length. It is None if the game never offers a choice."""
         if self._champion is None and len(self._referee.random_sample.counts):
-            self._champion = self._named(self._climb(report))
+            self._champion = self._named(self._climb(on_progress))
         return self._champion
 
     def earlier_champions(self, most: int) -> list[ListBot]:
@@ -79,10 +79,10 @@ class StrategySearch:
         spread = earlier[:: -(-len(earlier) // most) or 1]
         return [ListBot("earlier strategies", "", each, self._game.numbers) for each in spread]
 
-    def strategies(self, report: Report = ignore) -> Strategies | None:
-        if (champion := self.champion(report)) is None:
+    def strategies(self, on_progress: OnProgress = ignore) -> Strategies | None:
+        if (champion := self.champion(on_progress)) is None:
             return None
-        found = self._shortened(champion.lines, report)
+        found = self._shortened(champion.lines, on_progress)
         lines = self._referee.race(found, size=1)[0]
         best = champion if lines == champion.lines else self._named(lines)
         shorter = [self._named(each) for each in reversed(found) if 0 < length(each) < best.length]
@@ -92,7 +92,7 @@ class StrategySearch:
         blind = self._blind(lines, own) if has_other_side else []
         return Strategies([*shorter, best], blind, has_other_side)
 
-    def _climb(self, report: Report) -> Lines:
+    def _climb(self, on_progress: OnProgress) -> Lines:
         referee, generations, failures = self._referee, self._effort.generations, 0
         champion: Lines = ()
         base = champion
@@ -113,13 +113,13 @@ class StrategySearch:
                 # A change may pay only with a second, as a card must be both bought and played.
                 base = losers[0] if losers and base == champion else champion
                 failures += 0 if lead_share else 1
-            report((generation + 1) / generations)
+            on_progress((generation + 1) / generations)
             if failures >= PATIENCE * generations:
                 break
         finalist = referee.race([champion, *self._champions[-REMEMBERED:]], size=1)[0]
         return referee.pruned(finalist, size=1.5)
 
-    def _shortened(self, lines: Lines, report: Report) -> list[Lines]:
+    def _shortened(self, lines: Lines, on_progress: OnProgress) -> list[Lines]:
         """The list, and then the best that is found of each shorter length."""
         found = [lines]
         for most_lines in range(length(lines) - 1, 0, -1):
@@ -134,7 +134,7 @@ class StrategySearch:
                         self._referee.race(starts, SHORT_SIZE)[0], most_lines, generations
                     )
                 )
-            report(1 - most_lines / MOST_LINES)
+            on_progress(1 - most_lines / MOST_LINES)
         return found
 
     def _blind(self, best: Lines, own: Collection[str]) -> list[ListBot]:

@@ -29,7 +29,7 @@ from deckwright.evaluation.audit.measuring.company import (
 from deckwright.evaluation.audit.measuring.openings import opening_gain
 from deckwright.evaluation.audit.measuring.play import lead_score
 from deckwright.evaluation.audit.measuring.sides import field_score, side_score, side_stalemates
-from deckwright.evaluation.audit.players.finding import draws_sides, game_with_all_sides
+from deckwright.evaluation.audit.players.recruiting import draws_sides, game_with_all_sides
 from deckwright.evaluation.audit.players.roster import BLIND, MOST_SIDES, ROLES, STRATEGY, STRONGEST
 from deckwright.evaluation.audit.subjects import card_costs, costs_in_play, option_groups
 from deckwright.evaluation.matches.match import Meeting
@@ -252,16 +252,7 @@ class _Reader:
     @_phrase(r"(?:the|a) game lasts(?: (\w+))??(?: on average)?(?: with NAME)?")
     def length(self, unit: str | None, name: str | None) -> Measure:
         self._need_own_unit(unit)
-
-        def mean(bench: Bench, meeting: Meeting) -> Estimate:
-            turns = meeting.length.of_each_game()
-            return Tally.of(turns).estimate((turns.min(), turns.max()), bench.arena.family)
-
-        return self._of_mirror(
-            "length",
-            name,
-            lambda bench, player: bench.of_mirror(player, functools.partial(mean, bench)),
-        )
+        return self._of_mirror("length", name, Bench.mean_length)
 
     @_phrase(r"games end by (\w+) (\d+)")
     def ends_within(self, unit: str, limit: str) -> Measure:

@@ -63,7 +63,7 @@ class Finding(Result):
     unit: Unit = "%"
     margins: list[float] = Field(default_factory=list)
     topic: str = ""  # The same in any audit of the game, whoever the subject is.
-    games: int = 0  # That it was measured in.
+    games: int = 0  # The games in which it was measured.
     remedies: list[Remedy] = Field(default_factory=list)
 
     # What its sentences are made from. A finding of commit 2790bcf has only the sentences.
@@ -123,7 +123,7 @@ def judged(
     topic: str = "",
     weight: float = 1.0,
 ) -> Finding:
-    """`weight` is how many times the measured thing happens in a usual game."""
+    """`weight` turns the excess over the margin into a share of a usual game, for ranking."""
     is_confirmed = verdict == "confirmed"
     excess = min(abs(figure.mean - margin) for margin in margins)
     if verdict == "inconclusive":

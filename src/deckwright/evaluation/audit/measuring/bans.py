@@ -21,7 +21,7 @@ from deckwright.engine.simulation.interventions import (
 from deckwright.evaluation.audit.contestants import Sample
 from deckwright.evaluation.audit.figures import Figure
 from deckwright.evaluation.audit.measuring.bench import Bench
-from deckwright.evaluation.audit.players.finding import EXPLOITABILITY
+from deckwright.evaluation.audit.players.recruiting import EXPLOITABILITY
 from deckwright.evaluation.matches.statistics import Estimate, Tally
 
 # As shares of the tournament's work: for the games that every ban shares, and for the first replays

@@ -8,19 +8,26 @@ import numpy as np
 
 from deckwright.agents.exact.solution import Solution
 from deckwright.agents.exact.solver import Solver
+from deckwright.engine.game import Game
 from deckwright.engine.players.player import PythonPlayer
 from deckwright.evaluation.audit.arena import Arena
 from deckwright.evaluation.audit.brief import Brief
 from deckwright.evaluation.audit.contestants import Contestant, Sample
 from deckwright.evaluation.audit.figures import Figure
 from deckwright.evaluation.audit.matches import Matches, Venue
-from deckwright.evaluation.audit.players.finding import EXPLOITABILITY
+from deckwright.evaluation.audit.players.recruiting import EXPLOITABILITY
 from deckwright.evaluation.audit.players.roster import MOST_SIDES, Roster, Rosters
 from deckwright.evaluation.audit.subjects import Subjects, find_subjects
 from deckwright.evaluation.matches.match import Meeting
 from deckwright.evaluation.matches.statistics import Estimate, Tally, exactly, independent_average
 
 OTHER_PLAYERS = 12  # About how many an audit has, besides the bots.
+
+
+def with_sides_moved(game: Game) -> list[Game]:
+    """The game with its sides one seat further round the table, then two, and so on."""
+    sides = game.side_names or ()
+    return [game.with_sides(sides[steps:] + sides[:steps]) for steps in range(1, len(sides))]
 
 
 class Bench:
@@ -53,6 +60,13 @@ class Bench:
     def stalemates(self, player: Contestant) -> Figure:
         return self.of_mirror(player, lambda meeting: meeting.stalemates).within(0, 1)
 
+    def mean_length(self, player: Contestant) -> Figure:
+        def mean(meeting: Meeting) -> Estimate:
+            turns = meeting.length.of_each_game()
+            return Tally.of(turns).estimate((turns.min(), turns.max()), self.arena.family)
+
+        return self.of_mirror(player, mean)
+
     def forced_stalemates(self) -> Figure:
         staller, target = self.roster.staller, self.roster.strongest
         assert staller is not None
@@ -78,13 +92,9 @@ class Bench:
 
     @functools.cached_property
     def _with_sides_moved(self) -> list[Venue]:
-        sides, label = self.game.side_names or (), self.roster.label
         return [
-            Venue(
-                self.game.with_sides(sides[steps:] + sides[:steps]),
-                f"{label}, sides moved by {steps}",
-            )
-            for steps in range(1, len(sides))
+            Venue(game, f"{self.roster.label}, sides moved by {steps}")
+            for steps, game in enumerate(with_sides_moved(self.game), start=1)
         ]
 
     def _playing_at(self, venue: Venue, player: Contestant) -> Contestant:

@@ -16,7 +16,7 @@ from deckwright.engine.simulation.interventions import FORCED, Intervention, Wat
 from deckwright.evaluation.audit.contestants import Sample
 from deckwright.evaluation.audit.measuring.bans import ban_of, solved_loss
 from deckwright.evaluation.audit.measuring.bench import Bench
-from deckwright.evaluation.audit.players.finding import draws_sides
+from deckwright.evaluation.audit.players.recruiting import draws_sides
 from deckwright.evaluation.audit.subjects import PricedCard
 
 # Bans add up unevenly, so every card is banned as often as any other, in every round of games.

@@ -9,7 +9,7 @@ from deckwright.evaluation.audit.figures import Figure, least
 from deckwright.evaluation.audit.matches import Venue
 from deckwright.evaluation.audit.measurements import Sides, SidesNotCompared
 from deckwright.evaluation.audit.measuring.bench import Bench
-from deckwright.evaluation.audit.players.finding import draws_sides
+from deckwright.evaluation.audit.players.recruiting import draws_sides
 from deckwright.evaluation.matches.match import Meeting
 from deckwright.evaluation.matches.statistics import Estimate, independent_average
 

@@ -17,7 +17,7 @@ from deckwright.evaluation.audit.measuring.play import (
 )
 from deckwright.evaluation.audit.measuring.seats import measure_seats
 from deckwright.evaluation.audit.measuring.sides import measure_sides
-from deckwright.support.progress import Report
+from deckwright.support.progress import OnProgress
 
 
 class _Part(NamedTuple):
@@ -63,7 +63,7 @@ def needs_of(kinds: Collection[Kind]) -> Needs:
     return needs
 
 
-def measure(benches: Benches, kinds: Collection[Kind], report: Report) -> Measurements:
+def measure(benches: Benches, kinds: Collection[Kind], on_progress: OnProgress) -> Measurements:
     parts, work = _asked(kinds), benches.usual.brief.effort.work
 
     def run(part: _Part) -> Any:
@@ -72,7 +72,7 @@ def measure(benches: Benches, kinds: Collection[Kind], report: Report) -> Measur
     for index, part in enumerate(parts.values()):
         benches.arena.allow(part.work * work)
         run(part)
-        report((index + 1) / len(parts))
+        on_progress((index + 1) / len(parts))
     # Parts share matches. So they are read again, with no more games, to have the sharpest of each.
     benches.arena.close()
     measured = {name: run(part) for name, part in parts.items()}

@@ -21,7 +21,7 @@ from deckwright.evaluation.audit.players.roster import (
 )
 from deckwright.evaluation.audit.players.trainings import agent_of, specialist, trained_on
 from deckwright.evaluation.matches.statistics import Estimate, exactly
-from deckwright.support.progress import Bar, Report, ignore, part_of
+from deckwright.support.progress import Bar, OnProgress, ignore, part_of
 
 CLEAR_WIN = 0.05  # A challenger that is surely ahead, and by this much, has won.
 RETRAINING = 0.3  # After a lost round, as a share of the self-play steps.
@@ -31,28 +31,32 @@ GAMES = 3  # Times those of a tournament's meeting.
 
 
 def challenge_players(brief: Brief, rosters: Rosters, bar: Bar) -> Rosters:
-    report = bar.stage("Challenging the agents", 0.08)
+    on_progress = bar.stage("Challenging the agents", 0.08)
     return Rosters(
         *(
-            challenged(brief, roster, part_of(report, index, len(rosters.each)))
+            challenged(brief, roster, part_of(on_progress, index, len(rosters.each)))
             for index, roster in enumerate(rosters.each)
         )
     )
 
 
-def exploiter_of(brief: Brief, roster: Roster, target: Contestant, report: Report) -> Contestant:
+def exploiter_of(
+    brief: Brief, roster: Roster, target: Contestant, on_progress: OnProgress
+) -> Contestant:
     name = f"{EXPLOITER} of {target.name}"
     if roster.solver:
         return Contestant.of(roster.solver.best_response(target.first, name))
-    return roster.exploiters.get(target.name) or specialist(brief, roster, name, target, report)
+    return roster.exploiters.get(target.name) or specialist(
+        brief, roster, name, target, on_progress
+    )
 
 
-def challenged(brief: Brief, roster: Roster, report: Report) -> Roster:
+def challenged(brief: Brief, roster: Roster, on_progress: OnProgress) -> Roster:
     if roster.learner is None or roster.solver or brief.starts:
         return replace(roster, best=roster.learner)
     for number in range(1, brief.effort.rounds + 1):
         name = EXPLOITER if number == 1 else f"{EXPLOITER} {number}"
-        exploiter = specialist(brief, roster, name, roster.yardstick, report)
+        exploiter = specialist(brief, roster, name, roster.yardstick, on_progress)
         assert roster.searcher is not None
         rivals = [*roster.bots, *roster.found, roster.searcher, *roster.joined, exploiter]
         results = _attack(brief, roster, roster.yardstick, rivals, number)
@@ -70,7 +74,10 @@ def challenged(brief: Brief, roster: Roster, report: Report) -> Roster:
         # Most of their training came before this, and so did its halfway point.
         pairs = zip(trainings, roster.trainings, strict=True)
         trainings = tuple(new.model_copy(update={"halfway": old.halfway}) for new, old in pairs)
-        roster, report = replace(roster, trainings=trainings, learner=agent_of(trainings)), ignore
+        roster, on_progress = (
+            replace(roster, trainings=trainings, learner=agent_of(trainings)),
+            ignore,
+        )
     return _with_strongest(brief, roster, results)
 
 

@@ -19,7 +19,7 @@ from deckwright.evaluation.audit.players.trainings import specialist
 from deckwright.evaluation.audit.subjects import find_subjects
 from deckwright.evaluation.matches.match import play_match
 from deckwright.evaluation.matches.statistics import exactly
-from deckwright.support.progress import Bar, Report, part_of
+from deckwright.support.progress import Bar, OnProgress, part_of
 from deckwright.training.plan import Obligations
 from deckwright.training.strategies.search import DEGENERATE_LINES, SIMPLE_LINES
 
@@ -46,12 +46,12 @@ def freeze_rosters(brief: Brief, rosters: Rosters, needs: Needs, bar: Bar) -> Ro
     )
 
 
-def _with_exploiters(brief: Brief, roster: Roster, report: Report) -> Roster:
-    readable = [each for each in (*roster.bots[1:], *roster.found) if each.first.readable]
+def _with_exploiters(brief: Brief, roster: Roster, on_progress: OnProgress) -> Roster:
+    readable = roster.readable
     # An equilibrium need not punish mistakes, so a solved game's skill is shown by an exploiter.
     targets = [roster.random, *readable] if roster.solver else _suspects(brief, roster, readable)
     exploiters = {
-        target.name: exploiter_of(brief, roster, target, part_of(report, index, len(targets)))
+        target.name: exploiter_of(brief, roster, target, part_of(on_progress, index, len(targets)))
         for index, target in enumerate(targets)
     }
     return replace(roster, exploiters={**roster.exploiters, **exploiters})
@@ -82,16 +82,16 @@ def _suspects(brief: Brief, roster: Roster, readable: list[Contestant]) -> list[
     return list(dict.fromkeys(group[0] for group in groups if group))
 
 
-def _staller(brief: Brief, roster: Roster, report: Report) -> Contestant:
+def _staller(brief: Brief, roster: Roster, on_progress: OnProgress) -> Contestant:
     """It plays for a stalemate against the strongest."""
     if roster.solver:
         solver = Solver(roster.game.for_stalling(moves.STALEMATE_ONLY))
         return Contestant.of(solver.best_response(roster.strongest.first, STALLER))
     game = roster.game.for_stalling(moves.STALEMATE_OR_LENGTH)
-    return specialist(brief, roster, STALLER, roster.strongest, report, game=game)
+    return specialist(brief, roster, STALLER, roster.strongest, on_progress, game=game)
 
 
-def _obliged(brief: Brief, roster: Roster, report: Report) -> Contestant | None:
+def _obliged(brief: Brief, roster: Roster, on_progress: OnProgress) -> Contestant | None:
     """Agents that practise what to do after each option that any of them neglects."""
     game, agent, seed = roster.game, roster.yardstick, derive_seed(brief.seed, "rehearsal")
     rehearsals = [
@@ -112,4 +112,4 @@ def _obliged(brief: Brief, roster: Roster, report: Report) -> Contestant | None:
     seated = [agent.first] * min(game.seats, 2)
     length = play_match(game, seated, games=REHEARSAL_GAMES, seed=seed, threads=1).length.median
     obligations = Obligations(neglected, 2 * length // 3)
-    return specialist(brief, roster, OBLIGED, agent, report, obligations=obligations)
+    return specialist(brief, roster, OBLIGED, agent, on_progress, obligations=obligations)

@@ -6,7 +6,7 @@ from deckwright.engine.chance import derive_seed
 from deckwright.engine.provenance import Result
 from deckwright.evaluation.audit.brief import Brief
 from deckwright.evaluation.audit.players.roster import Roster
-from deckwright.support.progress import Report, part_of
+from deckwright.support.progress import OnProgress, part_of
 from deckwright.training.strategies.search import Strategies, StrategySearch
 
 EARLIER_LISTS = 6
@@ -26,14 +26,14 @@ class _KeptLists(Result):
 
 
 def find_lists(
-    brief: Brief, roster: Roster, shorter_too: bool, report: Report
+    brief: Brief, roster: Roster, shorter_too: bool, on_progress: OnProgress
 ) -> tuple[tuple[ListBot, ...], Strategies | None]:
     """The best list and earlier ones in other styles; and the shorter and blind lists, if asked.
 
     There are none if the game never offers a choice.
     """
     kept = brief.store.kept(
-        f"lists/{shorter_too}", _KeptLists, lambda: _search(brief, roster, shorter_too, report)
+        f"lists/{shorter_too}", _KeptLists, lambda: _search(brief, roster, shorter_too, on_progress)
     )
     bots = {
         each: ListBot(each.name, each.description, each.lines, roster.game.numbers)
@@ -46,16 +46,16 @@ def find_lists(
     return champions, Strategies(by_length, blind, kept.has_other_side)
 
 
-def _search(brief: Brief, roster: Roster, shorter_too: bool, report: Report) -> _KeptLists:
+def _search(brief: Brief, roster: Roster, shorter_too: bool, on_progress: OnProgress) -> _KeptLists:
     rivals = [
         each.first for each in roster.bots[1:] if each.first.readable and roster.is_competitive
     ]
     seed, stakes = derive_seed(brief.seed, "strategies"), roster.stakes or 1.0
     search = StrategySearch(roster.game, rivals, stakes, brief.effort.search, seed, brief.threads)
     parts = 2 if shorter_too else 1
-    champion = search.champion(part_of(report, 0, parts))
+    champion = search.champion(part_of(on_progress, 0, parts))
     champions = [champion, *search.earlier_champions(EARLIER_LISTS)] if champion else []
-    found = search.strategies(part_of(report, 1, parts)) if shorter_too else None
+    found = search.strategies(part_of(on_progress, 1, parts)) if shorter_too else None
     return _KeptLists(
         champions=_kept(champions),
         by_length=_kept(found.by_length if found else []),

@@ -109,6 +109,11 @@ class Roster:
         return [Contestant.of(each) for each in self.strategies.judged]
 
     @property
+    def readable(self) -> list[Contestant]:
+        """The bots and lists whose rules a person could follow, but for `random`."""
+        return [each for each in (*self.bots[1:], *self.found) if each.first.readable]
+
+    @property
     def ladder(self) -> list[Contestant]:
         """Everyone who plays in the tournament. A specialist meets only its own target."""
         assert self.searcher is not None

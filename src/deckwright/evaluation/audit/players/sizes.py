@@ -13,10 +13,10 @@ from deckwright.engine.game import Game
 from deckwright.engine.players.player import Player
 from deckwright.evaluation.audit.brief import Brief
 from deckwright.evaluation.audit.players.challenges import challenged
-from deckwright.evaluation.audit.players.finding import with_bots, with_learner
+from deckwright.evaluation.audit.players.recruiting import with_bots, with_learner
 from deckwright.evaluation.audit.players.roster import Roster
 from deckwright.support.errors import InputError
-from deckwright.support.progress import Bar, Report, part_of
+from deckwright.support.progress import Bar, OnProgress, part_of
 
 FEWEST_SHARES = 2  # The other tables share one effort, and none gets more than half of it.
 
@@ -25,13 +25,13 @@ def with_other_sizes(brief: Brief, roster: Roster, bar: Bar) -> Roster:
     games = _other_sizes(brief.game)
     if not games or brief.starts:
         return roster
-    report = bar.stage("Trying other numbers of players", 0.15)
+    on_progress = bar.stage("Trying other numbers of players", 0.15)
     effort = brief.effort.divided_by(max(len(games), FEWEST_SHARES))
     rosters = [
         _roster(
             replace(brief, game=game, effort=effort, players=()),
             roster,
-            part_of(report, at, len(games)),
+            part_of(on_progress, at, len(games)),
         )
         for at, game in enumerate(games)
     ]
@@ -46,7 +46,7 @@ def _other_sizes(game: Game) -> list[Game]:
     return [each for each in games if each.seats != game.seats and each.scoring.is_competitive]
 
 
-def _roster(brief: Brief, usual: Roster, report: Report) -> Roster:
+def _roster(brief: Brief, usual: Roster, on_progress: OnProgress) -> Roster:
     game = brief.game
     roster = with_bots(brief, game, f"{game.seats} players")
     roster = replace(
@@ -55,8 +55,8 @@ def _roster(brief: Brief, usual: Roster, report: Report) -> Roster:
         lists=tuple(_fitted(each, game) for each in usual.lists),
     )
     starts = [each.end for each in usual.trainings]
-    roster = with_learner(brief, roster, starts, part_of(report, 0, 2))
-    roster = challenged(brief, roster, part_of(report, 1, 2))
+    roster = with_learner(brief, roster, starts, part_of(on_progress, 0, 2))
+    roster = challenged(brief, roster, part_of(on_progress, 1, 2))
     return roster if roster.is_sound else roster.marked_as_too_weak()
 
 

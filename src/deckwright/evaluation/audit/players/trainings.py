@@ -11,7 +11,7 @@ from deckwright.engine.simulation.threads import in_turns
 from deckwright.evaluation.audit.brief import Brief
 from deckwright.evaluation.audit.contestants import Contestant
 from deckwright.evaluation.audit.players.roster import AGENT, Roster, Trained
-from deckwright.support.progress import Report
+from deckwright.support.progress import OnProgress
 from deckwright.training.loop import train_agent
 from deckwright.training.plan import Budget, Obligations, Plan, Start
 from deckwright.training.recipe import BEST_RESPONSE, SELF_PLAY, Recipe, load_audit_recipe
@@ -22,7 +22,7 @@ MIXING = "first_entropy_bonus", "last_entropy_bonus", "magnet_pull", "even_pull"
 LONG_GAME, MOST_MIXING = 100, 6  # The decisions that the recipes suit, and the largest factor.
 
 
-def first_trainings(brief: Brief, roster: Roster, report: Report) -> tuple[Trained, ...]:
+def first_trainings(brief: Brief, roster: Roster, on_progress: OnProgress) -> tuple[Trained, ...]:
     """Agents that learn from nothing against the bots and lists."""
     effort, game = brief.effort, roster.game
     partners, teacher = _sparring_partners(roster), next(iter(roster.lists), None)
@@ -36,11 +36,16 @@ def first_trainings(brief: Brief, roster: Roster, report: Report) -> tuple[Train
     def plan(number: int, seed: int) -> Plan:
         return Plan(game, partners, False, Budget(steps=steps), recipe, seed, teacher=teacher)
 
-    return _train_each(brief, f"{roster.label}/first", brief.trainings, plan, report)
+    return _train_each(brief, f"{roster.label}/first", brief.trainings, plan, on_progress)
 
 
 def trained_on(
-    brief: Brief, roster: Roster, starts: Sequence[Start], stage: str, share: float, report: Report
+    brief: Brief,
+    roster: Roster,
+    starts: Sequence[Start],
+    stage: str,
+    share: float,
+    on_progress: OnProgress,
 ) -> tuple[Trained, ...]:
     """Agents that go on from these, for this share of the effort's self-play."""
     game, partners = roster.game, _sparring_partners(roster)
@@ -61,7 +66,7 @@ def trained_on(
             has_time_to_relearn=is_long,
         )
 
-    return _train_each(brief, f"{roster.label}/{stage}", len(starts), plan, report)
+    return _train_each(brief, f"{roster.label}/{stage}", len(starts), plan, on_progress)
 
 
 def specialist(
@@ -69,7 +74,7 @@ def specialist(
     roster: Roster,
     name: str,
     target: Contestant,
-    report: Report,
+    on_progress: OnProgress,
     *,
     game: Game | None = None,
     obligations: Obligations = NO_OBLIGATIONS,
@@ -87,7 +92,7 @@ def specialist(
         start, budget = roster.trainings[number].end, Budget(steps=steps)
         return Plan(played, opponents, False, budget, recipe, seed, start, obligations=obligations)
 
-    trained = _train_each(brief, f"{roster.label}/{name}", len(roster.trainings), plan, report)
+    trained = _train_each(brief, f"{roster.label}/{name}", len(roster.trainings), plan, on_progress)
     members = tuple(each.end.agent(name, each.description) for each in trained)
     return Contestant(name, members, trainings=len(members))
 
@@ -136,14 +141,18 @@ def _sparring_partners(roster: Roster) -> list[Player]:
 
 
 def _train_each(
-    brief: Brief, name: str, count: int, plan_of: Callable[[int, int], Plan], report: Report
+    brief: Brief,
+    name: str,
+    count: int,
+    plan_of: Callable[[int, int], Plan],
+    on_progress: OnProgress,
 ) -> tuple[Trained, ...]:
     """`plan_of` takes a training's number and its seed."""
     plans = [plan_of(number, derive_seed(brief.seed, name, number)) for number in range(count)]
 
-    def train(number: int, report: Report) -> Trained:
+    def train(number: int, on_progress: OnProgress) -> Trained:
         def make() -> Trained:
-            done = train_agent(plans[number], name, report=report)
+            done = train_agent(plans[number], name, on_progress=on_progress)
             return Trained(
                 end=done.start,
                 halfway=done.halfway,
@@ -156,4 +165,4 @@ def _train_each(
     # A player in Python may not bear being shared between threads.
     has_python_players = any(isinstance(each, PythonPlayer) for each in plans[0].opponents)
     jobs = [functools.partial(train, number) for number in range(count)]
-    return tuple(in_turns(jobs, 1 if has_python_players else brief.threads, report))
+    return tuple(in_turns(jobs, 1 if has_python_players else brief.threads, on_progress))

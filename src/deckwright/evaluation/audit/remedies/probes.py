@@ -8,7 +8,7 @@ from deckwright.agents.exact.solution import Solution
 from deckwright.engine.game import Game
 from deckwright.engine.players.player import Player
 from deckwright.evaluation.audit.findings.evidence import Finding
-from deckwright.evaluation.audit.measuring.bench import Bench, Benches
+from deckwright.evaluation.audit.measuring.bench import Bench, Benches, with_sides_moved
 from deckwright.evaluation.audit.remedies.changes import cells_of_side, rule_settings
 from deckwright.evaluation.matches.match import Meeting, play_match
 from deckwright.evaluation.matches.statistics import Estimate, independent_average
@@ -71,9 +71,8 @@ def _seatings(bench: Bench, game: Game, side: str, other: str) -> Iterator[tuple
 
 def _seat(bench: Bench, player: Player, flaw: Finding) -> Probe:
     def measure(game: Game, games: int, seed: int) -> Estimate:
-        sides = game.side_names or ()
-        moved = [game.with_sides(sides[steps:] + sides[:steps]) for steps in range(1, len(sides))]
-        meetings = [_play(bench, each, [player], games, seed) for each in (game, *moved)]
+        seatings = game, *with_sides_moved(game)
+        meetings = [_play(bench, each, [player], games, seed) for each in seatings]
         return independent_average([each.score_at(flaw.facts["number"]) for each in meetings])
 
     low, high = flaw.margins
@@ -105,9 +104,8 @@ def _side(bench: Bench, player: Player, flaw: Finding) -> Probe:
 def _strategy(bench: Bench, name: str) -> Iterator[Probe]:
     """Its figure is how far the best other bot or list is ahead of it."""
     roster = bench.roster
-    readable = [each for each in (*roster.bots[1:], *roster.found) if each.first.readable]
-    player = next(each.first for each in readable if each.name == name)
-    others = [each for each in readable if each.name != name]
+    player = next(each.first for each in roster.readable if each.name == name)
+    others = [each for each in roster.readable if each.name != name]
     others.sort(key=lambda each: -bench.result(each).mean)
     rivals = [each.first for each in others[:MOST_RIVALS]]
 

@@ -26,16 +26,22 @@ MORE_TO_CONFIRM = 6
 
 
 def with_remedies(benches: Benches, findings: Sequence[Finding]) -> list[Finding]:
-    results, probed = [], 0
+    results, trials_left = [], MOST_FLAWS_PROBED
     for finding in findings:
-        probes = list(probes_for(benches, finding)) if finding.is_flaw else []
-        probed += bool(probes)
-        tried = (_tried(each) for each in probes if probed <= MOST_FLAWS_PROBED)
-        remedies = next(filter(None, tried), [])
+        remedies = list[Remedy]()
+        if finding.is_flaw and trials_left and (probes := list(probes_for(benches, finding))):
+            remedies, trials_left = _first_that_help(probes), trials_left - 1
         if finding.is_flaw and not remedies:
             remedies = _untried(benches.usual.game, finding)
         results.append(finding.model_copy(update={"remedies": remedies[:MOST_REMEDIES]}))
     return results
+
+
+def _first_that_help(probes: Sequence[Probe]) -> list[Remedy]:
+    for probe in probes:
+        if remedies := _tried(probe):
+            return remedies
+    return []
 
 
 def _untried(game: Game, flaw: Finding) -> list[Remedy]:

@@ -18,7 +18,7 @@ from deckwright.evaluation.audit.players.roster import ALL_SIDES, MOST_SIDES, US
 from deckwright.evaluation.audit.players.trainings import agent_of, first_trainings, trained_on
 from deckwright.evaluation.matches.match import play_match
 from deckwright.support.errors import InputError
-from deckwright.support.progress import Bar, Report
+from deckwright.support.progress import Bar, OnProgress
 from deckwright.training.plan import Start
 
 EXPLOITABILITY = 5e-4  # Of a solution, as a share of the stakes.
@@ -42,8 +42,8 @@ def find_players(brief: Brief, needs: Needs, bar: Bar) -> Rosters:
     trains = trains_usual or (by_lot is not None and by_lot.solver is None)
 
     if needs.strategies or (trains and not brief.starts):
-        report = bar.stage("Searching for a strategy", 0.2)
-        lists, strategies = find_lists(brief, usual, needs.strategies, report)
+        on_progress = bar.stage("Searching for a strategy", 0.2)
+        lists, strategies = find_lists(brief, usual, needs.strategies, on_progress)
         usual = replace(usual, lists=lists, strategies=strategies)
     if by_lot:
         by_lot = replace(by_lot, lists=usual.lists, strategies=usual.strategies)
@@ -118,16 +118,18 @@ def _searcher(brief: Brief, game: Game, random: Player) -> Contestant:
     return Contestant.of(Search(f"{SEARCH}:{simulations}", simulations))
 
 
-def with_learner(brief: Brief, roster: Roster, starts: Sequence[Start], report: Report) -> Roster:
+def with_learner(
+    brief: Brief, roster: Roster, starts: Sequence[Start], on_progress: OnProgress
+) -> Roster:
     if roster.solver:
-        solution, strength = roster.solver.solve(EXPLOITABILITY * (roster.stakes or 1), report)
+        solution, strength = roster.solver.solve(EXPLOITABILITY * (roster.stakes or 1), on_progress)
         return replace(roster, learner=Contestant.of(solution), solved=strength)
     if brief.starts:
-        trainings = trained_on(brief, roster, brief.starts, "adaptation", ADAPTATION, report)
+        trainings = trained_on(brief, roster, brief.starts, "adaptation", ADAPTATION, on_progress)
     elif starts:
-        trainings = trained_on(brief, roster, starts, "practice", PRACTICE, report)
+        trainings = trained_on(brief, roster, starts, "practice", PRACTICE, on_progress)
     elif roster.is_competitive:
-        first = first_trainings(brief, roster, lambda done: report(FIRST_STAGE * done))
+        first = first_trainings(brief, roster, lambda done: on_progress(FIRST_STAGE * done))
         roster, starts = replace(roster, before_self_play=first), [each.end for each in first]
         trainings = trained_on(
             brief,
@@ -135,10 +137,10 @@ def with_learner(brief: Brief, roster: Roster, starts: Sequence[Start], report: 
             starts,
             "self-play",
             1,
-            lambda done: report(FIRST_STAGE + (1 - FIRST_STAGE) * done),
+            lambda done: on_progress(FIRST_STAGE + (1 - FIRST_STAGE) * done),
         )
     else:
-        trainings = first_trainings(brief, roster, report)
+        trainings = first_trainings(brief, roster, on_progress)
     agent = agent_of(trainings)
     # A brief adaptation is only a guide, so nobody asks whether its figures are still moving.
     return replace(

@@ -18,7 +18,7 @@ from deckwright.evaluation.audit.claims.reading import Claim, read_claims
 from deckwright.evaluation.audit.effort import Effort
 from deckwright.evaluation.audit.margins import Margins
 from deckwright.evaluation.audit.players.roster import AGENT, EXPLOITER, ROLES, SOLUTION, STALLER
-from deckwright.games.loading import GameLike, RulesFile, brief_of
+from deckwright.games.loading import GameLike, RulesFile, rules_file_of
 from deckwright.support.errors import InputError, explain, suggest
 from deckwright.support.files import one_or_more
 
@@ -30,7 +30,7 @@ _TAKEN = re.compile(
 
 
 @dataclass(frozen=True)
-class Beliefs:
+class Expectations:
     claims: Sequence[Claim] = ()
     margins: Margins = field(default_factory=Margins)
     players: tuple[Player, ...] = ()
@@ -41,18 +41,18 @@ class Beliefs:
         return Conditions(effort, seed, self.margins, self.players, frozenset(self.meant_to_be_bad))
 
 
-def read_beliefs(
+def read_expectations(
     game: GameLike, loaded: Game, claims: Sequence[str] = (), players: Sequence[PlayerLike] = ()
-) -> Beliefs:
+) -> Expectations:
     """Those of the rules file that `game` names, if it names one, with more claims and players."""
-    file = brief_of(game) or RulesFile(game="")
+    file = rules_file_of(game) or RulesFile(game="")
     if len(file.players) + len(players) > MOST_PLAYERS:
         raise InputError(f"There are more than the limit of {MOST_PLAYERS} players.")
     own = _own_players(loaded, [*file.players, *players], file.players)
     names = [each.name for each in own]
     extra = read_claims(loaded, one_or_more(claims), names)
     try:
-        return Beliefs(
+        return Expectations(
             claims=[*read_claims(loaded, file.claims, names), *extra],
             margins=Margins.model_validate(file.margins),
             players=own,
