@@ -76,7 +76,7 @@ def _select(node: Record, arms: np.ndarray, spread: float, chance: Record) -> in
 
 @inline
 def _roll_out(game: Record, state: Record, chance: Record, options: Record) -> None:
-    decisions, state.tracks_knowledge_ = 0, False
+    decisions, state.tracks_knowledge_ = 0, 0
     while state.mover != NOBODY:
         moves.list_options(game, state, options)
         moves.simulate(

@@ -34,7 +34,7 @@ STATE_HEADER = record(
     turn=int,  # The game's length so far, in its own unit.
     reward=(float, MOST_SEATS),  # Each seat's total so far.
     stalemate=bool,
-    tracks_knowledge_=bool,  # The engine's: see `Knowledge`.
+    tracks_knowledge_=np.int8,  # The engine's: see `Knowledge`.
     recall=(int, MOST_SEATS),  # The engine's: see keys.py.
 )
 
@@ -168,8 +168,8 @@ class OddsTable:
 class Knowledge:
     """A game's record of what each seat has seen, which lies at the end of its state.
 
-    It is kept while `s.tracks_knowledge_` is set, and a redeal needs it. It begins with a word for
-    each seat that sums up what the seat saw in the latest step.
+    It is kept for the observers in the set `s.tracks_knowledge_`. A redeal needs it for everyone,
+    and then it begins with a word for each seat that sums up what the seat saw in the latest step.
     """
 
     words: Callable[[Any], int]  # (settings): its length, beyond `storage_words`.

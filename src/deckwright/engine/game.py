@@ -24,6 +24,7 @@ from deckwright.engine.keys import remember
 from deckwright.engine.moves import ROWS_AT_ONCE
 from deckwright.engine.records import Record, extend, record, shortened, without_gaps
 from deckwright.engine.settings import Settings
+from deckwright.engine.tabletop.places import EVERYONE
 from deckwright.support.errors import InputError, suggest
 from deckwright.support.names import mentions
 from deckwright.support.progress import progress
@@ -38,7 +39,7 @@ _LINKS = record(
     observe=int,
     redeal=int,  # The address of its address, which is 0 until `compile_redeal`.
     remember=int,  # 0 unless each seat's recall is kept.
-    tracks_knowledge=int,
+    tracks_knowledge=int,  # A set of observers.
     witnessed=int,  # 0, or the word of the state where recall finds what each seat just saw.
     hides=int,  # Whether the game has a redeal.
     state_key=int,  # 0 unless the game has its own.
@@ -260,14 +261,14 @@ class Game:
         linked = self._links.copy()
         kinds = GAME_HEADER, STATE_HEADER, int, int
         linked["remember"] = callback(remember, *kinds, allocates=True).address
-        linked["tracks_knowledge"] = self.knowledge is not None
+        linked["tracks_knowledge"] = EVERYONE if self.knowledge else 0
         return headers(linked, GAME_HEADER)
 
     @functools.cached_property
     def linked_without_knowledge(self) -> np.ndarray:
         """The same, but quicker, for games that are never observed or redealt."""
         linked = self._links.copy()
-        linked["tracks_knowledge"] = False
+        linked["tracks_knowledge"] = 0
         return headers(linked, GAME_HEADER)
 
     def linked_to_bans(self, flags: np.ndarray, like: np.ndarray) -> np.ndarray:
@@ -321,7 +322,8 @@ class Game:
             if isinstance(number, Member):
                 linked["parameters"][0, place] = number.parameter
         if self.knowledge and self.knowledge.is_observed:
-            linked["tracks_knowledge"], linked["witnessed"] = True, self.knowledge_start
+            linked["tracks_knowledge"] = (1 << self.seats) - 1  # Only a redeal needs a spectator's.
+            linked["witnessed"] = self.knowledge_start
         linked["redeal"] = self._redeal.slot.ctypes.data
         linked["hides"] = definition.redeal is not None
         linked["keyed_words"] = self._keyed_words.ctypes.data

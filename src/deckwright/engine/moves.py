@@ -27,9 +27,15 @@ def state_words(game: Record, state: Record) -> np.ndarray:
 
 @inline
 def start(game: Record, state: Record, chance: Record) -> None:
-    words = game.state_words if game.tracks_knowledge else game.knowledge_start
+    start_for(game, state, chance, game.tracks_knowledge)
+
+
+@inline
+def start_for(game: Record, state: Record, chance: Record, observers: int) -> None:
+    """Begin a game in which only these observers' knowledge is kept."""
+    words = game.state_words if observers else game.knowledge_start
     clear(array_at(address_of(state), words, np.int64))
-    state.tracks_knowledge_ = game.tracks_knowledge != 0
+    state.tracks_knowledge_ = observers
     if game.start:
         call(game.start, (state, game.rules, chance))
     else:

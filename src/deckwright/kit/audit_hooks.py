@@ -151,7 +151,7 @@ def _exchange(blueprint: Blueprint) -> Callable[[Record, Record, int, int, int],
             return 0
         s.tabletop_.tracks = s.tracks_knowledge_
         knowledge.exchange_as_if_dealt(out, held, into, left)
-        s.tabletop_.tracks = False
+        s.tabletop_.tracks = 0
         return 1
 
     return exchange

@@ -31,7 +31,7 @@ def narrate(
 ) -> list[str]:
     """`step` plays the step on the state, as plain Python."""
     narrator = _Narrator(layout, actions, s, r, seat)
-    s.tracks_knowledge_ = False  # It is slow, and the story does not need it.
+    s.tracks_knowledge_ = 0  # It is slow, and the story does not need it.
     with events.listening(narrator.hear):
         step()
     return narrator.sentences()

@@ -29,7 +29,7 @@ EXCHANGES = 4  # Tried for each card, to even out the odds.
 
 
 def redeal_cards(s: Record, r: Record, chance: Record, seat: int) -> None:
-    if not s.tracks_knowledge_:
+    if s.tracks_knowledge_ != places.EVERYONE:
         raise RulesError("This state has no record of what was seen, so it cannot be redealt.")
     addresses = np.empty(r.place_count_, np.int64)
     for index in range(len(addresses)):

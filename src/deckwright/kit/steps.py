@@ -13,7 +13,7 @@ from deckwright.engine.chance import game_rolls
 from deckwright.engine.records import Record
 from deckwright.engine.scoring import rewards_agree
 from deckwright.engine.tabletop import cards, knowledge
-from deckwright.engine.tabletop.places import WATCHED
+from deckwright.engine.tabletop.places import EVERYONE, WATCHED
 from deckwright.kit.layout import HEADER_WORDS
 from deckwright.kit.seating import finish
 from deckwright.support.errors import InputError
@@ -42,7 +42,7 @@ def begin_step(s: Record, r: Record) -> None:
     tabletop = s.tabletop_
     tabletop.copies, tabletop.tracks = r.copies_.ctypes.data, s.tracks_knowledge_
     tabletop.route = WATCHED if tabletop.tracks else tabletop.usual_route
-    for observer in range(tabletop.observers if tabletop.tracks else 0):
+    for observer in range(tabletop.observers if tabletop.tracks == EVERYONE else 0):
         knowledge.witnessed(tabletop)[observer] = 0
 
 
@@ -57,7 +57,7 @@ def end_step(s: Record) -> None:
     tabletop = s.tabletop_
     tabletop.copies = tabletop.untouched_chance = 0
     tabletop.rolls_before = tabletop.chosen = tabletop.chooser = 0
-    tabletop.tracks, tabletop.route = False, WATCHED
+    tabletop.tracks, tabletop.route = 0, WATCHED
     for seat in range(1, s.seats_ if s.teams_ == 1 else 0):
         s.reward[seat] = s.reward[0]
     if s.ended_:

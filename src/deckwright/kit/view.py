@@ -9,11 +9,11 @@ from typing import NamedTuple
 import numpy as np
 
 from deckwright.compiler.decorators import inline, noinline
-from deckwright.compiler.intrinsics import address_of, array_at, lowest_bit
+from deckwright.compiler.intrinsics import address_of, array_at
 from deckwright.engine.definition import Slice
 from deckwright.engine.records import Record
-from deckwright.engine.tabletop import beliefs, knowledge, places
-from deckwright.engine.tabletop.cards import WORD, holds
+from deckwright.engine.tabletop import places, sights
+from deckwright.engine.tabletop.cards import holds
 from deckwright.engine.tabletop.knowledge import sees
 from deckwright.engine.tabletop.places import card_at, kind_of, knowers_at
 from deckwright.kit.addresses import OF_SEAT, count_at, extra_of, place_of, reference
@@ -21,8 +21,8 @@ from deckwright.kit.layout import Layout
 from deckwright.kit.parts import CardCount, Count, Deck, Place, Row
 from deckwright.kit.sequential.values import Sort
 
-COUNT, EQUALS, CARDS, SIZE, EXPECTED, TOP, POSITIONS, SEAT, SEATS = range(9)
-KEPT_NUMBER, KEPT_CARD, KEPT_SEAT = range(9, 12)
+COUNT, EQUALS, CARDS, SIZE, TOP, POSITIONS, SEAT, SEATS = range(8)
+KEPT_NUMBER, KEPT_CARD, KEPT_SEAT = range(8, 11)
 COUNT_SCALE = 10  # A count of this size is shown halfway from 0.5 to 1.
 MOST_VIEW_ROWS = 1_000
 _SQUASHED = f"as 0.5 + x / (2 |x| + {2 * COUNT_SCALE})"
@@ -87,7 +87,7 @@ def _place(
     else:
         yield shown("", SIZE, "cards in it", 1, high=max(layout.all_copies, 1))
         if blueprint.shows_knowledge:
-            yield shown("_expected", EXPECTED, f"{copies} that I expect in it, or a share", cards)
+            yield shown("_expected", CARDS, f"{copies} that I expect in it, or a share", cards)
     if isinstance(part, Row):
         width = 1 + len(blueprint.of_kind(CardCount)) + len(blueprint.cards.plain_stats)
         meaning = "by position: 1 for a card, then its counts and its stats if I know it, each as "
@@ -157,45 +157,15 @@ def _squashed(count: int) -> float:
 
 
 @inline
-def _for_copies(r: Record, copies: float) -> float:
-    return copies / (copies + 2) if r.has_twins_ else copies
-
-
-@inline
-def _show_cards(place: Record, r: Record, observation: np.ndarray, start: int) -> None:
-    kinds = places.kinds_of(place)
-    for word in range(len(kinds)):
-        bits = kinds[word]
-        while bits:
-            kind, bits = word * WORD + lowest_bit(bits), bits & (bits - 1)
-            copies = places.copies_in(place, kind) if r.has_twins_ else 1
-            observation[start + r.listed_at_[kind]] = _for_copies(r, copies)
-
-
-@noinline
-def _show_expected(
-    place: Record, r: Record, seat: int, observation: np.ndarray, start: int
-) -> None:
-    if sees(place.known_by, seat):
-        _show_cards(place, r, observation, start)
-        return
-    tabletop, index = places.tabletop_of(place), int(place.index)
-    groups, pools = knowledge.groups_of(tabletop, seat), knowledge.pools_of(tabletop, seat)
-    has_bars = beliefs.has_bars(groups)
-    for pool in range(len(pools)):
-        if pools[pool, beliefs.TOTAL] == 0:
-            continue
-        share = beliefs.share_in(groups, index, pool, 0)
-        for kind in range(r.cards if share or has_bars else 0):
-            if has_bars and pools[pool, kind]:
-                share = beliefs.share_in(groups, index, pool, kind)
-            # It is rounded first, so that compiled code and plain Python add the same numbers.
-            observation[start + r.listed_at_[kind]] += np.float32(share * int(pools[pool, kind]))
-    for position in range(place.lined):
-        if sees(knowers_at(place, position), seat):
-            observation[start + r.listed_at_[kind_of(card_at(place, position))]] += 1
-    for at in range(start, start + r.cards):
-        observation[at] = _for_copies(r, np.float64(observation[at]))
+def _show_cards(place: Record, r: Record, seat: int, observation: np.ndarray, start: int) -> None:
+    """Those that it holds, or if the seat cannot tell, those that the seat expects."""
+    listed_at = array_at(
+        r.listed_at_.ctypes.data, 0 if r.is_listed_in_order_ else r.cards, np.int64
+    )
+    if sees(place.known_by | place.seen_by, seat):
+        sights.write_seen_cards(observation, start, place, listed_at, r.has_twins_)
+    else:
+        sights.write_expected_cards(observation, start, place, listed_at, r.has_twins_, seat)
 
 
 @inline
@@ -252,7 +222,7 @@ def observe_parts(s: Record, r: Record, seat: int, observation: np.ndarray, at: 
         if step == COUNT:
             observation[start] = _squashed(count_at(s, r, part, seat))
         elif step == CARDS:
-            _show_cards(place_of(s, r, part, seat), r, observation, start)
+            _show_cards(place_of(s, r, part, seat), r, seat, observation, start)
         elif step == SIZE:
             observation[start] = place_of(s, r, part, seat).size
 
@@ -263,8 +233,6 @@ def observe_knowledge(s: Record, r: Record, seat: int, observation: np.ndarray, 
         step, part, start = r.view_[row, 0], r.view_[row, 1], r.view_[row, 2]
         if step == EQUALS:
             observation[start] = count_at(s, r, part, seat) == extra_of(part)
-        elif step == EXPECTED:
-            _show_expected(place_of(s, r, part, seat), r, seat, observation, start)
         elif step == TOP:
             _show_top(place_of(s, r, part, seat), r, seat, observation, start)
         elif step == POSITIONS:

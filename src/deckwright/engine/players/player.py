@@ -106,6 +106,10 @@ class Lineup:
             return self.linked_game
         return self._game.linked_without_knowledge
 
+    @property
+    def needs_knowledge(self) -> bool:
+        return self._recalls or any(each.reads_knowledge(self._game) for each in self.players)
+
     def __reduce__(self) -> tuple[Any, ...]:
         # Addresses mean nothing in another process.
         return Lineup, (self._game, self.players, self._recalls)

@@ -32,6 +32,7 @@ EPISODE = record(
     first_opponent=int,
     opponents=int,
     will_be_seated=bool,
+    watches_alone=bool,  # Whether no seat but the learner's needs its knowledge kept.
     paid=float,  # The rewards handed out so far.
     steps=int,
     restarting=bool,
@@ -86,6 +87,9 @@ class Batch:
             self.episodes,
             self._options,
             self.masks,
+        )
+        self.episodes["watches_alone"] = (
+            self._seat != EVERY_SEAT and not self._opponents.needs_knowledge
         )
         self._has_python_players = self._opponents.is_python.any() and self._seat != EVERY_SEAT
 
@@ -212,7 +216,10 @@ def _begin(
         drawn_from = opponents[episode.opponent : episode.opponent + episode.opponents]
         episode.opponent += choose(chance, TABLE_STREAM, drawn_from["weight"])
     episode.paid, episode.steps, episode.ended, episode.forfeited = 0.0, 0, False, False
-    moves.start(game, state, chance)
+    observers = game.tracks_knowledge
+    moves.start_for(
+        game, state, chance, observers & 1 << episode.seat if episode.watches_alone else observers
+    )
 
 
 @inline

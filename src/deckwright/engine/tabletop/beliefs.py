@@ -24,7 +24,7 @@ _COSTLY = 1_000
 @inline
 def groups_in_use(groups: np.ndarray) -> int:
     used = 0
-    while used < len(groups) and groups[used, SIZE] > 0:
+    while used < len(groups) and groups[np.uint64(used), SIZE] > 0:
         used += 1
     return used
 
@@ -185,7 +185,7 @@ def enter(groups: np.ndarray, pools: np.ndarray, place: int, kind: int, copies: 
 def _pools_holding(pools: np.ndarray, kind: int) -> int:
     holding = 0
     for pool in range(len(pools)):
-        holding |= int(pools[pool, kind] > 0) << pool
+        holding |= int(pools[np.uint64(pool), np.uint64(kind)] > 0) << pool
     return holding
 
 
@@ -249,15 +249,17 @@ def _allow_for_other_origins(
 
 
 @noinline
-def leave(groups: np.ndarray, pools: np.ndarray, place: int, kind: int) -> None:
-    """A card of the place comes into sight."""
+def _likeliest_origin(
+    groups: np.ndarray, pools: np.ndarray, place: int, kind: int
+) -> tuple[int, int]:
+    """The group and the pool to take a card from, once the others have been allowed for."""
     holding = _pools_holding(pools, kind)
     giver = _narrowest_giver(groups, place, kind, holding)
     if giver == NO_GROUP:  # Only in an imagined game, where this observer's belief is a guess.
         _forget_where(groups)
         giver = _narrowest_giver(groups, place, kind, holding)
         if giver == NO_GROUP:
-            return
+            return NO_GROUP, 0
     origins = int(groups[giver, POOLS]) & holding
     pool = lowest_bit(origins)
     for other in range(pool + 1, len(pools)):
@@ -265,6 +267,33 @@ def leave(groups: np.ndarray, pools: np.ndarray, place: int, kind: int) -> None:
             pool = other
     if not _is_exact(groups, giver):
         _allow_for_other_origins(groups, giver, pool, kind, holding)
+    return giver, pool
+
+
+@inline
+def _only_origin(groups: np.ndarray, pools: np.ndarray, place: int, kind: int) -> tuple[int, int]:
+    """The group and the pool that the card must have come from, or NO_GROUP if that is not sure."""
+    holding, giver, pool_bits, ways = _pools_holding(pools, kind), 0, 0, 0
+    word, bit = np.uint64(BARRED + kind // cards.WORD), kind % cards.WORD
+    for group in range(len(groups)):
+        row = np.uint64(group)
+        if groups[row, SIZE] == 0:
+            break
+        could_give = (groups[row, WHERE] == place) & (groups[row, word] >> bit & 1 == 0)
+        origins = int(groups[row, POOLS]) & holding if could_give else 0
+        giver = group if origins else giver
+        pool_bits, ways = pool_bits | origins, ways + count_bits(origins)
+    return (giver, lowest_bit(pool_bits)) if ways == 1 else (NO_GROUP, 0)
+
+
+@inline
+def leave(groups: np.ndarray, pools: np.ndarray, place: int, kind: int) -> None:
+    """A card of the place comes into sight."""
+    giver, pool = _only_origin(groups, pools, place, kind)
+    if giver == NO_GROUP:
+        giver, pool = _likeliest_origin(groups, pools, place, kind)
+        if giver == NO_GROUP:
+            return
     pools[pool, kind] -= 1
     pools[pool, TOTAL] -= 1
     _shrink(groups, giver)
@@ -344,10 +373,13 @@ def _bar(groups: np.ndarray, group: int, matching: np.ndarray, bars_matching: bo
 @inline
 def _matching_in(pools: np.ndarray, chosen: int, matching: np.ndarray) -> int:
     count = 0
-    for pool in range(len(pools)):
-        for kind in range(pools.shape[1] - 1):
-            if chosen >> pool & 1 and cards.holds(matching, kind):
-                count += int(pools[pool, kind])
+    while chosen:
+        pool, chosen = lowest_bit(chosen), chosen & (chosen - 1)
+        for word in range(len(matching)):
+            bits = int(matching[word])
+            while bits:
+                count += int(pools[pool, np.uint64(word * cards.WORD + lowest_bit(bits))])
+                bits &= bits - 1
     return count
 
 
@@ -374,9 +406,20 @@ def share_in(groups: np.ndarray, place: int, pool: int, kind: int) -> float:
 
 
 @inline
-def has_bars(groups: np.ndarray) -> bool:
-    bars = 0
+def pools_in(groups: np.ndarray, place: int) -> int:
+    """The set of the pools that the place's cards may have come from."""
+    pools = 0
     for group in range(groups_in_use(groups)):
-        for column in range(BARRED, groups.shape[1]):
-            bars |= int(groups[group, column])
-    return bars != 0
+        pools |= int(groups[group, POOLS]) if groups[group, WHERE] == place else 0
+    return pools
+
+
+@inline
+def barred_alike(groups: np.ndarray, pool: int, kind: int) -> int:
+    """In this kind's word of a set, the kinds of the pool that may lie just where it may."""
+    alike = -1
+    for group in range(groups_in_use(groups)):
+        if groups[group, POOLS] >> pool & 1:
+            barred = int(groups[group, BARRED + kind // cards.WORD])
+            alike &= barred if is_barred(groups, group, kind) else ~barred
+    return alike

@@ -1,14 +1,14 @@
 """Moving and showing cards, while keeping what each observer has seen.
 
 An observer sees a card move if it sees either place, or knew which card lay there. Beliefs are kept
-only while the tabletop `tracks` them. No rule depends on them, so the game is the same either way.
+only for the observers that the tabletop `tracks`. No rule depends on them, so the game is the same.
 """
 
 import numpy as np
 
 from deckwright.compiler.decorators import inline, noinline, precompiled
 from deckwright.compiler.faults import RulesError
-from deckwright.compiler.intrinsics import address_of, array_at
+from deckwright.compiler.intrinsics import address_of, array_at, count_bits, lowest_bit
 from deckwright.engine.chance import mix, pick
 from deckwright.engine.records import Record
 from deckwright.engine.tabletop import beliefs, cards, events, places
@@ -67,9 +67,23 @@ def sees(observers: int, observer: int) -> bool:
 
 
 @inline
+def tracked(tabletop: Record) -> range:
+    """The observers whose beliefs are kept, who always sit side by side."""
+    observers = int(tabletop.tracks) & ((1 << int(tabletop.observers)) - 1)
+    first = lowest_bit(observers) if observers else 0
+    return range(first, first + count_bits(observers))
+
+
+@inline
+def _is_noted(tabletop: Record) -> bool:
+    """Whether anything needs to hear of each card: a seat's recall, or the game's story."""
+    return bool(tabletop.tracks == EVERYONE or events.is_heard())
+
+
+@inline
 def witness(tabletop: Record, seen_by: int, event: int, detail: int, times: int) -> None:
     """Those who see it note the detail, and the others only that it happened."""
-    if tabletop.tracks:
+    if tabletop.tracks == EVERYONE:
         hashes = witnessed(tabletop)
         for observer in range(len(hashes)):
             sight = mix(event, detail if sees(seen_by, observer) else UNSEEN) >> 24
@@ -294,7 +308,7 @@ def _track_transfer(
 ) -> None:
     tabletop = tabletop_of(source)
     witness(tabletop, seen_by, _sighting(events.MOVED, source, target), kind, 1)
-    for observer in range(tabletop.observers):
+    for observer in tracked(tabletop):
         if not sees(seen_by, observer):
             beliefs.pass_unseen(groups_of(tabletop, observer), int(source.index), int(target.index))
             continue
@@ -346,8 +360,8 @@ def _bring_in_watched(kind: int, copies: int, target: Record) -> int:
     copies, is_lined = int(target.size) - before, _has_line_for(target, AS_USUAL)
     for _ in range(copies if is_lined else 0):
         card = _line_up(kind, target, EVERYONE, AS_USUAL)
-    for observer in range(tabletop.observers if tabletop.tracks and not is_lined else 0):
-        if not sees(target.seen_by, observer):
+    for observer in tracked(tabletop):
+        if not is_lined and not sees(target.seen_by, observer):
             _enter(target, observer, kind, copies)
     witness(tabletop, EVERYONE, _sighting(events.BROUGHT_IN, target, target), kind, copies)
     events.report(events.BROUGHT_IN, events.NOWHERE, target.index, kind, copies, EVERYONE)
@@ -359,7 +373,7 @@ def clear(place: Record) -> None:
     """Take its cards out of the game. Everyone sees them go."""
     tabletop = tabletop_of(place)
     shuffle(place)
-    for observer in range(tabletop.observers if tabletop.tracks else 0):
+    for observer in tracked(tabletop):
         if not sees(place.seen_by, observer):
             _all_leave(place, observer)
     data = places.data_of(place)
@@ -374,7 +388,7 @@ def shuffle(place: Record) -> None:
     tabletop = tabletop_of(place)
     for position in range(int(place.lined) - 1, -1, -1):
         card, knowers = card_at(place, position), knowers_at(place, position)
-        for observer in range(tabletop.observers if tabletop.tracks else 0):
+        for observer in tracked(tabletop):
             if sees(knowers & ~int(place.seen_by), observer):
                 _enter(place, observer, kind_of(card), 1)
         if card >= PIECE:
@@ -386,7 +400,7 @@ def shuffle(place: Record) -> None:
 def _note_all(event: int, source: Record, target: Record, seen_by: int) -> None:
     """The same thing happens to each of the source's cards."""
     tabletop, kind = tabletop_of(source), next_kind(source, 0)
-    while kind >= 0 and (tabletop.tracks or events.is_heard()):
+    while kind >= 0 and _is_noted(tabletop):
         copies = places.copies_in(source, kind)
         witness(tabletop, seen_by, _sighting(event, source, target), kind, copies)
         events.report(event, source.index, target.index, kind, copies, seen_by)
@@ -404,9 +418,9 @@ def _pour_watched(source: Record, target: Record) -> None:
     if source.lined:
         shuffle(source)
     tabletop, seen_by = tabletop_of(source), int(source.known_by) | int(target.seen_by)
-    if tabletop.tracks or events.is_heard():
+    if _is_noted(tabletop):
         _note_all(events.MOVED, source, target, seen_by)
-    for observer in range(tabletop.observers if tabletop.tracks else 0):
+    for observer in tracked(tabletop):
         sees_source, sees_target = sees(source.seen_by, observer), sees(target.seen_by, observer)
         if not sees_source and not sees_target:
             groups = groups_of(tabletop, observer)
@@ -428,7 +442,7 @@ def swap(first: Record, second: Record) -> None:
     known_first, known_second = int(first.known_by) | seen_by, int(second.known_by) | seen_by
     _note_all(events.MOVED, first, second, known_first)
     _note_all(events.MOVED, second, first, known_second)
-    for observer in range(tabletop.observers if tabletop.tracks else 0):
+    for observer in tracked(tabletop):
         if not sees(seen_by, observer):
             groups = groups_of(tabletop, observer)
             beliefs.relabel(groups, int(first.index), int(second.index), True)
@@ -448,7 +462,7 @@ def swap(first: Record, second: Record) -> None:
 @precompiled
 def show_position(place: Record, position: int, shown_to: int) -> None:
     tabletop, kind = tabletop_of(place), kind_of(card_at(place, position))
-    for observer in range(tabletop.observers if tabletop.tracks else 0):
+    for observer in tracked(tabletop):
         if sees(shown_to & ~knowers_at(place, position), observer):
             _leave(place, observer, kind, 1)
     places.line_of(place)[position] |= shown_to << SEEN_SHIFT
@@ -461,7 +475,7 @@ def show_card(card: int, place: Record, shown_to: int) -> None:
     if position != SHUFFLED:
         show_position(place, position, shown_to)
     else:
-        for observer in range(tabletop.observers if tabletop.tracks else 0):
+        for observer in tracked(tabletop):
             if sees(shown_to & ~int(place.seen_by), observer):
                 _leave(place, observer, kind, 1)
                 _enter(place, observer, kind, 1)
@@ -484,13 +498,13 @@ def _show_all_watched(place: Record, shown_to: int) -> None:
     tabletop = tabletop_of(place)
     for position in range(place.lined):
         show_position(place, position, shown_to)
-    for observer in range(tabletop.observers if tabletop.tracks else 0):
+    for observer in tracked(tabletop):
         if sees(shown_to & ~int(place.known_by), observer):
             _all_leave(place, observer)
             _all_enter(place, place, observer)
     place.known_by = int(place.known_by) | shown_to
     kind, seen_by = next_kind(place, 0), shown_to | int(place.seen_by)
-    while kind >= 0 and (tabletop.tracks or events.is_heard()):
+    while kind >= 0 and _is_noted(tabletop):
         copies = places.copies_in(place, kind)
         witness(tabletop, seen_by, _sighting(events.SHOWN, place, place), kind, copies)
         events.report(events.SHOWN, place.index, shown_to, kind, copies, seen_by)
@@ -510,10 +524,12 @@ def fix_top(chance: Record, deck: Record, wanted: int) -> int:
 @precompiled
 def show_count(place: Record, matching: np.ndarray) -> int:
     """Everyone learns how many of its cards are of these kinds, and in a row which they are."""
-    tabletop, count, kind = tabletop_of(place), 0, cards.next_card(matching, 0)
-    while kind >= 0:
-        count += places.copies_in(place, kind)
-        kind = cards.next_card(matching, kind + 1)
+    tabletop, count, held = tabletop_of(place), 0, places.kinds_of(place)
+    for word in range(len(held)):
+        bits = int(held[word] & matching[word])
+        while bits:
+            count += places.copies_in(place, word * cards.WORD + lowest_bit(bits))
+            bits &= bits - 1
     pattern = count
     for position in range(place.lined if place.form >= ROW else 0):
         card = card_at(place, position)
@@ -521,8 +537,8 @@ def show_count(place: Record, matching: np.ndarray) -> int:
         for word in range(len(hints)):
             hints[word] |= ~matching[word] & ((1 << cards.WORD) - 1) if is_match else matching[word]
         pattern = mix(pattern, int(is_match))
-    for observer in range(tabletop.observers if tabletop.tracks and place.form < ROW else 0):
-        if not sees(place.known_by, observer):
+    for observer in tracked(tabletop):
+        if place.form < ROW and not sees(place.known_by, observer):
             groups, pools = groups_of(tabletop, observer), pools_of(tabletop, observer)
             unplaced = count - _matches_in_known_positions(place, observer, matching)
             beliefs.learn_count(groups, pools, int(place.index), matching, unplaced)
@@ -563,7 +579,7 @@ def exchange_as_if_dealt(out: int, hand: Record, into: int, deck: Record) -> Non
         places.change_copies(hand, kind, change)
         places.change_copies(deck, kind, -change)
         witness(tabletop, hand.seen_by, _sighting(events.MOVED, deck, hand), kind, change)
-    for observer in range(tabletop.observers if tabletop.tracks else 0):
+    for observer in tracked(tabletop):
         if sees(hand.seen_by, observer):
             groups, pools = groups_of(tabletop, observer), pools_of(tabletop, observer)
             beliefs.replace(groups, pools, int(deck.index), into, out)

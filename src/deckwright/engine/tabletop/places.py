@@ -73,7 +73,7 @@ _TABLETOP = record(
     rolls_before=np.int32,
     chosen=np.int16,
     chooser=np.int8,  # As a set of observers.
-    tracks=bool,
+    tracks=np.int8,  # The observers whose beliefs are kept.
     route=np.int8,
 )
 TABLETOP = without_gaps(_TABLETOP)

@@ -39,8 +39,8 @@ def slices(settings: MageTarotSettings) -> list[Slice]:
 
 @game.observation(slices)
 def observe(s: Record, r: Record, seat: int, observation: Record, at: Record) -> None:
+    kit.observe_cards(observation, at.hand, s.hand)
     for card in kit.kinds_in(s.hand):
-        observation[at.hand + card] = 1
         observation[at.hand_ranks + r.rank[card] - 1] += 1
     for card in kit.kinds_in(s.kept_cards):
         observation[at.kept_ranks + r.rank[card] - 1] += 1

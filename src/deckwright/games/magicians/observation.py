@@ -182,8 +182,7 @@ def observe_hand(
         observe_cards(observation, start, s.hand[owner])
         return
     for place in (s.hand[owner], s.face_down_card[owner]):
-        for card in kit.kinds_in(place):
-            observation[start + card] = s.known[owner][card]
+        kit.observe_tally(observation, start, place, s.known[owner])
 
 
 def observe_order(s: Record, r: Record, owner: int, observation: Record, start: int) -> None:

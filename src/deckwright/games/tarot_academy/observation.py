@@ -74,8 +74,7 @@ def observe(s: Record, r: Record, seat: int, observation: Record, at: Record) ->
     them, attacker = 1 - seat, s.turn & 1
     kit.observe_cards(observation, at.my_hand, s.hand[seat])
     kit.observe_cards(observation, at.discards, s.discards)
-    for card in kit.kinds_in(s.hand[them]):
-        observation[at.their_known + card] = s.exposed[card]
+    kit.observe_tally(observation, at.their_known, s.hand[them], s.exposed)
     if count(s.attack):
         observation[at.attack + r.suit[s.last_played[attacker]]] = s.attack_value
     if s.last_played[them] != NO_CARD:
@@ -114,8 +113,7 @@ def observe_changed_cards(s: Record, r: Record, seat: int, observation: Record, 
     for card in kit.kinds_in(s.face_down_attack[seat]):
         observation[at.attack_card + card] = 1
         observation[at.attack + r.suit[card]] = cards.marked_value(s, r, card)
-    for card in kit.kinds_in(s.face_down_attack[1 - seat]):
-        observation[at.their_known + card] = s.exposed[card]
+    kit.observe_tally(observation, at.their_known, s.face_down_attack[1 - seat], s.exposed)
     is_levelling = s.mover == seat and cards.is_using(s, seat, cards.HIEROPHANT)
     for card in kit.kinds_in(s.hand[seat]):
         observation[at.values + card] = (

@@ -98,7 +98,7 @@ def observe(s: Record, r: Record, seat: int, observation: Record, at: Record) ->
     observe_cards(observation, at.their_face_up, s.face_up[them])
     observe_cards(observation, at.their_face_down, s.face_down[them])
     observe_cards(observation, at.their_discards, s.discards[them])
-    observation[at.their_known : at.their_known + r.cards] = s.known[them]
+    kit.observe_tally(observation, at.their_known, s.hand[them], s.known[them])
     for side in range(2):
         observe_player(s, r, seat ^ side, side, observation, at)
     observation[at.faster] = s.faster == seat

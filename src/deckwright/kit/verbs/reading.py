@@ -6,9 +6,9 @@ import numpy as np
 
 from deckwright.compiler.decorators import inline, inline_checked, noinline_checked
 from deckwright.compiler.faults import RulesError
-from deckwright.compiler.intrinsics import count_bits, lowest_bit
+from deckwright.compiler.intrinsics import count_bits
 from deckwright.engine.records import Record
-from deckwright.engine.tabletop import cards, knowledge, places
+from deckwright.engine.tabletop import cards, knowledge, places, sights
 from deckwright.engine.tabletop.places import (
     PIECE,
     ROW,
@@ -159,13 +159,26 @@ def odds_of(s: Record, row: Record, card: int) -> np.ndarray:
     raise RulesError("odds_of takes a Row, and a card that lies in it.")
 
 
-@inline_checked
+@inline
+def _check_fits(observation: np.ndarray, start: int, place: Record) -> None:
+    if start >= 0 and start + tabletop_of(place).kinds <= len(observation):
+        return
+    kind = next_kind(place, 0)
+    while kind >= 0:
+        if not 0 <= start + kind < len(observation):
+            raise RulesError("A card's number would put it outside the observation.")
+        kind = next_kind(place, kind + 1)
+
+
+@inline
 def observe_cards(observation: np.ndarray, start: int, place: Record) -> None:
     """For your own observation: write each card's copies at `start` plus its number."""
-    kinds, bag = kinds_of(place), places.bag_of(place)
-    has_copies = tabletop_of(place).bag_words > 0
-    for word in range(len(kinds)):
-        bits = kinds[word]
-        while bits:
-            kind, bits = word * cards.WORD + lowest_bit(bits), bits & (bits - 1)
-            observation[start + kind] = bag[kind] if has_copies else 1
+    _check_fits(observation, int(start), place)
+    sights.write_cards(observation, int(start), place)
+
+
+@inline
+def observe_tally(observation: np.ndarray, start: int, place: Record, tally: np.ndarray) -> None:
+    """The same with each card's number in a Tally, in place of its copies."""
+    _check_fits(observation, int(start), place)
+    sights.write_marks(observation, int(start), place, tally)

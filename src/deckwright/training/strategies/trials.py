@@ -263,7 +263,7 @@ def _branch(
             for repeat in range(repeats):
                 begin_deal(chance, mix(seed, index), repeat)
                 moves.copy_state(game, states[index], state)
-                state.tracks_knowledge_ = game.tracks_knowledge != 0
+                state.tracks_knowledge_ &= game.tracks_knowledge
                 moves.play(game, state, chance, legal.actions[place])
                 payoff, decisions = _finish(table, origins[index].deal)
                 payoffs[first + place] += payoff / repeats
