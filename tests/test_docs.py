@@ -10,7 +10,9 @@ from helpers import ROOT, TINY
 
 import deckwright
 from deckwright.api.expectations import read_expectations
+from deckwright.evaluation.audit import matches
 from deckwright.evaluation.audit.effort import EFFORTS
+from deckwright.evaluation.studies import stat_prices
 from deckwright.evaluation.studies.sweep import Sweep
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
@@ -40,7 +42,8 @@ def at_a_small_size(line):
         "tournament": ["--games", "10"],
         "tune": ["--trials", "1", "--rounds", "1"],
     }
-    one_core = ["--threads", "1"] * (words[0] not in ("games", "init", "new", "picture"))
+    is_quick = words[0] in ("games", "init", "new", "picture", "replay", "export")
+    one_core = [] if is_quick else ["--threads", "1"]
     return [*words, *smaller.get(words[0], []), *one_core]
 
 
@@ -48,6 +51,9 @@ def at_a_small_size(line):
 def test_commands_run(page, command, tmp_path, monkeypatch):
     for effort in ("quick", "standard"):
         monkeypatch.setitem(EFFORTS, effort, dataclasses.replace(TINY, work=300_000))
+    monkeypatch.setattr(matches, "FEWEST_GAMES", 16)
+    monkeypatch.setattr(matches, "FEWEST_BY_SEARCH", 2)
+    monkeypatch.setattr(stat_prices, "MOST_ROWS", 1)
     every_point = Sweep.games.func
     monkeypatch.setattr(Sweep, "games", property(lambda sweep: every_point(sweep)[:1]))
     monkeypatch.setattr("sys.stdin", io.StringIO("h\n1\n"))

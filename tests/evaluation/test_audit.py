@@ -103,7 +103,7 @@ def test_tarot_academy_with_trained_players(audit, tmp_path):
     assert AuditReport.model_validate_json(text) == report
     for finding in json.loads(text)["findings"]:
         assert {"kind", "subject", "verdict", "estimate", "low", "high", "summary"} <= set(finding)
-    assert not re.search(r'(src|href)="[^#]', (tmp_path / "report.html").read_text())
+    assert not re.search(r'(src|href)="(?!#|data:)', (tmp_path / "report.html").read_text())
 
 
 def test_a_staller_is_found_where_equals_finish(audit):

@@ -8,6 +8,7 @@ from deckwright.api.expectations import read_expectations
 from deckwright.evaluation.audit.brief import Brief
 from deckwright.evaluation.audit.claims.reading import read_claims
 from deckwright.evaluation.audit.pipeline import examine
+from deckwright.report.findings.sentences import with_sentences
 
 INF = math.inf
 
@@ -98,7 +99,9 @@ def test_only_what_was_computed_exactly_is_called_exact():
         "the game lasts at most 1",
         "optimal gets over 90% of the way",
     ]
-    results = examine(Brief(game, TINY, seed=0), (), read_claims(game, texts)).claims
+    results = with_sentences(
+        examine(Brief(game, TINY, seed=0), (), read_claims(game, texts)).claims
+    )
     assert [("exact" in each.summary, each.verdict) for each in results] == [
         (True, "held"),
         (False, "held"),

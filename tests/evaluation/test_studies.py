@@ -162,7 +162,7 @@ def test_compare_shows_what_appears_vanishes_and_stays(tmp_path):
         "stalemate": "stays",
     }
     assert (result.claims[0].before.verdict, result.claims[0].after.verdict) == ("failed", "held")
-    assert "Vanishes: Seat 0 has the advantage" in (tmp_path / "compare.html").read_text()
+    assert "B mends this flaw of A" in (tmp_path / "compare.html").read_text()
 
 
 def test_tune_makes_the_one_change_that_is_needed_and_writes_it(tmp_path):

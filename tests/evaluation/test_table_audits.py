@@ -10,6 +10,7 @@ from deckwright import InputError, load_game
 from deckwright.evaluation.audit.brief import Brief
 from deckwright.evaluation.audit.claims.reading import read_claims
 from deckwright.evaluation.audit.pipeline import examine
+from deckwright.report.findings.sentences import with_sentences
 
 HIGH_CARD = ROOT / "tests" / "data" / "high_card.py"
 BRIEFLY = dataclasses.replace(
@@ -27,7 +28,7 @@ def test_an_advantage_for_one_seat_is_found_at_each_size_and_is_one_flaw_there()
     assert len(found) == 4 + 3
     assert {name for name, each in found.items() if each.is_flaw} == {"seat 2", "seat 2 of 3"}
     assert found["seat 2"].margins == [0.23, 0.27]
-    assert found["seat 2"].summary.startswith("With 4 players, ")
+    assert with_sentences(found["seat 2"]).summary.startswith("With 4 players, ")
 
 
 def test_with_the_first_player_drawn_by_lot_no_seat_has_one():

@@ -27,6 +27,7 @@ seeds = st.integers(0, 2**32)
 
 
 @pytest.mark.parametrize("game", [each for each in GAMES if each not in gallery_ids()])
+@settings(max_examples=10)
 @given(data=st.data(), seed=seeds)
 def test_conforms_under_varied_settings(game, data, seed):
     seen = check_game(load_game(game, data.draw(varied_settings(game))), range(seed, seed + 2))

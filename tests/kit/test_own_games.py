@@ -13,8 +13,8 @@ from pettingzoo.test import api_test
 
 import deckwright
 from deckwright import InputError, Table, load_game
+from deckwright.engine.telling import is_seen
 from deckwright.envs.openspiel import make_openspiel_game, make_openspiel_policy
-from deckwright.playing.hints import is_seen
 
 EXAMPLES = Path(__file__).parents[1] / "data" / "stored" / "games"
 GOOFSPIEL = EXAMPLES / "goofspiel.py"

@@ -35,12 +35,20 @@ def answer_to(page, act):
 
 
 def unseen_cards(room, places):
-    """Those that lie in these hidden places, and that neither the rules nor a narration name."""
+    """Those in these hidden places that nothing has named, and that the seat cannot work out."""
     table = room.sitting.table
     told = " ".join(line for step in room.sitting.steps for line in step.told)
     told += table.game.definition.rules_text
-    hidden = {name for place in places(table.state) for name in names_in(table, place)}
-    return {name for name in hidden if not mentions(told, name)}
+
+    def whereabouts(each):
+        return {
+            (name, at)
+            for at, place in enumerate(places(each.state))
+            for name in names_in(each, place)
+        }
+
+    sure = set.intersection(*(whereabouts(table.redealt(0, seed)) for seed in range(20)))
+    return {name for name, _ in whereabouts(table) - sure if not mentions(told, name)}
 
 
 def mentions(text, name):

@@ -153,7 +153,7 @@ def test_it_beats_the_best_bot_without_ever_meeting_it():
 
 def test_it_finds_money_in_a_deck_builder_with_no_bots():
     game = load_game(DECK_BUILDER)
-    found = search(game, dataclasses.replace(QUICK.search, generations=12)).champion()
+    found = search(game, dataclasses.replace(QUICK.search, generations=8)).champion()
     rival = DECK_BUILDER.with_name("big-money.toml")
     assert deckwright.match(game, found, rival, games=1_000).score.low > 0.6
 
