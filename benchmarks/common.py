@@ -7,6 +7,13 @@ import sys
 from pathlib import Path
 
 ROUNDS = 5
+# Each designer's game, with its heuristic bots.
+BOTS = {
+    "tarot-academy": ["greedy", "greedy"],
+    "wuxia-pian": ["aggro", "chain"],
+    "magicians": ["dealer"],
+    "mage-tarot": ["always-and"],
+}
 
 
 def use_one_core():

@@ -11,18 +11,11 @@ import time
 
 import gymnasium
 import numpy as np
-from common import ROUNDS, Results, median_ratio, take_turns, use_one_core
+from common import BOTS, ROUNDS, Results, median_ratio, take_turns, use_one_core
 
 import deckwright
 from deckwright.games import environment_id
 
-# Each game's heuristic bots.
-GAMES = {
-    "tarot-academy": ["greedy", "greedy"],
-    "wuxia-pian": ["aggro", "chain"],
-    "magicians": ["dealer"],
-    "mage-tarot": ["always-and"],
-}
 ENVPOOL = {
     "blackjack": "Blackjack-v1",
     "kuhn-poker": "KuhnPoker-v1",
@@ -184,15 +177,15 @@ def main(parts):
     if "match" in parts:
         ours = {
             f"`match` {game}, random": (our_match(game, ["random"] * len(bots)), 10)
-            for game, bots in (GAMES | {"leduc-poker": ["", ""]}).items()
+            for game, bots in (BOTS | {"leduc-poker": ["", ""]}).items()
         }
-        for game, bots in GAMES.items():
+        for game, bots in BOTS.items():
             target = 3 if game == "tarot-academy" else 0
             ours[f"`match` {game}, {' against '.join(bots)}"] = our_match(game, bots), target
         compare(results, "OpenSpiel's C++ loop, Leduc", openspiel_match(), ours)
     if "vector" in parts:
         ours = {
-            f"vector environment, {game}": (our_vector(game), 4) for game in (*GAMES, "leduc-poker")
+            f"vector environment, {game}": (our_vector(game), 4) for game in (*BOTS, "leduc-poker")
         }
         ours["tarot-academy with its named numbers"] = (
             our_vector("tarot-academy", named_numbers=True),
@@ -203,7 +196,7 @@ def main(parts):
         ours = {f"vector environment, {game}": (our_vector(game), 0)}
         compare(results, f"EnvPool's {task}, 1,024 games", envpool_vector(task), ours)
     if "single" in parts:
-        ours = {f"one environment, {game}": (single(environment_id(game)), 3) for game in GAMES}
+        ours = {f"one environment, {game}": (single(environment_id(game)), 3) for game in BOTS}
         compare(results, "Gymnasium's Blackjack-v1", single("Blackjack-v1"), ours)
     results.finish()
 

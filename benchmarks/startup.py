@@ -7,13 +7,12 @@ import sys
 import tempfile
 import time
 
-from common import Results
-from speed import GAMES
+from common import BOTS, Results
 
 
 def run(game, cache, games=10_000):
     """The seconds and the peak megabytes of one `deckwright match`."""
-    command = [sys.executable, "-m", "deckwright", "match", game, *GAMES[game], f"--games={games}"]
+    command = [sys.executable, "-m", "deckwright", "match", game, *BOTS[game], f"--games={games}"]
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
     began = time.perf_counter()
     process = subprocess.Popen(command, env=os.environ | {"DECKWRIGHT_CACHE": cache}, **quiet)
@@ -25,7 +24,7 @@ def run(game, cache, games=10_000):
 
 def main():
     results = Results("Game", "First run, s", "Later runs, s", "MB, 600,000 games", "MB, ten times")
-    for game in GAMES:
+    for game in BOTS:
         with tempfile.TemporaryDirectory() as cache:
             first = run(game, cache)[0]
             later = statistics.median(run(game, cache)[0] for _ in range(5))

@@ -1,4 +1,4 @@
-"""Training and the neural player beside an earlier commit: python benchmarks/learner.py [COMMIT]
+"""This version beside commit 2790bcf: python benchmarks/released.py [rules|learner]
 
 Each version runs in a process of its own, and they take turns on one core. It needs a git checkout.
 """
@@ -14,7 +14,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from common import Results, median_ratio, take_turns, use_one_core
+from common import BOTS, Results, median_ratio, take_turns, use_one_core
 
 ROOT = Path(__file__).parent.parent
 RELEASE = "2790bcf"
@@ -46,6 +46,13 @@ def playing_rate(deckwright):
     return result.decisions / (time.perf_counter() - began)
 
 
+def match_rate(deckwright, game, *players):
+    sample = deckwright.match(game, *players, games=1_000, threads=1)
+    games = 3_000_000 * sample.games // sample.decisions
+    result = deckwright.match(game, *players, games=games, threads=1)
+    return result.decisions / result.seconds
+
+
 def serve():
     """Answer each line, which names a measurement and its arguments, with a figure."""
     import deckwright
@@ -69,14 +76,14 @@ def version(source, cache):
     return measure
 
 
-def compare(commit, folder):
-    archive = subprocess.run(["git", "archive", commit], cwd=ROOT, check=True, capture_output=True)
+def compare(parts, folder):
+    archive = subprocess.run(["git", "archive", RELEASE], cwd=ROOT, check=True, capture_output=True)
     with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
         files.extractall(folder, filter="data")
     versions = [
         version(root / "src", folder / f"cache-{n}") for n, root in enumerate((ROOT, folder))
     ]
-    results = Results("What", "Ours", commit, "Times as fast")
+    results = Results("What", "Ours", RELEASE, "Times as fast")
 
     def rates(what, target, *measurement):
         runs = {each: lambda each=each: each(*measurement) for each in versions}
@@ -85,13 +92,23 @@ def compare(commit, folder):
             median_ratio(ours, theirs),
             (f"{statistics.median(each):,.0f}" for each in (ours, theirs)),
         )
-        results.row(what, *cells, f"{ratio:.1f}", target=str(target), holds=ratio >= target)
+        results.row(what, *cells, f"{ratio:.2g}", target=str(target), holds=ratio >= target)
 
-    rates("Decisions a second of an agent, on tarot-academy", 2, playing_rate)
-    rival = str(DECK_BUILDER.with_name("big-money.toml"))
-    rates("Training steps a second on the deck-builder", 4, training_rate, rival)
-    rates("The same in self-play", 4, training_rate, "self")
+    if "rules" in parts:
+        for game, bots in BOTS.items():
+            for players in (["random"] * len(bots), bots):
+                what = f"Decisions a second, {game}, {' against '.join(players)}"
+                rates(what, 0.8, match_rate, game, *players)
+    if "learner" in parts:
+        rates("Decisions a second of an agent, on tarot-academy", 2, playing_rate)
+        rival = str(DECK_BUILDER.with_name("big-money.toml"))
+        rates("Training steps a second on the deck-builder", 4, training_rate, rival)
+        rates("The same in self-play", 4, training_rate, "self")
+        time_to_learn(versions, results)
+    results.finish()
 
+
+def time_to_learn(versions, results):
     ours, theirs = zip(
         *([each(seconds_to_beat_greedy, seed) for each in versions] for seed in SEEDS), strict=True
     )
@@ -101,7 +118,6 @@ def compare(commit, folder):
     )
     what = "Seconds to reach +0.50 against `greedy`, by seed"
     results.row(what, *cells, f"{ratio:.1f}", target="2", holds=ratio >= 2)
-    results.finish()
 
 
 if __name__ == "__main__":
@@ -110,4 +126,4 @@ if __name__ == "__main__":
     else:
         use_one_core()
         with tempfile.TemporaryDirectory() as temporary:
-            compare((sys.argv[1:] or [RELEASE])[0], Path(temporary))
+            compare(sys.argv[1:] or ["rules", "learner"], Path(temporary))
