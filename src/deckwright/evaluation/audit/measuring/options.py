@@ -4,9 +4,7 @@ import functools
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from deckwright.engine.simulation.interventions import (
-    FORCED,
-)
+from deckwright.engine.simulation.interventions import FORCED
 from deckwright.evaluation.audit.arena import Question
 from deckwright.evaluation.audit.figures import Figure, greatest
 from deckwright.evaluation.audit.measurements import NeverLegal, Options, OptionUse
@@ -29,16 +27,20 @@ from deckwright.evaluation.audit.subjects import Option
 from deckwright.evaluation.matches.statistics import Tally
 
 UNKNOWN_WIDTH = 0.3  # An interval this wide comes from hardly any games.
+# Times the tournament's. It is for games in which each option counts for little, as in tricks.
+WORK_FOR_MANY_CLOSE_CALLS = 4
 
 
 def measure_options(bench: Bench) -> Options:
     options, margin = bench.subjects.options, bench.brief.margins.dead_option / 100
     offered = [each for each in options if came_up(bench, each.actions)]
     # Games go first to the options that could be flaws.
-    for group in ([each for each in offered if each.should_be_useful], offered):
-        costs = [functools.partial(ban_cost, bench, each.actions) for each in group]
-        bench.arena.settle([Question(each, [margin]) for each in costs])
-        _settle_suspects(bench, [each for each in group if _is_suspect(bench, each)], margin)
+    _settle(bench, [each for each in offered if each.should_be_useful], margin)
+    _settle(bench, offered, margin)
+    still_open = sum(ban_cost(bench, each.actions).needs_games([margin]) for each in offered)
+    if still_open > len(offered) / 2:
+        bench.arena.allow(WORK_FOR_MANY_CLOSE_CALLS * bench.brief.effort.work)
+        _settle(bench, offered, margin)
     reasons = {each: _why_not_tested(bench, each) for each in options if each not in offered}
     return Options(
         used=[_use(bench, each) for each in offered],
@@ -47,6 +49,12 @@ def measure_options(bench: Bench) -> Options:
         is_solved=bench.roster.solver is not None,
         scoring=bench.scoring,
     )
+
+
+def _settle(bench: Bench, options: Sequence[Option], margin: float) -> None:
+    costs = [functools.partial(ban_cost, bench, each.actions) for each in options]
+    bench.arena.settle([Question(each, [margin]) for each in costs])
+    _settle_suspects(bench, [each for each in options if _is_suspect(bench, each)], margin)
 
 
 def _settle_suspects(bench: Bench, suspects: Sequence[Option], margin: float) -> None:
