@@ -67,12 +67,12 @@ def our_vector(game, **arguments):
     """Only the learner's decisions count: not the opponent's, and not the steps that restart."""
     envs = gymnasium.make_vec(environment_id(game), BATCH, **arguments)
     generator, recorded, decisions = np.random.default_rng(0), [], 0
-    infos = envs.reset(seed=0)[1]
+    infos, ended = envs.reset(seed=0)[1], np.zeros(BATCH, np.bool_)
     for _ in range(BATCH_STEPS):
         masks = infos["action_mask"]
         recorded.append((generator.random(masks.shape) + masks).argmax(1))
-        decisions += int((~masks.all(1)).sum())
-        infos = envs.step(recorded[-1])[4]
+        decisions += int((~ended).sum())
+        _, _, ended, _, infos = envs.step(recorded[-1])
 
     def replay():
         for actions in recorded:
@@ -133,13 +133,11 @@ def envpool_vector(task):
 
 
 def single(name):
-    env, recorded, decisions = gymnasium.make(name), [], 0
+    env, recorded = gymnasium.make(name), []
     env.action_space.seed(0)
     info = env.reset(seed=0)[1]
     for _ in range(SINGLE_STEPS):
-        mask = info.get("action_mask")
-        recorded.append(int(env.action_space.sample(mask)))
-        decisions += mask is None or not mask.all()
+        recorded.append(int(env.action_space.sample(info.get("action_mask"))))
         _, _, ended, _, info = env.step(recorded[-1])
         if ended:
             info = env.reset()[1]
@@ -150,7 +148,7 @@ def single(name):
             if env.step(action)[2]:
                 env.reset()
 
-    return functools.partial(rate, decisions, replay)
+    return functools.partial(rate, SINGLE_STEPS, replay)
 
 
 def compare(results, peer_name, peer, ours, rounds=ROUNDS):

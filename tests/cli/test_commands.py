@@ -106,6 +106,6 @@ def test_fail_on_claims_is_a_check_for_the_designers_own_ci(command, tmp_path):
     )
     line = "audit mine.toml --out report --effort tiny --overwrite --fail-on-claims"
     code, out, _ = command(line)
-    assert (code, "1 of your 1 claim held" in " ".join(out.split())) == (0, True)
+    assert (code, "Your claim held." in " ".join(out.split())) == (0, True)
     code, _, err = command(line, "--claim", "the game ends within 2 moves")
     assert (code, "Claim failed: the game ends within 2 moves" in err) == (1, True)

@@ -163,7 +163,8 @@ def test_weaker_play_that_gives_another_answer_is_mentioned():
     stalls = Stalemates("agent", about(0), about(0), {("wait", "wait"): about(0.4)})
     notes = {each.topic: each.notes for each in findings(seats=seats, stalemates=stalls)}
     assert notes["seat-advantage"] == [
-        "Weaker play gives another answer for the first player: 30 wins in 100 with the bot `rush`."
+        "Among weaker players it is different: the first player has 30 wins in 100 "
+        "with the bot `rush` in every seat."
     ]
     assert "40 games in 100 stall between the bot `wait` and" in notes["stalemate"][0]
 

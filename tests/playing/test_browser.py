@@ -47,7 +47,9 @@ def unseen_cards(room, places):
             for name in names_in(each, place)
         }
 
-    sure = set.intersection(*(whereabouts(table.redealt(0, seed)) for seed in range(20)))
+    # A lone player can work out their whole deck, and the page must still not list it.
+    redeals = [whereabouts(table.redealt(0, seed)) for seed in range(20)]
+    sure = set.intersection(*redeals) if table.game.seats > 1 else set()
     return {name for name, _ in whereabouts(table) - sure if not mentions(told, name)}
 
 

@@ -264,6 +264,11 @@ class Game:
         linked["tracks_knowledge"] = EVERYONE if self.knowledge else 0
         return headers(linked, GAME_HEADER)
 
+    @property
+    def tracked_observers(self) -> int:
+        """The set whose knowledge usual play keeps. Only a redeal needs a spectator's too."""
+        return (1 << self.seats) - 1 if self.knowledge and self.knowledge.is_observed else 0
+
     @functools.cached_property
     def linked_without_knowledge(self) -> np.ndarray:
         """The same, but quicker, for games that are never observed or redealt."""
@@ -322,7 +327,7 @@ class Game:
             if isinstance(number, Member):
                 linked["parameters"][0, place] = number.parameter
         if self.knowledge and self.knowledge.is_observed:
-            linked["tracks_knowledge"] = (1 << self.seats) - 1  # Only a redeal needs a spectator's.
+            linked["tracks_knowledge"] = self.tracked_observers
             linked["witnessed"] = self.knowledge_start
         linked["redeal"] = self._redeal.slot.ctypes.data
         linked["hides"] = definition.redeal is not None

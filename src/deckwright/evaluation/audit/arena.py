@@ -41,17 +41,16 @@ class Arena:
         self._trials: dict[Hashable, _Trial] = {}
         self._made: dict[Hashable, Any] = {}
         self._touched: dict[Hashable, None] = {}  # In order, so that a seed repeats.
-        self._allowance, self._is_closed = 0.0, False
+        self._allowance = 0.0
         self._read: list[Hashable] = []  # The trials that `counting` has seen so far.
 
     def allow(self, work: float) -> None:
         """More work for repeats. What is not spent is kept."""
-        if not self._is_closed:
-            self._allowance += work
+        self._allowance += work
 
     def close(self) -> None:
-        """Give up what is left of the allowance, and take no more."""
-        self._allowance, self._is_closed = 0, True
+        """Give up what is left of the allowance."""
+        self._allowance = 0
 
     def trial(
         self,

@@ -17,7 +17,6 @@ from deckwright.engine.definition import NOBODY, OPTIONS, Member
 from deckwright.engine.game import Game
 from deckwright.engine.records import Record
 from deckwright.engine.table import Table
-from deckwright.engine.tabletop.places import EVERYONE
 from deckwright.support.errors import InputError
 from deckwright.support.user_code import explained, is_users, quote_line
 
@@ -86,7 +85,7 @@ def rehearse(game: Game, deal: int, habit: int, endless: bool = False) -> Record
     definition, rules, trace = game.definition, game.rules, Trace()
     state, chance, options = (np.zeros(1, kind)[0] for kind in (game.state_type, CHANCE, OPTIONS))
     begin_deal(chance, 0, deal)
-    state.tracks_knowledge_ = EVERYONE if game.knowledge and game.knowledge.is_observed else 0
+    state.tracks_knowledge_ = game.tracked_observers
 
     def run(function: Callable[..., Any], *more: Any) -> Any:
         try:

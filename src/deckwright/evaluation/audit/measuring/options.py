@@ -39,7 +39,8 @@ def measure_options(bench: Bench) -> Options:
     _settle(bench, offered, margin)
     still_open = sum(ban_cost(bench, each.actions).needs_games([margin]) for each in offered)
     if still_open > len(offered) / 2:
-        bench.arena.allow(WORK_FOR_MANY_CLOSE_CALLS * bench.brief.effort.work)
+        more_work = WORK_FOR_MANY_CLOSE_CALLS * bench.brief.effort.work
+        bench.arena.once("work for close calls", lambda seed: bench.arena.allow(more_work))
         _settle(bench, offered, margin)
     reasons = {each: _why_not_tested(bench, each) for each in options if each not in offered}
     return Options(
