@@ -60,7 +60,9 @@ def _finding(finding: Finding) -> Finding:
         return finding.model_copy(update={"summary": REASONS[finding.facts["reason"]]})
     words = CASES[finding.case](finding, **finding.facts)
     advice = [*(_remedy(finding, each) for each in finding.remedies), words.advice]
-    if finding.remedies and words.advice:
+    if finding.remedies and finding.case == "card":  # Its advice already gives the value.
+        advice = [words.advice, f"The setting is `{finding.remedies[0].setting}`."]
+    elif finding.remedies and words.advice:
         advice[-1] = f"More generally: {words.advice}"
     return finding.model_copy(
         update={

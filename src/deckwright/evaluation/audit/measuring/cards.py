@@ -16,6 +16,7 @@ from deckwright.evaluation.audit.curve import (
 )
 from deckwright.evaluation.audit.figures import Figure
 from deckwright.evaluation.audit.measurements import CardMethod, Cards, CardWorth, NotTested
+from deckwright.evaluation.audit.measuring import fair_costs
 from deckwright.evaluation.audit.measuring.bench import Bench
 from deckwright.evaluation.audit.measuring.bought_cards import BoughtCards
 from deckwright.evaluation.audit.measuring.drawn_cards import DrawnCards, SolvedCards
@@ -25,6 +26,7 @@ from deckwright.evaluation.matches.statistics import Estimate, critical_value
 # As shares of the tournament's work: each round of games, of which the later ones are played only
 # for cards that are still open; and the games that show what a point of cost is worth.
 ROUNDS, WORK_FOR_PRICES = (1.0, 1.0, 1.5), 0.5
+WORK_FOR_A_COST, MOST_REPRICED = 0.1, 3  # The strongest cards are also tried at other costs.
 FEWEST_CARDS = 3
 MOST_GAMES = 50  # In a round, as a multiple of the most in a meeting.
 
@@ -78,9 +80,9 @@ def _measure(bench: Bench, seed: int) -> Cards | NotTested:
     strengths = _figures(bench, trials.strengths)
     means = np.array([each.mean for each in strengths])
     level, slope = fit_curve(costs[on_curve], means[on_curve])
-    rate = _rate(trials.worth_of_a_cost(_games(bench, WORK_FOR_PRICES), seed), slope)
+    fair = _fair_costs(bench, trials, over_the_curve, slope, seed)
     rows = zip(
-        trials.cards, strengths, over_the_curve, trials.copies_in_a_game, played, strict=True
+        trials.cards, strengths, over_the_curve, fair, trials.copies_in_a_game, played, strict=True
     )
     return Cards(
         each=[
@@ -89,11 +91,11 @@ def _measure(bench: Bench, seed: int) -> Cards | NotTested:
                 cost=card.cost,
                 strength=strength,
                 excess=excess.model_copy(update={"games": int(games)}),
-                fair_cost=max(card.cost + excess.mean / rate, 0) if rate else None,
+                fair_cost=fair_cost,
                 copies_in_a_game=float(copies),
                 is_meant_to_be_bad=card.is_meant_to_be_bad,
             )
-            for card, strength, excess, copies, games in rows
+            for card, strength, excess, fair_cost, copies, games in rows
         ],
         method=METHODS[type(trials)],
         curve=(level, slope),
@@ -101,6 +103,32 @@ def _measure(bench: Bench, seed: int) -> Cards | NotTested:
             card.name: f"not-{METHODS[type(trials)]}" for card in priced if card not in trials.cards
         },
     )
+
+
+def _fair_costs(
+    bench: Bench, trials: Trials, over_the_curve: list[Figure], slope: float, seed: int
+) -> list[float | None]:
+    worth = trials.worth_of_a_cost(_games(bench, WORK_FOR_PRICES), seed)
+    fair = [
+        fair_costs.by_a_straight_line(card.cost, excess.mean, worth, slope)
+        for card, excess in zip(trials.cards, over_the_curve, strict=True)
+    ]
+    if not isinstance(trials, DrawnCards):
+        return fair
+    margin, games = bench.brief.margins.card / 100, _games(bench, WORK_FOR_A_COST)
+
+    def is_fair_at(at: int, cost: int) -> bool:
+        loss = trials.loss_at_a_cost(at, cost, games, seed)
+        expected_gain = slope * (cost - trials.cards[at].cost)
+        return over_the_curve[at].mean - loss - expected_gain <= margin / 2
+
+    strongest_first = sorted(range(len(fair)), key=lambda at: -over_the_curve[at].mean)
+    for at in strongest_first[:MOST_REPRICED]:
+        guess = fair[at]
+        if guess is not None and over_the_curve[at].low > margin:
+            cost = trials.cards[at].cost
+            fair[at] = fair_costs.by_trying(cost, guess, functools.partial(is_fair_at, at))
+    return fair
 
 
 def _trials(bench: Bench) -> Trials | NotTested:
@@ -155,14 +183,3 @@ def _figures(
 
     count = len(of_each(bench.matches.samples(agent)[0])[0])
     return [bench.matches.figure(functools.partial(estimate, at), agent) for at in range(count)]
-
-
-def _rate(worth_of_a_cost: float | None, slope: float) -> float | None:
-    """How much nearer the curve a strong card comes for each point that is added to its cost.
-
-    The card grows weaker, and the curve expects more of it, or less if dear cards are the weaker.
-    """
-    if worth_of_a_cost is None:
-        return None
-    rate = max(worth_of_a_cost + slope, worth_of_a_cost / 2)
-    return rate if rate > 0 else None

@@ -3,6 +3,7 @@
 In each game a random few of the cards are banned, so the same games measure them all.
 """
 
+import functools
 import itertools
 from collections.abc import Sequence
 
@@ -110,13 +111,7 @@ class DrawnCards:
 
     def worth_of_a_cost(self, games: int, seed: int) -> float | None:
         """The strength that a card loses for each point of cost, if that is clear."""
-        roster, costs = self._bench.roster, [card.cost for card in self.cards]
-        # A solution cannot play at other prices.
-        players = (
-            [each.first for each in roster.found[-1:]]
-            if roster.solver
-            else roster.yardstick.members
-        )
+        players, costs = self._players_at_any_price(), [card.cost for card in self.cards]
         step = max(round(float(np.median(costs)) / 4), 1)
         # Rules need not expect a card to cost more than the dearest does.
         raised = [at for at, cost in enumerate(costs) if cost + step <= max(costs)]
@@ -136,6 +131,29 @@ class DrawnCards:
         loss = self._bench.in_points(np.concatenate(losses))
         copies = float((self._is_held * self.copies_in_a_game)[:, raised].sum(1).mean())
         return loss.mean / copies / step if loss.low > 0 else None
+
+    def loss_at_a_cost(self, at: int, cost: int, games: int, seed: int) -> float:
+        """The strength that one card loses at this cost. It is 0 if that cannot be tried."""
+        players, holders = self._players_at_any_price(), np.flatnonzero(self._is_held[:, at])
+        prices, losses = dict.fromkeys(self.cards[at].actions, cost), []
+        each = max(games // max(2 * len(players) * len(holders), 1), FEWEST_GAMES)
+        for (number, player), holder in itertools.product(enumerate(players), holders.tolist()):
+            play = functools.partial(self._play, holder, [player], derive_seed(seed, number), each)
+            try:
+                dearer = play(Intervention(priced=self._holders[holder][0].repriced(prices)))
+            except RulesError:  # Rules need not expect a card to cost more than the dearest does.
+                return 0.0
+            losses.append((play().rewards - dearer.rewards).mean())
+        if not losses:
+            return 0.0
+        return float(np.mean(losses) * self._bench.point_scale / self.copies_in_a_game[at])
+
+    def _players_at_any_price(self) -> Sequence[Player]:
+        """A solution cannot play at other prices, so the best list stands in for it."""
+        roster = self._bench.roster
+        if roster.solver:
+            return [each.first for each in roster.found[-1:]]
+        return roster.yardstick.members
 
     def _losses_at_higher_prices(
         self, holder: int, player: Player, seed: int, games: int, raised: list[int], step: int
