@@ -70,8 +70,9 @@ def _plan(name: str, figure: Figure, path: Path) -> Sweep:
 def _show(run: Study, name: str, figure: Figure, planned: Sweep, swept: SweepResult) -> Shown:
     """The figure, with the command that gives it alone."""
     effort = "--effort", run.conditions.effort.name
+    shown = functools.partial(Shown, changed_settings=planned.game.settings.changes())
     if figure.prices:
         prices = run.runner.run_here(Pricing(planned.game, run.conditions))
-        return Shown(command=command_line("prices", name, figure.set, *effort), prices=prices)
+        return shown(command=command_line("prices", name, figure.set, *effort), prices=prices)
     words = *flags("--vary", figure.vary), *flags("--measure", figure.measure), *effort
-    return Shown(command=command_line("sweep", name, figure.set, *words), sweep=swept)
+    return shown(command=command_line("sweep", name, figure.set, *words), sweep=swept)

@@ -64,6 +64,8 @@ class Study:
         title, rules = self.game.definition.title, answers.rules_used(self.game.settings.changes())
         if self.kind == "compare":
             rules = f"A: {rules}"
+        elif self.kind == "study":  # Each figure has settings of its own.
+            rules = "With the default rules, except where a figure names other settings."
         files = {
             f"{self.kind}.json": result.model_dump_json(indent=1),
             f"{self.kind}.md": sections.as_markdown(title, rules, parts),

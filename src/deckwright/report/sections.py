@@ -150,6 +150,8 @@ def study_sections(result: StudyResult) -> list[Section]:
     for number, answer in enumerate(result.answers, start=1):
         sections.append(Section(f"{number}. {answer.asks}"))
         for figure in answer.figures:
+            if figure.changed_settings:
+                sections.append(Section(before=[answers.rules_used(figure.changed_settings)]))
             sections += sweep_sections(figure.sweep) if figure.sweep else []
             sections += price_sections(figure.prices) if figure.prices else []
             sections.append(Section(command=figure.command))

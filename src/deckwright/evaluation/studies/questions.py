@@ -66,6 +66,7 @@ class StudyFile(TomlTable):
 
 class Shown(Result):
     command: str
+    changed_settings: dict[str, Any] = Field(default_factory=dict)
     sweep: SweepResult | None = None
     prices: StatPrices | None = None
 
