@@ -84,3 +84,10 @@ def test_a_sweep_may_vary_the_number_of_players():
 def test_a_claim_that_does_not_fit_the_table_is_refused(game, claim, need):
     with pytest.raises(InputError, match=need):
         read_claims(load_game(game), [claim])
+
+
+def test_a_game_with_many_numbers_to_count_gets_less_work_and_a_usual_one_all_of_it():
+    assert SMALL.fitted_to(load_game(HIGH_CARD)) == SMALL
+    fitted = SMALL.fitted_to(load_game("dominion"))
+    assert SMALL.work / 2 < fitted.work < SMALL.work * 0.7
+    assert (fitted.name, fitted.search) == (SMALL.name, SMALL.search)

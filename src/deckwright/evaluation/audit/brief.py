@@ -48,7 +48,7 @@ class Conditions:
     def brief(self, game: Game, threads: int) -> Brief:
         return Brief(
             game=game,
-            effort=self.effort,
+            effort=self.effort.fitted_to(game),
             seed=self.seed,
             threads=threads,
             margins=self.margins,

@@ -7,8 +7,16 @@ large game counts for more.
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
+import numpy as np
+
+from deckwright.agents.loading import RANDOM, load_player
+from deckwright.engine.game import Game
+from deckwright.engine.simulation.sampling import wander
 from deckwright.support.errors import InputError, suggest
 from deckwright.training.strategies.referee import SearchEffort
+
+USUAL_NUMBERS = 60  # Of all the options of one decision.
+DECISIONS_TO_COUNT = 2_000
 
 
 @dataclass(frozen=True)
@@ -26,11 +34,18 @@ class Effort:
     most_games: int  # In a first meeting of two players.
     tries_readings: bool = False
 
-    def divided_by(self, parts: int) -> Self:
+    def divided_by(self, parts: float) -> Self:
         """With that much less training and work."""
         names = "training_steps", "self_play_steps", "further_steps", "work"
-        less: dict[str, Any] = {name: max(getattr(self, name) // parts, 1) for name in names}
+        less: dict[str, Any] = {name: max(int(getattr(self, name) / parts), 1) for name in names}
         return replace(self, **less)
+
+    def fitted_to(self, game: Game) -> Self:
+        """An agent counts every number of every option, so a game that has many gets less."""
+        moments = wander(game, load_player(game, RANDOM), DECISIONS_TO_COUNT, 0, seed=0)
+        options = np.concatenate([(each.counted.actions >= 0).sum(1) for each in moments])
+        numbers = options.sum() / max(np.count_nonzero(options), 1) * len(game.numbers.of_option)
+        return self.divided_by(max(numbers / (USUAL_NUMBERS * game.slowness), 1))
 
 
 QUICK = Effort(
