@@ -18,7 +18,7 @@ def _worst_result(voice: Voice, hardest: str, score: float, is_exploiter_alone: 
     opponent = "a player trained to beat it" if is_its_own else names.player(hardest)
     if is_exploiter_alone:
         result = voice.result(2 / voice.teams - score)
-        return f"holds its own: with it in all the other seats, even {opponent} only {result}"
+        return f"holds its own in all the other seats, where even {opponent} only {result}"
     against = "at a table of" if voice.teams > 2 else "against"
     return f"{voice.result(score)} {against} its hardest opponent, {opponent}"
 
