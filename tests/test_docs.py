@@ -61,7 +61,7 @@ def test_commands_run(page, command, tmp_path, monkeypatch):
     tutorial = ROOT / "docs" / "your-game.md"
     (tmp_path / "dockside.csv").write_text(blocks(tutorial, "csv")[0])
     (tmp_path / "dockside.py").write_text(blocks(tutorial, "python")[0])
-    for line in re.findall(r"(?m)(?:^|&& )deckwright (.*)", "".join(blocks(page, "sh"))):
+    for line in re.findall(r"(?m)(?:^|&& )deckwright (.*?)(?= &&|$)", "".join(blocks(page, "sh"))):
         code, out, err = command("", *at_a_small_size(line))
         # Such weak players need not meet a claim.
         assert (code, bool(out)) in [(0, True), (line.startswith("tune"), True)], f"{line}\n{err}"
