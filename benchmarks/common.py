@@ -3,7 +3,9 @@
 import os
 import platform
 import statistics
+import subprocess
 import sys
+import time
 from pathlib import Path
 
 ROUNDS = 5
@@ -34,6 +36,18 @@ def take_turns(runs, rounds=ROUNDS):
 
 def median_ratio(ours, peers):
     return statistics.median(a / b for a, b in zip(ours, peers, strict=True))
+
+
+def cost_of_command(arguments, environment=None):
+    """The seconds and the peak megabytes of one `deckwright` command."""
+    command = [sys.executable, "-m", "deckwright", *map(str, arguments)]
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    began = time.perf_counter()
+    process = subprocess.Popen(command, env=os.environ | (environment or {}), **quiet)
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        sys.exit(f"{' '.join(command)} failed.")
+    return time.perf_counter() - began, usage.ru_maxrss / 1024
 
 
 class Results:

@@ -5,13 +5,10 @@ It also checks what each audit should find, with no knowledge of the game in the
 
 import json
 import math
-import os
-import subprocess
 import sys
-import time
 from pathlib import Path
 
-from common import Results
+from common import Results, cost_of_command
 
 import deckwright
 
@@ -36,25 +33,9 @@ def audit(game, effort, folder, seed=0):
     out = folder / f"{Path(game).stem}-{effort}-{seed}"
     if not (out / COST).exists():
         deckwright.load_game(game).compile()  # The first compile is timed by startup.py.
-        line = [
-            sys.executable,
-            "-m",
-            "deckwright",
-            "audit",
-            game,
-            "--effort",
-            effort,
-            "--overwrite",
-        ]
-        began = time.perf_counter()
-        process = subprocess.Popen(
-            [*line, "--out", out, "--seed", str(seed), "--no-readings"],
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-        )
-        _, status, usage = os.wait4(process.pid, 0)
-        assert status == 0
-        (out / COST).write_text(json.dumps([time.perf_counter() - began, usage.ru_maxrss / 1024]))
+        options = f"--effort={effort}", f"--out={out}", f"--seed={seed}"
+        cost = cost_of_command(["audit", game, *options, "--overwrite", "--no-readings"])
+        (out / COST).write_text(json.dumps(cost))
     return out, *(json.loads((out / each).read_text()) for each in ("report.json", COST))
 
 

@@ -1,25 +1,14 @@
 """A match's first compile, its later start-up, and its memory: python benchmarks/startup.py"""
 
-import os
 import statistics
-import subprocess
-import sys
 import tempfile
-import time
 
-from common import BOTS, Results
+from common import BOTS, Results, cost_of_command
 
 
 def run(game, cache, games=10_000):
-    """The seconds and the peak megabytes of one `deckwright match`."""
-    command = [sys.executable, "-m", "deckwright", "match", game, *BOTS[game], f"--games={games}"]
-    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    began = time.perf_counter()
-    process = subprocess.Popen(command, env=os.environ | {"DECKWRIGHT_CACHE": cache}, **quiet)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"{' '.join(command)} failed.")
-    return time.perf_counter() - began, usage.ru_maxrss / 1024
+    arguments = "match", game, *BOTS[game], f"--games={games}"
+    return cost_of_command(arguments, {"DECKWRIGHT_CACHE": cache})
 
 
 def main():
