@@ -91,6 +91,15 @@ def test_a_bot_that_beats_everyone_is_not_cleared_by_one_that_routs_the_weak(aga
     assert verdicts["rush"] != "ruled-out" and verdicts["wait"] == "ruled-out"
 
 
+@pytest.mark.parametrize(("against_a_bot", "verdict"), [(0.3, "ruled-out"), (0.6, "inconclusive")])
+def test_where_the_agents_are_too_weak_only_a_bot_can_refute_dominance(against_a_bot, verdict):
+    candidates = rush(wait=against_a_bot)
+    candidates.each[0].scores["agent"] = about(0.2, is_sound=False)
+    [finding] = findings("dominant-strategy", candidates=candidates)
+    assert finding.verdict == verdict
+    assert ("the bot `wait`" in finding.summary) == (verdict == "ruled-out")
+
+
 def test_a_lone_players_best_strategy_is_a_note_and_no_flaw():
     alone = Candidates([Candidate("basic", 3, way=about(0.99))], scoring=SOLO)
     found = {each.kind: (each.verdict, each.is_flaw) for each in findings(candidates=alone)}

@@ -164,8 +164,12 @@ def test_with_almost_no_training_the_players_are_too_weak_for_any_verdict(audit,
     report = audit("tarot-academy", UNTRAINED, claims=claims)
     assert not report.is_sound
     tested = [each for each in report.findings if each.verdict != "not-tested"]
-    assert {each.verdict for each in tested} == {"inconclusive"}
-    assert all(TOO_WEAK in each.doubts for each in tested)
+    for each in tested:
+        if each.verdict == "inconclusive":
+            assert TOO_WEAK in each.doubts
+        else:  # One bot's defeat by another rests on no agent.
+            assert (each.kind, each.verdict) == ("dominant-strategy", "ruled-out")
+            assert not each.trainings
     assert [each.verdict for each in report.claims] == ["undecided", "held"]
     assert {each.round for each in report.challenges if each.won} == {1, 2}
     assert "players were too weak to judge" in (tmp_path / "audit" / "report.html").read_text()

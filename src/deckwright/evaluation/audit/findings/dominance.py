@@ -36,6 +36,9 @@ def _judge(candidate: Candidate, candidates: Candidates, margin: float) -> Findi
         for opponent, score in candidate.scores.items()
         if opponent not in candidates.rough or score.high < fair - margin
     }
+    # A defeat by another bot stands, however weak the agents are.
+    if not all(each.is_sound for each in scores.values()):
+        scores = _defeats_by_bots(scores, fair - margin) or scores
     hardest = min(scores, key=lambda opponent: scores[opponent].mean)
     shortfall: Figure = least(list(scores.values())).mapped(-1, fair)
     verdict, doubts = if_under(shortfall, margin), []
@@ -56,6 +59,14 @@ def _judge(candidate: Candidate, candidates: Candidates, margin: float) -> Findi
     )
     # Against the best play nothing can score over its fair share, so more is no worse a flaw.
     return finding.model_copy(update={"severity": min(finding.severity, margin)})
+
+
+def _defeats_by_bots(scores: dict[str, Figure], edge: float) -> dict[str, Figure]:
+    return {
+        opponent: score
+        for opponent, score in scores.items()
+        if score.is_sound and not score.trainings and score.high < edge
+    }
 
 
 def worst_result(candidate: Candidate, hardest: str, candidates: Candidates) -> dict[str, object]:
