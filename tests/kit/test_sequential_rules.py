@@ -251,6 +251,20 @@ REFUSED = {
     ),
     "recursion": (f"{ASK}\nrules(s, r, chance)  # HERE", "cannot be recursive. Use a loop"),
     "an unknown word": (f'{ASK}\ns.log = r.suit[0] == "cusp"  # HERE', "Did you mean 'cups'"),
+    "a word taken for a number": (
+        'best = -1\nfor move in ("call", "fold"):\n    best = move\n'
+        'choose_move(s, 0, "bet", ("call", "fold"))\n'
+        "s.log = best < 0  # HERE",
+        'words have no order.*write "" for no word',
+    ),
+    "a move taken for a number": (
+        'move = choose_move(s, 0, "bet", ("call", "fold"))\ns.log = 0 <= move < 2  # HERE',
+        "words have no order",
+    ),
+    "a function as a move's test": (
+        'choose_move(s, 0, "bet", {"call": lowest})  # HERE',
+        "takes a truth value, not a function",
+    ),
     "a name that varies": ('choose_whether(s, 0, "a" * s.log)  # HERE', "name written out"),
     "an open range": ('choose_number(s, 0, "bid", 0, s.log)  # HERE', "Add most="),
     "a list as a place": (
@@ -283,6 +297,19 @@ def test_what_cannot_be_translated_is_refused_with_its_line_and_a_remedy(game_fi
     [line] = [n for n, text in enumerate(path.read_text().splitlines(), 1) if "HERE" in text]
     with pytest.raises(InputError, match=f"(?s){message}.*my-game.py, line {line}:"):
         load_game(path)
+
+
+def test_a_suit_and_a_number_beside_a_word_can_be_compared(table_for):
+    table = table_for("""
+        last = -1
+        for suit in ("cups", "wands"):
+            last = suit
+        move = choose_move(s, 0, "bet", ("call", "fold"))
+        pair = (move, 3)
+        s.log = int(last >= 0) + int(pair[1] > 2)
+    """)
+    table.play("call")
+    assert table.state.log == 2
 
 
 def test_a_fault_in_play_is_traced_to_its_line_before_anything_is_compiled(game_file):

@@ -49,7 +49,8 @@ class TabledCards(CardSource):
         # The settings that hold the heroes' table, and each seat's hero.
         self.hero_table = f"{self.hero_noun}s" if self.hero_noun != HERO else HEROES
         self.hero_settings = tuple(f"{self.hero_noun}_{seat}" for seat in self._seats)
-        self.plain_stats, self.family_stats = cards.columns_of(int, bool), cards.columns_of(list)
+        self.word_stats = cards.columns_of(list)
+        self.plain_stats, self.family_stats = cards.columns_of(int, bool), [*self.word_stats]
         self.family_stats += [each for each in ("suit", "rank") if each in self.plain_stats]
         if cards.columns_of(Hero) and heroes is None:
             raise InputError("A column of heroes needs their table too: heroes=table(...).")

@@ -32,6 +32,9 @@ class Words:
     def __getitem__(self, word: str) -> int:
         return self._numbers[_key(word)] if word else NO_WORD
 
+    def is_suit(self, word: str) -> bool:
+        return self._numbers.get(_key(word), _FIRST) >= 0
+
     def spelling(self, number: int) -> str:
         return self._spellings.get(number, "none")
 

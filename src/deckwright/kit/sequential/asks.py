@@ -104,6 +104,13 @@ class Ask:
                 'Write the moves out, as ("hit", "stand") or as {"hit": n < 21, "stand": True}.',
                 self.call,
             )
+        for test in tests:
+            if isinstance(test, ast.Lambda) or callable(self.routine.value_of(test)):
+                raise RefusedError(
+                    "A move takes a truth value, not a function. Write the test out or call it, "
+                    'as in {"pass": s.chips[me] > 0}.',
+                    test,
+                )
         return dict(zip(map(tidy, names), tests, strict=True))
 
     @property

@@ -16,7 +16,10 @@ def key_index(key: int, keys: tuple[int, ...]) -> int:
     for at in range(len(keys)):
         if keys[at] == key:
             return at
-    raise RulesError("There is no place for that word or number.")
+    raise RulesError(
+        "There is no place for that word or number. Look one up by a key of its dictionary "
+        "in `state`, not by its position there."
+    )
 
 
 class FamilyWriter(ast.NodeTransformer):

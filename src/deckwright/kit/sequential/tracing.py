@@ -5,6 +5,7 @@ It visits every path, through every helper, and marks what was worked out from h
 
 import ast
 import functools
+import itertools
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -19,6 +20,7 @@ from deckwright.kit.sequential import asking
 from deckwright.kit.sequential.asks import OPENED, Ask, is_marked
 from deckwright.kit.sequential.values import CONSTANT, Secret, Sort, Value
 from deckwright.kit.verbs import is_verb, luck, moving, reading, showing
+from deckwright.kit.words import Words
 
 # By depth in the calls and name. It is None on a path that cannot be reached.
 Variables = dict[tuple[int, str], Value]
@@ -35,6 +37,7 @@ _RESULTS: dict[Any, Value] = {
     **dict.fromkeys((luck.draw_seat, showing.show_holder), Value(Sort.SEAT)),
     **dict.fromkeys((reading.highest, showing.show_highest), Value(Sort.CARD)),
     **dict.fromkeys((reading.cards_in, reading.kinds_in), Value(Sort.LIST, Sort.CARD)),
+    asking.choose_move: Value(may_be_word=True),
 }
 
 
@@ -79,12 +82,13 @@ class Tracer:
         self,
         routines: Mapping[Any, Routine],
         parts: Mapping[str, Part],
-        arrays: list[str],
+        arrays: Mapping[str, Value],
+        words: Words,
         is_solitaire: bool,
         pauses: Callable[[Routine, ast.Call], bool],
     ) -> None:
-        """`arrays` names the fields of `r` that are not single numbers."""
-        self._routines, self._parts, self._arrays = routines, parts, arrays
+        """`arrays` has the fields of `r` that are not single numbers."""
+        self._routines, self._parts, self._arrays, self._words = routines, parts, arrays, words
         self._is_solitaire, self._pauses = is_solitaire, pauses
         self._trace, self._frames = Trace(), list[_Frame]()
         self._now: Variables | None = {}
@@ -269,14 +273,14 @@ class Tracer:
     def _value(self, node: ast.expr) -> Value:
         fixed = self._frames[-1].routine.value_of(node)
         if fixed is not UNKNOWN:
-            return _fixed_value(fixed)
+            return _fixed_value(fixed, self._words)
         match node:
             case ast.Name(name):
                 return self._get(name) or CONSTANT
             case ast.Attribute(ast.Name("s"), name):
                 return self._part(name)
             case ast.Attribute(ast.Name("r"), name) if name in self._arrays:
-                return Value(Sort.OTHER)
+                return self._arrays[name]
             case ast.Subscript(ast.Attribute(ast.Name("s"), name), owner) if self._has_tallies(
                 name
             ):
@@ -284,8 +288,11 @@ class Tracer:
             case ast.Subscript(whole, index):
                 return self._subscript(self._value(whole), index)
             case ast.Tuple(items) | ast.List(items):
-                each = functools.reduce(Value.joined, map(self._value, items), CONSTANT)
-                return replace(each, sort=Sort.OTHER, item_sort=each.sort)
+                return _collection_of(list(map(self._value, items)))
+            case ast.Compare(left, operators, others):
+                sides = list(map(self._value, (left, *others)))
+                _refuse_to_order_words(node, operators, sides)
+                return Value(secrets=_secrets_of(sides))
             case ast.IfExp(test, body, orelse):
                 secrets = self._value(test).secrets
                 return self._value(body).joined(self._value(orelse)).depending_on(secrets)
@@ -321,10 +328,11 @@ class Tracer:
                 Sort.PLACE, places=frozenset([name]), is_hidden=part.seen_by != "everyone"
             )
             return replace(place, sort=Sort.OTHER, item_sort=Sort.PLACE) if part.each else place
+        holds_words = bool(getattr(part, "one_of", ()))
         if isinstance(part, CardCount | Tally) or (part and part.each):
-            return Value(Sort.OTHER)
+            return Value(Sort.OTHER, may_be_word=holds_words)
         is_seat = name == "mover" or getattr(part, "is_seat", False)
-        return Value(Sort.SEAT if is_seat else Sort.NUMBER)
+        return Value(Sort.SEAT if is_seat else Sort.NUMBER, may_be_word=holds_words)
 
     def _subscript(self, whole: Value, index: ast.expr) -> Value:
         at = self._value(index)
@@ -435,10 +443,29 @@ class Tracer:
             known[name] = known.get(name, value).joined(value)
 
 
-def _fixed_value(fixed: Any) -> Value:
+def _refuse_to_order_words(node: ast.AST, operators: list[ast.cmpop], sides: list[Value]) -> None:
+    """A word is a negative number inside, so `word < 0` would silently be true."""
+    for operator, pair in zip(operators, itertools.pairwise(sides), strict=True):
+        is_ordering = isinstance(operator, ast.Lt | ast.LtE | ast.Gt | ast.GtE)
+        if is_ordering and any(each.may_be_word for each in pair):
+            raise RefusedError(
+                "This compares the size of something that may be a word, and words have no order. "
+                'Use == or !=, and write "" for no word.',
+                node,
+            )
+
+
+def _collection_of(items: list[Value]) -> Value:
+    each = functools.reduce(Value.joined, items, CONSTANT)
+    are_words = bool(items) and all(item.may_be_word for item in items)
+    return replace(each, sort=Sort.OTHER, item_sort=each.sort, may_be_word=are_words)
+
+
+def _fixed_value(fixed: Any, words: Words) -> Value:
     if isinstance(fixed, tuple | list):
-        items = (_fixed_value(each).sort for each in fixed)
-        return Value(Sort.OTHER, functools.reduce(Sort.joined, items, Sort.CONSTANT))
+        return _collection_of([_fixed_value(each, words) for each in fixed])
+    if isinstance(fixed, str):
+        return Value(Sort.CONSTANT, may_be_word=not words.is_suit(fixed))
     if isinstance(fixed, CardNumber):
         return Value(Sort.CARD)
-    return CONSTANT if isinstance(fixed, int | float | str | None) else Value(Sort.OTHER)
+    return CONSTANT if isinstance(fixed, int | float | None) else Value(Sort.OTHER)

@@ -29,7 +29,7 @@ from deckwright.kit.sequential.program import MOST_CHOICES, Choice, Kept, Progra
 from deckwright.kit.sequential.shorthand import LoopWriter, SeveralCardsWriter, effect_routine
 from deckwright.kit.sequential.spelling import Speller
 from deckwright.kit.sequential.tracing import Trace, Tracer
-from deckwright.kit.sequential.values import Sort
+from deckwright.kit.sequential.values import Sort, Value
 from deckwright.kit.steps import check_numbered
 from deckwright.kit.tabled_cards import HEROES
 from deckwright.kit.verbs import moving, reading
@@ -275,8 +275,12 @@ class _Translator:
         for function, routine in routines.items():
             with routine.explained():
                 self._simplify(function, routine)
-        arrays = [*game.source.stat_names, "copies", HEROES]
-        tracer = Tracer(routines, game.parts, arrays, game.seat_counts[-1] == 1, self._pauses)
+        arrays = {
+            name: Value(Sort.OTHER, may_be_word=name in game.source.word_stats)
+            for name in (*game.source.stat_names, "copies", HEROES)
+        }
+        is_solitaire = game.seat_counts[-1] == 1
+        tracer = Tracer(routines, game.parts, arrays, self._words, is_solitaire, self._pauses)
         trace = tracer.trace(routines[self._rules])
         choices = self._choices(trace)
         begins_turns = self._rules in self._callers_of((seating.next_turn, seating.new_turn))

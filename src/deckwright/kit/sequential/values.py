@@ -40,6 +40,7 @@ class Value:
     is_hidden: bool = False  # Whether some seat cannot see one of those.
     secrets: frozenset[Secret] = frozenset()  # What it depends on.
     is_exactly: Secret | None = None  # The hidden card that it surely is.
+    may_be_word: bool = False  # Or, for a tuple or an array, whether each of its items may.
 
     def joined(self, other: Self) -> "Value":
         return Value(
@@ -49,6 +50,7 @@ class Value:
             self.is_hidden or other.is_hidden,
             self.secrets | other.secrets,
             self.is_exactly if self.is_exactly == other.is_exactly else None,
+            self.may_be_word or other.may_be_word,
         )
 
     def depending_on(self, secrets: frozenset[Secret]) -> Self:
