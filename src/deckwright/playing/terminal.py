@@ -10,6 +10,7 @@ from deckwright.playing.hints import Coach
 from deckwright.playing.sitting import PlayResult, Sitting
 from deckwright.report.faces import Faces
 from deckwright.report.figures import counted
+from deckwright.report.page import reflowed
 from deckwright.support.errors import nearest
 
 
@@ -82,7 +83,7 @@ class TerminalTable:
             if typed in ("h", "hint", "?"):
                 self._give_hint(options)
             elif rules and typed in ("r", "rules"):
-                self._say(game.definition.rules_text)
+                self._say(reflowed(game.definition.rules_text))
             else:
                 guess = f" Did you mean {near}?" if (near := nearest(typed, named)) else ""
                 self._say(f"Type a number from 1 to {len(options)}.{guess}")

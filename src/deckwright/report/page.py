@@ -23,7 +23,7 @@ def _with_code(text: str) -> Markup:
     return Markup(re.sub("`([^`]*)`", r"<code>\1</code>", str(escape(text))))
 
 
-def _reflowed(text: str) -> str:
+def reflowed(text: str) -> str:
     """A docstring's lines are joined again, but for paragraphs, lists and indented lines."""
     return re.sub(r"(?<=\S)\n(?![\s*-]|\d+[.)] )", " ", text)
 
@@ -38,7 +38,7 @@ def templates(*packages: str) -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"with_code": _with_code, "reflowed": _reflowed}
+    environment.filters |= {"with_code": _with_code, "reflowed": reflowed}
     environment.globals["figures"] = figures
     return environment
 
