@@ -60,6 +60,13 @@ def company(report: AuditReport) -> list[str]:
     return sentences
 
 
+def invitation(scoring: Scoring) -> str:
+    """It introduces the command that seats the reader with the audit's strategy."""
+    if scoring.is_solo:
+        return "To play with its hints"
+    return "To play beside it" if scoring.is_cooperative else "To play against it"
+
+
 def strategy_result(report: AuditReport) -> str:
     """How good the best short strategy is. It follows "It"."""
     size = next(each for each in report.captured if each.player == report.strategy)

@@ -173,7 +173,7 @@ def show_audit(report: AuditReport, folder: Path, play_command: str) -> None:
         _paragraph(f"Try this at the table. It {matches.strategy_result(report)}", "bold")
         best = report.entrant(report.strategy)
         say(*(f"  {row}" for row in in_words(best.groups, best.numbers)))
-        say(f"To play with it: {play_command}", "")
+        say(f"{matches.invitation(report.scoring)}: {play_command}", "")
     say(f"The report is {folder / 'report.html'}")
 
 

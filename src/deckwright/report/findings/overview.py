@@ -53,8 +53,8 @@ _TOGETHER = {
     ),
     ("seat-advantage", "seat"): (
         "",
-        "With {seats} players, {count} of the seats are fair.",
-        "With {seats} players, it is not clear yet whether {count} of the seats are fair.",
+        "With {seats} players, {which} seats are fair.",
+        "With {seats} players, it is not clear yet whether {which} seats are fair.",
     ),
     ("dominant-strategy", "dominance"): (
         "",
@@ -115,7 +115,10 @@ def _summary(group: list[Finding]) -> str:
     if len(group) > MOST_NAMED:
         subjects.append(f"{len(group) - MOST_NAMED} more")
     seats = group[0].facts.get("seats")
-    return _pattern(group[0]).format(count=len(group), names=listed(subjects), seats=seats)
+    which = "the" if len(group) == seats else f"{len(group)} of the"
+    return _pattern(group[0]).format(
+        count=len(group), names=listed(subjects), seats=seats, which=which
+    )
 
 
 def headline(report: AuditReport) -> str:
@@ -131,6 +134,8 @@ def headline(report: AuditReport) -> str:
         sentences.append("No flaw was confirmed.")
     if left and report.is_sound:
         sentences.append(f"{counted(left, 'question')} {'is' if left == 1 else 'are'} still open.")
+        if not flaws and report.effort != DEEP.name:
+            sentences.append(f"`--effort {_next_effort(report.effort)}` may settle more.")
     if report.claims:
         held = sum(each.verdict == "held" for each in report.claims)
         sentences.append(_claims_held(held, len(report.claims)))
@@ -146,8 +151,11 @@ def _claims_held(held: int, claims: int) -> str:
 def _more_effort(effort: str) -> str:
     if effort == DEEP.name:
         return "More telling named numbers, or a bot of your own, would help them to learn."
-    higher = DEEP if effort == STANDARD.name else STANDARD
-    return f"Give them more practice with a higher effort: `--effort {higher.name}`."
+    return f"Give them more practice with a higher effort: `--effort {_next_effort(effort)}`."
+
+
+def _next_effort(effort: str) -> str:
+    return DEEP.name if effort == STANDARD.name else STANDARD.name
 
 
 def weakness(report: AuditReport) -> str:

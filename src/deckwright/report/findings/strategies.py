@@ -12,15 +12,18 @@ from deckwright.support.names import sentence
 Facts = dict[str, Any]
 
 
-def _worst_result(voice: Voice, hardest: str, score: float, is_exploiter_alone: bool) -> str:
-    """It follows the strategy's name."""
+def _worst_result(
+    voice: Voice, hardest: str, score: float, is_exploiter_alone: bool, is_of_all: bool = False
+) -> str:
+    """It follows the strategy's name. Only dominance is judged against all the players."""
     is_its_own = hardest.startswith(f"{EXPLOITER} of ")
     opponent = "a player trained to beat it" if is_its_own else names.player(hardest)
     if is_exploiter_alone:
         result = voice.result(2 / voice.teams - score)
         return f"holds its own in all the other seats, where even {opponent} only {result}"
     against = "at a table of" if voice.teams > 2 else "against"
-    return f"{voice.result(score)} {against} its hardest opponent, {opponent}"
+    opponent = f"its hardest opponent, {opponent}" if is_of_all else opponent
+    return f"{voice.result(score)} {against} {opponent}"
 
 
 def _strength(finding: Finding, worst: Facts | None) -> tuple[str, str]:
@@ -44,7 +47,7 @@ def dominance(finding: Finding, **worst: Any) -> Words:
         f"It is not settled whether {name} can be beaten",
     )
     return Words(
-        f"{opening}: it {_worst_result(voice, **worst)}.",
+        f"{opening}: it {_worst_result(voice, **worst, is_of_all=True)}.",
         f"that it is behind by {voice.gaps(finding)}, where under "
         f"{voice.gap(finding.margins[0])} is a flaw",
         "Put a price on what it relies on, or reward an answer to it.",
