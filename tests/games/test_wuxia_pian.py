@@ -137,6 +137,14 @@ def test_the_largest_table_plays():
     assert result.mean > 0
 
 
+def test_the_last_of_the_most_warriors_plays_with_its_own_stats():
+    warriors = [warrior(f"Warrior {row}", life=1 + row) for row in range(500)]
+    settings = {"warriors": warriors, "warrior_0": "Warrior 499", "warrior_1": "Warrior 0"}
+    settings["cards"] = [card("Jab", copies=10, attack=1, damage=1)]
+    result = match("wuxia-pian", "aggro", "aggro", settings=settings, games=20, fixed_seats=True)
+    assert result.mean == 1
+
+
 @pytest.mark.parametrize(
     ("settings", "message"),
     [

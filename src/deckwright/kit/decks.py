@@ -11,13 +11,14 @@ from deckwright.compiler.decorators import noinline_checked
 from deckwright.compiler.faults import RulesError
 from deckwright.engine.records import Record
 from deckwright.engine.settings import Settings
+from deckwright.engine.table_settings import MOST_ROWS
 from deckwright.kit.card_sources import MOST_CARDS
 from deckwright.kit.verbs.moving import put
 from deckwright.support.errors import InputError, nearest, suggest
 from deckwright.support.names import Names
 from deckwright.support.notices import NOTICES
 
-MOST_HEROES, LARGEST_DECK = 100, 5_000
+LARGEST_DECK = 5_000
 TO_DRAFT, TO_DRAW = -1, -2  # In place of a hero's row.
 ANY_STYLE = "any"
 _MEANT_FOR_ALL = {"*", "all", "anyone", "both", "common", "every", "everybody", "everyone"}
@@ -77,7 +78,7 @@ class SeatDecks:
             return array
 
         return {
-            "hero_decks_": padded(self.by_hero[:MOST_HEROES], MOST_HEROES),
+            "hero_decks_": padded(self.by_hero, MOST_ROWS),
             "deck_lists_": padded(self.lists, len(self.lists)),
             "has_list_": np.array([any(each) for each in self.lists], np.int64),
         }

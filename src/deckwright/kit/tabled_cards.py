@@ -15,7 +15,6 @@ from deckwright.engine.table_settings import MOST_ROWS, row_named
 from deckwright.kit.card_sources import CardNumber, CardSource, Kinds, padded, word_flag
 from deckwright.kit.decks import (
     ANY_STYLE,
-    MOST_HEROES,
     TO_DRAFT,
     TO_DRAW,
     SeatDecks,
@@ -73,11 +72,11 @@ class TabledCards(CardSource):
         self._card_row = row_model(self.table, "card", self.verbs, has_copies=True)
         self._has_decks = has_decks
         self._name_numbers()
-        fields = {CARDS: _table_field(folder, self.table, self._card_row, MOST_ROWS, announced)}
+        fields = {CARDS: _table_field(folder, self.table, self._card_row, announced)}
         self._usual_cards = fields[CARDS][1].default
         if self.heroes:
             row = row_model(self.heroes, self.hero_noun, self.verbs, has_copies=False)
-            fields[self.hero_table] = _table_field(folder, self.heroes, row, MOST_HEROES, announced)
+            fields[self.hero_table] = _table_field(folder, self.heroes, row, announced)
         for seat, name in enumerate(self.hero_settings if self.heroes else ()):
             meaning = f'Seat {seat}\'s {self.hero_noun}: a name, "{DRAFT}" or "{BY_LOT}".'
             fields[name] = str, setting(BY_LOT, meaning)
@@ -205,10 +204,8 @@ class TabledCards(CardSource):
     def _hero_rules(self, settings: Settings, reader: "_Reader") -> dict[str, Any]:
         assert self.heroes is not None
         rows = self.hero_rows(settings)
-        if len(rows) > MOST_HEROES:
-            raise InputError(f"The hero table has more than the limit of {MOST_HEROES} rows.")
         names = self.heroes.columns_of(int, bool, list, Effect)
-        columns = np.zeros((), record(**dict.fromkeys([*names, "unused_"], (int, MOST_HEROES))))
+        columns = np.zeros((), record(**dict.fromkeys([*names, "unused_"], (int, MOST_ROWS))))
         for name in names:
             columns[name][: len(rows)] = reader.column(self.heroes, rows, name)
         plain = [columns[name] for name in self.heroes.columns_of(int, bool)]
@@ -306,9 +303,9 @@ class _Reader:
 
 
 def _table_field(
-    folder: Path, source: Table, row: type[GameRow], most: int, announced: bool
+    folder: Path, source: Table, row: type[GameRow], announced: bool
 ) -> tuple[Any, Any]:
-    rows = tuple(read_table(folder / source.path, row, most, announced=announced))
+    rows = tuple(read_table(folder / source.path, row, MOST_ROWS, announced=announced))
     kind = Annotated[tuple[row, ...], Field(min_length=1), *table_settings.table(row)]  # type: ignore[valid-type]
     description = f"The {row.model_config.get('title')} table."
     return kind, Field(rows, description=description, validate_default=True)
