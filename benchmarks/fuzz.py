@@ -1,4 +1,6 @@
-"""No setting or table overflows a number or leaves an array: python benchmarks/fuzz.py [EXAMPLES]
+"""No setting or table overflows a number or leaves an array:
+
+    python benchmarks/fuzz.py [EXAMPLES [GAME...]]
 
 Each drawn set of rules is played compiled, with Numba's bounds checks on, by every bot, search and
 an environment. Its first game is then repeated uncompiled, where NumPy checks the arrays that
@@ -82,7 +84,7 @@ if __name__ == "__main__":
         text=True,
         env=os.environ | {"NUMBA_DISABLE_JIT": "1"},
     ) as process:
-        for name in GAMES:
+        for name in sys.argv[2:] or GAMES:
             if deckwright.load_game(name).definition.settings.model_fields:
                 sets, total = fuzz(name, int(sys.argv[1]) if sys.argv[1:] else 100, process)
                 table.row(name, str(sets), f"{total:,}")
