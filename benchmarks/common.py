@@ -5,7 +5,6 @@ import platform
 import statistics
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 ROUNDS = 5
@@ -16,6 +15,14 @@ BOTS = {
     "magicians": ["dealer"],
     "mage-tarot": ["always-and"],
 }
+
+# A process inherits its parent's peak memory, so a small one starts the command.
+MEASURE = """
+import resource, subprocess, sys, time
+began = time.perf_counter()
+subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+print(time.perf_counter() - began, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 
 
 def use_one_core():
@@ -40,14 +47,10 @@ def median_ratio(ours, peers):
 
 def cost_of_command(arguments, environment=None):
     """The seconds and the peak megabytes of one `deckwright` command."""
-    command = [sys.executable, "-m", "deckwright", *map(str, arguments)]
-    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    began = time.perf_counter()
-    process = subprocess.Popen(command, env=os.environ | (environment or {}), **quiet)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"{' '.join(command)} failed.")
-    return time.perf_counter() - began, usage.ru_maxrss / 1024
+    command = [sys.executable, "-c", MEASURE, sys.executable, "-m", "deckwright", *arguments]
+    printed = subprocess.check_output(command, env=os.environ | (environment or {}))
+    seconds, kilobytes = map(float, printed.split())
+    return seconds, kilobytes / 1024
 
 
 class Results:
