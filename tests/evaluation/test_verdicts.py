@@ -159,17 +159,16 @@ def test_a_broken_card_in_wuxia_pian_ranks_first():
     assert not any(each.is_flaw for each in rest if each.kind == "overpowered")
 
 
-def test_with_almost_no_training_the_players_are_too_weak_for_any_verdict(audit, tmp_path):
+def test_with_almost_no_training_the_players_are_too_weak_for_verdicts(audit, tmp_path):
     claims = ["seat 0 scores over 30%", "greedy beats random"]
     report = audit("tarot-academy", UNTRAINED, claims=claims)
     assert not report.is_sound
     tested = [each for each in report.findings if each.verdict != "not-tested"]
-    for each in tested:
-        if each.verdict == "inconclusive":
-            assert TOO_WEAK in each.doubts
-        else:  # One bot's defeat by another rests on no agent.
-            assert (each.kind, each.verdict) == ("dominant-strategy", "ruled-out")
-            assert not each.trainings
+    # One bot's defeat by another rests on no agent.
+    by_bots = [each for each in tested if each.kind == "dominant-strategy" and not each.trainings]
+    rest = [each for each in tested if not (each in by_bots and each.verdict == "ruled-out")]
+    assert {each.verdict for each in rest} == {"inconclusive"}
+    assert all(TOO_WEAK in each.doubts for each in rest)
     assert [each.verdict for each in report.claims] == ["undecided", "held"]
     assert {each.round for each in report.challenges if each.won} == {1, 2}
     assert "players were too weak to judge" in (tmp_path / "audit" / "report.html").read_text()
