@@ -108,6 +108,8 @@ def _search(memory: int, game: Record, real: Record, stream: Record, choices: Re
         for seat in range(game.seats):
             trails[0, seat] = trails[1, seat] if is_fork else seat
         moves.redeal(game, state, chance, state.mover)
+        if is_fork or game.seats == 1 or not game.hides:  # No redeal will start from this game.
+            state.tracks_knowledge_ = game.observed_knowledge
         is_root, depth, grown = not is_fork, 0, False
         while state.mover != NOBODY and not grown and depth < DEEPEST:
             moves.list_options(game, state, options)
@@ -128,7 +130,7 @@ def _search(memory: int, game: Record, real: Record, stream: Record, choices: Re
                     moves.copy_state(game, state, fork)
                     for seat in range(game.seats):
                         trails[1, seat] = trails[0, seat]
-                    has_fork = True
+                    has_fork, state.tracks_knowledge_ = True, game.observed_knowledge
                 place = _select(node, arms, max(highest - lowest, 1e-9), chance)
                 if learns:
                     step = path[depth]
@@ -138,7 +140,8 @@ def _search(memory: int, game: Record, real: Record, stream: Record, choices: Re
             moves.simulate(game, state, chance, options.actions[place])
         _roll_out(game, state, chance, options)
         lowest, highest = min(lowest, state.reward[0]), max(highest, state.reward[0])
-        for step in path[:depth]:
+        for index in range(depth):
+            step = path[index]
             nodes[step.node].visits += 1
             arms[step.arm].visits += 1
             arms[step.arm].total += state.reward[step.mover]

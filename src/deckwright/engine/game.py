@@ -40,6 +40,7 @@ _LINKS = record(
     redeal=int,  # The address of its address, which is 0 until `compile_redeal`.
     remember=int,  # 0 unless each seat's recall is kept.
     tracks_knowledge=int,  # A set of observers.
+    observed_knowledge=int,  # The part of that set that observations need.
     witnessed=int,  # 0, or the word of the state where recall finds what each seat just saw.
     hides=int,  # Whether the game has a redeal.
     state_key=int,  # 0 unless the game has its own.
@@ -327,7 +328,7 @@ class Game:
             if isinstance(number, Member):
                 linked["parameters"][0, place] = number.parameter
         if self.knowledge and self.knowledge.is_observed:
-            linked["tracks_knowledge"] = self.tracked_observers
+            linked["tracks_knowledge"] = linked["observed_knowledge"] = self.tracked_observers
             linked["witnessed"] = self.knowledge_start
         linked["redeal"] = self._redeal.slot.ctypes.data
         linked["hides"] = definition.redeal is not None

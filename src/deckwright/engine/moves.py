@@ -139,7 +139,9 @@ def clear(values: np.ndarray) -> None:
 
 @inline
 def write_sight(game: Record, state: Record, seat: int, blank: np.ndarray) -> None:
-    call(game.observe, (state, game.rules, seat, blank, game.at))
+    # A game's own code counts references, which is slow, and a bare view has none to count.
+    view = array_at(blank.ctypes.data, len(blank), np.float32)
+    call(game.observe, (state, game.rules, seat, view, game.at))
 
 
 @inline
