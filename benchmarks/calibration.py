@@ -8,6 +8,7 @@ fifth of a quick audit's training and search, which makes the players weaker tha
 """
 
 import dataclasses
+import hashlib
 import sys
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
@@ -23,7 +24,7 @@ from deckwright.evaluation.audit.brief import Brief
 from deckwright.evaluation.audit.effort import QUICK
 from deckwright.evaluation.audit.findings.evidence import KINDS, Finding
 from deckwright.evaluation.audit.pipeline import examine
-from deckwright.evaluation.audit.store import Store
+from deckwright.support.files import write_atomically
 
 RING = str(Path(__file__).with_name("ring.py"))
 LIGHT = dataclasses.replace(
@@ -85,12 +86,15 @@ class Audited(Result):
 
 
 def audit(job, folder):
-    def run():
+    name = repr(job._replace(game=Path(job.game).name))
+    kept = folder / f"{hashlib.sha256(name.encode()).hexdigest()[:20]}.json"
+    if not kept.exists():
         brief = Brief(deckwright.load_game(job.game, job.settings), job.effort, job.seed)
         examined = examine(brief, job.kinds)
-        return Audited(findings=examined.findings, is_sound=examined.rosters.is_sound)
-
-    return Store(folder).kept(repr(job._replace(game=Path(job.game).name)), Audited, run)
+        audited = Audited(findings=examined.findings, is_sound=examined.rosters.is_sound)
+        folder.mkdir(parents=True, exist_ok=True)
+        write_atomically(kept, audited.model_dump_json())
+    return Audited.model_validate_json(kept.read_bytes())
 
 
 def audit_all(jobs, folder):
