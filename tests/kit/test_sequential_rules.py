@@ -299,6 +299,25 @@ def test_what_cannot_be_translated_is_refused_with_its_line_and_a_remedy(game_fi
         load_game(path)
 
 
+def test_a_heros_word_has_no_order_but_its_number_has(game_file, tmp_path):
+    (tmp_path / "cards.csv").write_text("name,copies\nJab,3\n")
+    (tmp_path / "heroes.csv").write_text("name,life,school\nAnn,3,fire\nBob,4,ice\n")
+    text = """
+        game = CardGame(
+            cards=table("cards.csv"),
+            heroes=table("heroes.csv", life=int, school=["fire", "ice"]),
+            state={"log": Count()},
+        )
+
+        def rules(s, r, chance):
+            if choose_whether(s, 0, "duck") and r.heroes.COLUMN[hero_of(s, 0)] > 0:
+                win(s, 0)
+    """
+    assert load_game(game_file(text.replace("COLUMN", "life"), "by-life")).seats == 2
+    with pytest.raises(InputError, match="words have no order"):
+        load_game(game_file(text.replace("COLUMN", "school")))
+
+
 def test_a_suit_and_a_number_beside_a_word_can_be_compared(table_for):
     table = table_for("""
         last = -1

@@ -48,6 +48,7 @@ class CardSource(ABC):
     plain_stats: list[str]  # Those that are quantities. They come first among `meanings`.
     family_stats: list[str]  # Those by which cards go together, such as a suit.
     word_stats: Sequence[str] = ()  # Those that hold a word, such as a table's `type`.
+    hero_word_stats: Sequence[str] = ()
     meanings: dict[str, str]  # Of the named numbers that the cards give their options.
     named: list[str]  # The cards that the rules name.
     hero_noun = "hero"

@@ -49,6 +49,7 @@ class TabledCards(CardSource):
         self.hero_table = f"{self.hero_noun}s" if self.hero_noun != HERO else HEROES
         self.hero_settings = tuple(f"{self.hero_noun}_{seat}" for seat in self._seats)
         self.word_stats = cards.columns_of(list)
+        self.hero_word_stats = heroes.columns_of(list) if heroes else ()
         self.plain_stats, self.family_stats = cards.columns_of(int, bool), [*self.word_stats]
         self.family_stats += [each for each in ("suit", "rank") if each in self.plain_stats]
         if cards.columns_of(Hero) and heroes is None:

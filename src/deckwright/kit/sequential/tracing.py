@@ -87,7 +87,7 @@ class Tracer:
         is_solitaire: bool,
         pauses: Callable[[Routine, ast.Call], bool],
     ) -> None:
-        """`arrays` has the fields of `r` that are not single numbers."""
+        """`arrays` has the fields of `r` that are not single numbers, such as `heroes.style`."""
         self._routines, self._parts, self._arrays, self._words = routines, parts, arrays, words
         self._is_solitaire, self._pauses = is_solitaire, pauses
         self._trace, self._frames = Trace(), list[_Frame]()
@@ -281,6 +281,10 @@ class Tracer:
                 return self._part(name)
             case ast.Attribute(ast.Name("r"), name) if name in self._arrays:
                 return self._arrays[name]
+            case ast.Attribute(ast.Attribute(ast.Name("r"), table), column) if (
+                f"{table}.{column}" in self._arrays
+            ):
+                return self._arrays[f"{table}.{column}"]
             case ast.Subscript(ast.Attribute(ast.Name("s"), name), owner) if self._has_tallies(
                 name
             ):

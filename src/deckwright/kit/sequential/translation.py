@@ -279,6 +279,8 @@ class _Translator:
             name: Value(Sort.OTHER, may_be_word=name in game.source.word_stats)
             for name in (*game.source.stat_names, "copies", HEROES)
         }
+        for name in game.source.hero_word_stats:
+            arrays[f"{HEROES}.{name}"] = Value(Sort.OTHER, may_be_word=True)
         is_solitaire = game.seat_counts[-1] == 1
         tracer = Tracer(routines, game.parts, arrays, self._words, is_solitaire, self._pauses)
         trace = tracer.trace(routines[self._rules])
