@@ -13,6 +13,7 @@ from deckwright.evaluation.audit.brief import Brief
 from deckwright.evaluation.audit.effort import EFFORTS
 from deckwright.evaluation.audit.findings.evidence import TOO_WEAK
 from deckwright.evaluation.audit.pipeline import examine
+from deckwright.evaluation.audit.remedies.changes import is_long_enough
 from deckwright.evaluation.audit.subjects import find_subjects
 
 STAND_INS = Path(__file__).with_name("stand_ins")
@@ -198,6 +199,13 @@ def test_the_advice_for_a_planted_flaw_names_the_setting_that_planted_it(audit):
     [flaw, *_] = audit(RING, settings={"seat_bonus": 30}).findings
     assert (flaw.kind, flaw.remedies[0].setting) == ("seat-advantage", "seat_bonus")
     assert flaw.advice.startswith("Set `seat_bonus` to 0, from 30")
+
+
+@pytest.mark.parametrize(("provinces", "is_allowed"), [(2, False), (6, True), (16, True)])
+def test_a_remedy_for_a_seat_may_not_cut_the_game_short(provinces, is_allowed):
+    game = load_game("dominion")
+    changed = load_game(game, {"provinces": provinces})
+    assert is_long_enough(game, changed, load_player(game, "big-money"), seed=0) == is_allowed
 
 
 def test_a_fair_game_has_no_flaw_and_most_of_it_is_decided(audit, tmp_path):

@@ -6,12 +6,15 @@ from typing import Any, NamedTuple
 
 from deckwright.engine.definition import PLAYERS
 from deckwright.engine.game import Game
+from deckwright.engine.players.player import Player
 from deckwright.engine.settings import choices
 from deckwright.engine.table_settings import TableFile
 from deckwright.evaluation.audit.findings.evidence import Remedy
+from deckwright.evaluation.matches.match import play_match
 from deckwright.support.errors import InputError
 
 SIZE_OF_A_SWITCH = 0.5  # Beside a number's change, which counts by its share of the number.
+LEAST_SHARE_OF_LENGTH, GAMES_FOR_A_LENGTH = 2 / 3, 100
 
 
 class SmallChange(NamedTuple):
@@ -63,6 +66,15 @@ def _nearby_values(game: Game, name: str) -> Iterator[tuple[Any, float]]:
         steps = {round(scale * share, None if whole else 2) for share in (0.1, 0.25, 0.5, 1)}
         for step in sorted(steps - {0}):
             yield from ((round(now + sign * step, 6), step / scale) for sign in (1, -1))
+
+
+def is_long_enough(game: Game, changed: Game, player: Player, seed: int) -> bool:
+    """Almost any game is fair if it is cut short enough, but then it is another game."""
+    before, after = (
+        play_match(each, [player] * each.seats, games=GAMES_FOR_A_LENGTH, seed=seed, threads=1)
+        for each in (game, changed)
+    )
+    return after.length.mean >= LEAST_SHARE_OF_LENGTH * before.length.mean
 
 
 def remedy(game: Game, setting: str, **known: Any) -> Remedy:

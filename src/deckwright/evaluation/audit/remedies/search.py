@@ -11,6 +11,7 @@ from deckwright.evaluation.audit.findings.evidence import Finding, Remedy
 from deckwright.evaluation.audit.measuring.bench import Benches
 from deckwright.evaluation.audit.remedies.changes import (
     SmallChange,
+    is_long_enough,
     remedy,
     rules_switched_off,
     settings_that_mention,
@@ -77,7 +78,8 @@ def _tried(probe: Probe) -> list[Remedy]:
     screened: list[tuple[float, SmallChange]] = []
     for change in small_changes(bench.game, probe.settings)[:MOST_CHANGES]:
         try:
-            screened.append((miss(probe.measure(change.game, games, seed).mean), change))
+            if probe.may_shorten or is_long_enough(bench.game, change.game, probe.player, seed):
+                screened.append((miss(probe.measure(change.game, games, seed).mean), change))
         except InputError:  # The player does not fit those rules.
             continue
     screened.sort(key=lambda each: (each[0], each[1].size))
