@@ -28,7 +28,7 @@ from common import Results, use_one_core
 use_one_core()
 sys.path.append(str(Path(__file__).parent.parent / "tests"))
 
-from parser_inputs import PARSERS, costly_cases  # noqa: E402
+from parser_inputs import PARSERS, costly_cases, games  # noqa: E402
 
 from deckwright import InputError  # noqa: E402
 
@@ -70,6 +70,12 @@ def cases(parser, seed):
         yield f"{seed}-{number}", draw(random.Random(f"{seed}-{number}"))
 
 
+def compile_games():
+    """A claim about an option deals a game, and a first compile is not the parser's time."""
+    for game in games():
+        game.compile()
+
+
 def fuzz(parser, seconds, seed):
     logging.disable()
     signal.signal(signal.SIGPROF, give_up)
@@ -94,6 +100,8 @@ if __name__ == "__main__":
     seconds = float(sys.argv[1]) if sys.argv[1:] else 300
     seed = sys.argv[2] if sys.argv[2:] else "0"
     table = Results("Parser", "Read", "Refused", "Faults", "Slowest, s", "MB")
+    with multiprocessing.Pool(1) as pool:
+        pool.apply(compile_games)
     for parser in sys.argv[3:] or PARSERS:
         with multiprocessing.Pool(1) as pool:
             counts, slowest, megabytes = pool.apply(fuzz, (parser, seconds, seed))
