@@ -53,7 +53,7 @@ def option(finding: Finding, chosen: float, was_forced_on_players: bool) -> Word
         habit += ", but other options serve them as well"
     is_tested = was_forced_on_players and finding.verdict == "confirmed"
     return Words(
-        f"`{finding.subject}` {verdict}: a player who may never take it loses {loss}.",
+        f"The option `{finding.subject}` {verdict}: a player who may never take it loses {loss}.",
         f"a loss of {voice.gaps(finding)}, where under {voice.gap(finding.margins[0])} is no use",
         "Make it stronger or cheaper, give it a situation in which it is best, or cut it.",
         [
