@@ -70,6 +70,13 @@ def test_a_lead_that_cannot_be_caught_is_a_snowball(audit, tmp_path):
     assert (runaway.estimate, runaway.verdict, even.verdict) == (1, "confirmed", "ruled-out")
 
 
+def test_a_lead_that_best_play_never_gives_is_no_snowball(audit):
+    """Both play the card that beats all, so only a blunder puts one of them ahead."""
+    report = audit(RING, settings={"smash": True})
+    assert report.findings[0].kind == "degenerate-strategy"
+    assert verdicts(report, "snowball") == {"the lead": "not-tested"}
+
+
 def test_blackjack_is_simple_and_not_degenerate(audit, tmp_path):
     """Play that ignores the dealer gets 95.02% of the way, but looking gains 4.7 points more."""
     report = audit("blackjack", search=EFFORTS["quick"].search)

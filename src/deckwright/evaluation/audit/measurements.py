@@ -53,6 +53,7 @@ class Lead:
     meaning: str
     score: Figure  # The score of the side that is given the lead.
     scoring: Scoring = DUEL
+    share_of_games: float = 1.0  # Those that have an early lead.
 
 
 @dataclass(frozen=True)

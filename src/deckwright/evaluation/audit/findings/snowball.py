@@ -22,4 +22,5 @@ def snowball(lead: Lead | NotTested, margins: Margins) -> Finding:
         measure="the score of whoever is given the lead",
         margins=[margin],
         case="snowball",
+        weight=lead.share_of_games,
     )

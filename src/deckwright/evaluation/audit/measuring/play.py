@@ -16,6 +16,7 @@ from deckwright.evaluation.matches.statistics import Estimate, Tally
 
 WORK_FOR_LEADS = 0.05
 FEWEST_LEADS = 10
+GAMES_TO_COUNT_LEADS, LEAST_SHARE_WITH_A_LEAD = 400, 0.05
 SIMULATIONS = 50
 UNKNOWN = Figure(mean=0.5, low=0, high=1)
 
@@ -65,11 +66,24 @@ def measure_lead(bench: Bench) -> Lead | NotTested:
         return NotTested("no-opponents")
     if lead is None or not bench.game.lead_address:
         return NotTested("no-lead")
-    if lead_score(bench) is UNKNOWN:
+    share = _share_with_an_early_lead(bench)
+    if share < LEAST_SHARE_WITH_A_LEAD or lead_score(bench) is UNKNOWN:
         return NotTested("no-early-lead")
     margin = bench.brief.margins.snowball_at(bench.scoring)
     score = bench.arena.settled(functools.partial(lead_score, bench), margin)
-    return Lead(lead.meaning, score, bench.scoring)
+    return Lead(lead.meaning, score, bench.scoring, share)
+
+
+def _last_early_turn(bench: Bench) -> int:
+    return max(bench.median_length * 2 // 3, 1)
+
+
+def _share_with_an_early_lead(bench: Bench) -> float:
+    """It is the experts' own, because a search that stands in for them gives leads away."""
+    game, seed = bench.game, derive_seed(bench.brief.seed, "early leads")
+    lineup = Lineup(game, [bench.roster.experts.first])
+    twins = reversed_leads(game, lineup, _last_early_turn(bench), GAMES_TO_COUNT_LEADS, seed)
+    return len(twins.sizes) / GAMES_TO_COUNT_LEADS
 
 
 def lead_score(bench: Bench) -> Figure:
@@ -79,7 +93,7 @@ def lead_score(bench: Bench) -> Figure:
     if any(each.needs_recall for each in experts.members):
         searcher = bench.arena.once("lead search", lambda seed: Search("search", SIMULATIONS))
         experts = Contestant.of(searcher)
-    latest = max(bench.median_length * 2 // 3, 1)
+    latest = _last_early_turn(bench)
 
     def scores(player: Player, games: int, seed: int) -> np.ndarray:
         lineup = Lineup(game, [player])
