@@ -181,6 +181,15 @@ def test_weak_players_are_found_out_in_a_game_that_has_no_bots(audit):
     ).is_sound
 
 
+def test_agents_go_on_from_exploiters_that_are_simply_stronger():
+    """With no steps of their own to speak of, that is the only way for them to become sound."""
+    effort = dataclasses.replace(UNTRAINED, most_positions=0, further_steps=100_000)
+    brief = Brief(load_game(STAND_INS / "duel.py"), effort, seed=0)
+    roster = examine(brief, ["seat-advantage"]).rosters.usual
+    assert {each.round for each in roster.challenges if each.won} == {1}
+    assert roster.is_sound
+
+
 def test_seeds_and_efforts_give_no_opposite_verdicts(monkeypatch):
     """Case A4. The claim's edge is the true figure, where luck has most say."""
     claim, verdicts = "seat 0 scores over 55%", set()

@@ -4,6 +4,7 @@ The challengers are the bots, the lists, a search and a fresh exploiter. One tha
 the agents' opponents; they train on against it, and are then attacked again.
 """
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from deckwright.engine.chance import derive_seed
@@ -18,12 +19,21 @@ from deckwright.evaluation.audit.players.roster import (
     Challenge,
     Roster,
     Rosters,
+    Trained,
 )
-from deckwright.evaluation.audit.players.trainings import agent_of, specialist, trained_on
+from deckwright.evaluation.audit.players.trainings import (
+    agent_of,
+    contestant_of,
+    specialist,
+    specialist_trainings,
+    trained_on,
+    trained_on_from_exploiters,
+)
 from deckwright.evaluation.matches.statistics import Estimate, exactly
 from deckwright.support.progress import Bar, OnProgress, ignore, part_of
 
 CLEAR_WIN = 0.05  # A challenger that is surely ahead, and by this much, has won.
+GENERAL_GAIN = CLEAR_WIN / 2  # Against the best list, for an exploiter to count as stronger.
 RETRAINING = 0.3  # After a lost round, as a share of the self-play steps.
 LOOKS_AT_A_CHALLENGER = 3
 LEAST_SPAN = 0.1  # In standard deviations of a lone player's reward.
@@ -56,7 +66,8 @@ def challenged(brief: Brief, roster: Roster, on_progress: OnProgress) -> Roster:
         return replace(roster, best=roster.learner)
     for number in range(1, brief.effort.rounds + 1):
         name = EXPLOITER if number == 1 else f"{EXPLOITER} {number}"
-        exploiter = specialist(brief, roster, name, roster.yardstick, on_progress)
+        exploiters = specialist_trainings(brief, roster, name, roster.yardstick, on_progress)
+        exploiter = contestant_of(name, exploiters)
         assert roster.searcher is not None
         rivals = [*roster.bots, *roster.found, roster.searcher, *roster.joined, exploiter]
         results = _attack(brief, roster, roster.yardstick, rivals, number)
@@ -69,16 +80,37 @@ def challenged(brief: Brief, roster: Roster, on_progress: OnProgress) -> Roster:
         )
         if roster.is_sound or number == brief.effort.rounds:
             break
-        starts = [each.end for each in roster.trainings]
-        trainings = trained_on(brief, roster, starts, f"round {number + 1}", RETRAINING, ignore)
-        # Most of their training came before this, and so did its halfway point.
-        pairs = zip(trainings, roster.trainings, strict=True)
-        trainings = tuple(new.model_copy(update={"halfway": old.halfway}) for new, old in pairs)
-        roster, on_progress = (
-            replace(roster, trainings=trainings, learner=agent_of(trainings)),
-            ignore,
-        )
+        roster, on_progress = _retrained(brief, roster, exploiters, f"round {number + 1}"), ignore
     return _with_strongest(brief, roster, results)
+
+
+def _retrained(brief: Brief, roster: Roster, exploiters: Sequence[Trained], stage: str) -> Roster:
+    if _is_simply_stronger(brief, roster, contestant_of(EXPLOITER, exploiters), stage):
+        trainings = trained_on_from_exploiters(brief, roster, exploiters, stage, RETRAINING)
+    else:
+        starts = [each.end for each in roster.trainings]
+        trainings = trained_on(brief, roster, starts, stage, RETRAINING, ignore)
+    # Most of their training came before this, and so did its halfway point.
+    pairs = zip(trainings, roster.trainings, strict=True)
+    trainings = tuple(new.model_copy(update={"halfway": old.halfway}) for new, old in pairs)
+    return replace(roster, trainings=trainings, learner=agent_of(trainings))
+
+
+def _is_simply_stronger(brief: Brief, roster: Roster, exploiter: Contestant, stage: str) -> bool:
+    """Whether it also does better than the agents against the best list, which it did not aim at.
+
+    If not, it has only found their habits, and the cure for that is more self-play.
+    """
+    if not roster.is_competitive or not roster.lists:
+        return False
+    arena = Arena(derive_seed(brief.seed, roster.label, stage), 1)
+    matches = Matches(brief, Venue(roster.game, "challenges", GAMES), roster.stakes, arena)
+    best_list = Contestant.of(roster.lists[0])
+    theirs, own = (
+        matches.pooled(each, best_list).score_of(each.name).mean
+        for each in (exploiter, roster.yardstick)
+    )
+    return theirs - own > GENERAL_GAIN
 
 
 def _attack(

@@ -10,8 +10,8 @@ from deckwright.engine.simulation.sampling import game_length
 from deckwright.engine.simulation.threads import in_turns
 from deckwright.evaluation.audit.brief import Brief
 from deckwright.evaluation.audit.contestants import Contestant
-from deckwright.evaluation.audit.players.roster import AGENT, Roster, Trained
-from deckwright.support.progress import OnProgress
+from deckwright.evaluation.audit.players.roster import AGENT, EXPLOITER, Roster, Trained
+from deckwright.support.progress import OnProgress, ignore
 from deckwright.training.loop import train_agent
 from deckwright.training.plan import Budget, Obligations, Plan, Start
 from deckwright.training.recipe import BEST_RESPONSE, SELF_PLAY, Recipe, load_audit_recipe
@@ -49,7 +49,7 @@ def trained_on(
 ) -> tuple[Trained, ...]:
     """Agents that go on from these, for this share of the effort's self-play."""
     game, partners = roster.game, _sparring_partners(roster)
-    steps = max(round(share * brief.effort.self_play_steps / game.slowness_with_knowledge), 1)
+    steps = _share_of_self_play(brief, game, share)
     is_long = 2 * steps >= brief.effort.self_play_steps
     section = SELF_PLAY if roster.is_competitive else BEST_RESPONSE
     recipe, budget = _with_mixing(roster, _recipe(game, section, section)), Budget(steps=steps)
@@ -69,6 +69,26 @@ def trained_on(
     return _train_each(brief, f"{roster.label}/{stage}", len(starts), plan, on_progress)
 
 
+def trained_on_from_exploiters(
+    brief: Brief, roster: Roster, exploiters: Sequence[Trained], stage: str, share: float
+) -> tuple[Trained, ...]:
+    """Agents that go on from the exploiters, against them and the strongest other rivals.
+
+    Their opponents stand still, so a short run learns far more than it does in self-play.
+    """
+    game, winners = roster.game, {each.challenger for each in roster.challenges if each.won}
+    rivals = [each.first for each in (*roster.bots, *roster.found) if each.name in winners]
+    opponents = [*roster.lists, *(each for each in rivals if not each.samples)]
+    opponents += [each.end.agent(EXPLOITER, each.description) for each in exploiters]
+    recipe = _recipe(game, BEST_RESPONSE, FURTHER)
+    budget = Budget(steps=_share_of_self_play(brief, game, share))
+
+    def plan(number: int, seed: int) -> Plan:
+        return Plan(game, opponents, False, budget, recipe, seed, exploiters[number].end)
+
+    return _train_each(brief, f"{roster.label}/{stage}", len(exploiters), plan, ignore)
+
+
 def specialist(
     brief: Brief,
     roster: Roster,
@@ -79,6 +99,19 @@ def specialist(
     game: Game | None = None,
     obligations: Obligations = NO_OBLIGATIONS,
 ) -> Contestant:
+    trained = specialist_trainings(brief, roster, name, target, on_progress, game, obligations)
+    return contestant_of(name, trained)
+
+
+def specialist_trainings(
+    brief: Brief,
+    roster: Roster,
+    name: str,
+    target: Contestant,
+    on_progress: OnProgress,
+    game: Game | None = None,
+    obligations: Obligations = NO_OBLIGATIONS,
+) -> tuple[Trained, ...]:
     """Each agent goes on briefly against one member of the target, with that aim alone."""
     played = game or roster.game
     steps = brief.effort.further_steps * (2 if obligations.groups else 1)
@@ -92,8 +125,11 @@ def specialist(
         start, budget = roster.trainings[number].end, Budget(steps=steps)
         return Plan(played, opponents, False, budget, recipe, seed, start, obligations=obligations)
 
-    trained = _train_each(brief, f"{roster.label}/{name}", len(roster.trainings), plan, on_progress)
-    members = tuple(each.end.agent(name, each.description) for each in trained)
+    return _train_each(brief, f"{roster.label}/{name}", len(roster.trainings), plan, on_progress)
+
+
+def contestant_of(name: str, trainings: Sequence[Trained]) -> Contestant:
+    members = tuple(each.end.agent(name, each.description) for each in trainings)
     return Contestant(name, members, trainings=len(members))
 
 
@@ -104,6 +140,10 @@ def agent_of(trainings: Sequence[Trained]) -> Contestant:
         halfway=tuple(each.halfway.agent(AGENT, each.description) for each in trainings),
         trainings=len(trainings),
     )
+
+
+def _share_of_self_play(brief: Brief, game: Game, share: float) -> int:
+    return max(round(share * brief.effort.self_play_steps / game.slowness_with_knowledge), 1)
 
 
 def _recipe(game: Game, section: str, purpose: str) -> Recipe:
