@@ -9,12 +9,15 @@ from helpers import DECK_BUILDER, RING, SMALL, TINY, card, warrior
 
 import deckwright
 from deckwright import Table, load_game, load_player
-from deckwright.evaluation.audit.brief import Brief
+from deckwright.evaluation.audit.brief import Brief, Needs
 from deckwright.evaluation.audit.effort import EFFORTS
 from deckwright.evaluation.audit.findings.evidence import TOO_WEAK
 from deckwright.evaluation.audit.pipeline import examine
+from deckwright.evaluation.audit.players.challenges import challenged
+from deckwright.evaluation.audit.players.recruiting import find_players
 from deckwright.evaluation.audit.remedies.changes import is_long_enough
 from deckwright.evaluation.audit.subjects import find_subjects
+from deckwright.support.progress import SILENT, ignore
 
 STAND_INS = Path(__file__).with_name("stand_ins")
 UNTRAINED = dataclasses.replace(TINY, training_steps=100, self_play_steps=100, further_steps=100)
@@ -188,6 +191,22 @@ def test_agents_go_on_from_exploiters_that_are_simply_stronger():
     roster = examine(brief, ["seat-advantage"]).rosters.usual
     assert {each.round for each in roster.challenges if each.won} == {1}
     assert roster.is_sound
+
+
+def test_agents_imitate_a_bot_that_beats_them():
+    """They get far too few steps to learn deck-building by play."""
+    game = load_game(DECK_BUILDER)
+    bot = load_player(game, Path(DECK_BUILDER).with_name("big-money.toml"))
+    brief = Brief(game, UNTRAINED, seed=0, players=(bot,))
+    roster = find_players(brief, Needs(strongest=True), SILENT).usual
+    longer = dataclasses.replace(UNTRAINED, self_play_steps=300_000)
+    roster = challenged(dataclasses.replace(brief, effort=longer), roster, ignore)
+    first, second = [
+        each.lead.mean
+        for each in roster.challenges
+        if (each.challenger, each.target) == (bot.name, "agent")
+    ]
+    assert first > 0.35 and second < 0.2
 
 
 def test_seeds_and_efforts_give_no_opposite_verdicts(monkeypatch):

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from deckwright.engine.chance import derive_seed
-from deckwright.engine.players.player import PythonPlayer
+from deckwright.engine.players.player import Player, PythonPlayer
 from deckwright.evaluation.audit.arena import Arena
 from deckwright.evaluation.audit.brief import Brief
 from deckwright.evaluation.audit.contestants import Contestant
@@ -27,7 +27,7 @@ from deckwright.evaluation.audit.players.trainings import (
     specialist,
     specialist_trainings,
     trained_on,
-    trained_on_from_exploiters,
+    trained_on_without_self_play,
 )
 from deckwright.evaluation.matches.statistics import Estimate, exactly
 from deckwright.support.progress import Bar, OnProgress, ignore, part_of
@@ -85,8 +85,12 @@ def challenged(brief: Brief, roster: Roster, on_progress: OnProgress) -> Roster:
 
 
 def _retrained(brief: Brief, roster: Roster, exploiters: Sequence[Trained], stage: str) -> Roster:
-    if _is_simply_stronger(brief, roster, contestant_of(EXPLOITER, exploiters), stage):
-        trainings = trained_on_from_exploiters(brief, roster, exploiters, stage, RETRAINING)
+    is_stronger = _is_simply_stronger(brief, roster, contestant_of(EXPLOITER, exploiters), stage)
+    stronger, teacher = exploiters if is_stronger else (), _teacher(roster)
+    if stronger or teacher:
+        trainings = trained_on_without_self_play(
+            brief, roster, stronger, teacher, stage, RETRAINING
+        )
     else:
         starts = [each.end for each in roster.trainings]
         trainings = trained_on(brief, roster, starts, stage, RETRAINING, ignore)
@@ -94,6 +98,20 @@ def _retrained(brief: Brief, roster: Roster, exploiters: Sequence[Trained], stag
     pairs = zip(trainings, roster.trainings, strict=True)
     trainings = tuple(new.model_copy(update={"halfway": old.halfway}) for new, old in pairs)
     return replace(roster, trainings=trainings, learner=agent_of(trainings))
+
+
+def _teacher(roster: Roster) -> Player | None:
+    """Of the bots and lists that won the latest round, the one that won by most."""
+    readable = {each.name: each.first for each in roster.readable}
+    latest = roster.challenges[-1].round
+    wins = [
+        each
+        for each in roster.challenges
+        if each.round == latest and each.won and each.challenger in readable
+    ]
+    if not roster.is_competitive or not wins:
+        return None
+    return readable[max(wins, key=lambda each: each.lead.mean).challenger]
 
 
 def _is_simply_stronger(brief: Brief, roster: Roster, exploiter: Contestant, stage: str) -> bool:

@@ -69,24 +69,30 @@ def trained_on(
     return _train_each(brief, f"{roster.label}/{stage}", len(starts), plan, on_progress)
 
 
-def trained_on_from_exploiters(
-    brief: Brief, roster: Roster, exploiters: Sequence[Trained], stage: str, share: float
+def trained_on_without_self_play(
+    brief: Brief,
+    roster: Roster,
+    exploiters: Sequence[Trained],
+    teacher: Player | None,
+    stage: str,
+    share: float,
 ) -> tuple[Trained, ...]:
-    """Agents that go on from the exploiters, against them and the strongest other rivals.
+    """Agents that go on from these exploiters, if any, and imitate any teacher while it is ahead.
 
     Their opponents stand still, so a short run learns far more than it does in self-play.
     """
     game, winners = roster.game, {each.challenger for each in roster.challenges if each.won}
     rivals = [each.first for each in (*roster.bots, *roster.found) if each.name in winners]
-    opponents = [*roster.lists, *(each for each in rivals if not each.samples)]
+    opponents: list[Player] = [*roster.lists] if exploiters else []
+    opponents += [each for each in rivals if not each.samples]
     opponents += [each.end.agent(EXPLOITER, each.description) for each in exploiters]
-    recipe = _recipe(game, BEST_RESPONSE, FURTHER)
+    starts, recipe = exploiters or roster.trainings, _recipe(game, BEST_RESPONSE, FURTHER)
     budget = Budget(steps=_share_of_self_play(brief, game, share))
 
     def plan(number: int, seed: int) -> Plan:
-        return Plan(game, opponents, False, budget, recipe, seed, exploiters[number].end)
+        return Plan(game, opponents, False, budget, recipe, seed, starts[number].end, teacher)
 
-    return _train_each(brief, f"{roster.label}/{stage}", len(exploiters), plan, ignore)
+    return _train_each(brief, f"{roster.label}/{stage}", len(starts), plan, ignore)
 
 
 def specialist(
