@@ -214,7 +214,7 @@ def test_sides_that_cannot_be_compared_are_cleared_of_nothing():
 
 
 def use(cost, gain=-0.1, chosen=0.0, paid=True, playing=None):
-    card = PricedCard("Ogre", 3, (0,), 2, (9,), False) if playing is not None else None
+    card = PricedCard("Ogre", 3, (0,), 2, (9,), False, True) if playing is not None else None
     return OptionUse(
         Option("Ogre", (0,), True, paid, card),
         chosen,

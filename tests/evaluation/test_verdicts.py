@@ -16,7 +16,7 @@ from deckwright.evaluation.audit.pipeline import examine
 from deckwright.evaluation.audit.players.challenges import challenged
 from deckwright.evaluation.audit.players.recruiting import find_players
 from deckwright.evaluation.audit.remedies.changes import is_long_enough
-from deckwright.evaluation.audit.subjects import find_subjects
+from deckwright.evaluation.audit.subjects import card_actions, find_subjects
 from deckwright.support.progress import SILENT, ignore
 
 STAND_INS = Path(__file__).with_name("stand_ins")
@@ -63,6 +63,14 @@ def test_the_real_deck_builder_has_one_subject_for_each_card():
     paid = [each.name for each in subjects.options if each.should_be_useful]
     assert paid == [f"buy {each.name}" for each in subjects.cards]
     assert [each.name for each in subjects.options if each.name not in paid] == ["done"]
+
+
+def test_a_card_that_nobody_can_afford_is_out_of_reach():
+    usual = load_game(DECK_BUILDER)
+    game = usual.repriced(dict.fromkeys(card_actions(usual)["Witch"], 99))
+    money = load_player(game, Path(DECK_BUILDER).with_name("big-money.toml"))
+    cards = find_subjects(game, [money], ()).cards
+    assert [each.name for each in cards if not each.is_within_reach] == ["Witch"]
 
 
 def test_a_card_that_is_never_an_option_is_not_tested(audit):

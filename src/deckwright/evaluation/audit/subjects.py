@@ -26,6 +26,7 @@ class PricedCard:
     copies: int
     paid_by: tuple[int, ...]  # The actions that its price makes legal or not.
     is_meant_to_be_bad: bool
+    is_within_reach: bool  # Whether any player was offered a move that pays for it.
 
     @property
     def is_bought(self) -> bool:
@@ -98,7 +99,7 @@ def find_subjects(game: Game, players: Sequence[Player], bad: Collection[str]) -
     moments = [each for player in players for each in wander(game, player, DECISIONS_SAMPLED, 0, 0)]
     states = np.concatenate([each.states for each in moments], dtype=game.state_type)
     offered = np.concatenate([each.counted.actions for each in moments])
-    cards, picked = _priced_cards(game, states, bad), _picked(game, states, offered)
+    cards, picked = _priced_cards(game, states, offered, bad), _picked(game, states, offered)
     paid = {action: card for card in cards for action in card.paid_by}
     # The move that buys a card is that card's test. Playing it or giving it up is no subject.
     owned = {action for card in cards if card.is_bought for action in card.actions}
@@ -131,7 +132,9 @@ def _copies(game: Game) -> dict[str, list[int]]:
     return copies
 
 
-def _priced_cards(game: Game, states: np.ndarray, bad: Collection[str]) -> list[PricedCard]:
+def _priced_cards(
+    game: Game, states: np.ndarray, offered: np.ndarray, bad: Collection[str]
+) -> list[PricedCard]:
     if game.definition.costs is None:
         return []
     costs, actions = costs_in_play(game), card_actions(game)
@@ -148,6 +151,7 @@ def _priced_cards(game: Game, states: np.ndarray, bad: Collection[str]) -> list[
             copies=in_a_deck.get(name, len(actions[name])),
             paid_by=tuple(each for each in paying[name] if users[each] == 1),
             is_meant_to_be_bad=name in bad,
+            is_within_reach=bool(np.isin(paying[name], offered).any()),
         )
         for name, cost in costs.items()
     ]

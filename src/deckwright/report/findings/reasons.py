@@ -27,6 +27,7 @@ REASONS = {
     "too-few-costs": "Too few of the cards that are bought differ in cost to tell what is usual.",
     "solved-market": "A solution cannot play on from a free card, which no real game has.",
     "not-drawn": "The card is never itself an option that a player could take or leave.",
+    "out-of-reach": "No player could afford the card in the games that were sampled.",
     "not-bought": "No move buys the card, so it is not on the scale of the cards that are bought.",
     "not-swapped": "The card could not be swapped into an opening hand.",
     "meant-to-be-bad": "The card is meant to be bad.",

@@ -21,6 +21,7 @@ from deckwright.evaluation.audit.measuring.bench import Bench
 from deckwright.evaluation.audit.measuring.bought_cards import BoughtCards
 from deckwright.evaluation.audit.measuring.drawn_cards import DrawnCards, SolvedCards
 from deckwright.evaluation.audit.measuring.swapped_cards import SwappedCards
+from deckwright.evaluation.audit.subjects import PricedCard
 from deckwright.evaluation.matches.statistics import Estimate, critical_value
 
 # As shares of the tournament's work: each round of games, of which the later ones are played only
@@ -100,7 +101,9 @@ def _measure(bench: Bench, seed: int) -> Cards | NotTested:
         method=METHODS[type(trials)],
         curve=(level, slope),
         not_tested={
-            card.name: f"not-{METHODS[type(trials)]}" for card in priced if card not in trials.cards
+            card.name: _reason_not_tested(card, METHODS[type(trials)])
+            for card in priced
+            if card not in trials.cards
         },
     )
 
@@ -141,7 +144,12 @@ def _trials(bench: Bench) -> Trials | NotTested:
         return SwappedCards(bench, dealt) if len(drawn.unavoidable) > len(drawn.cards) else drawn
     if is_solved:
         return NotTested("solved-market")
-    return BoughtCards(bench, bought)
+    # Agents have not learnt to use a card that they could never buy.
+    return BoughtCards(bench, [card for card in bought if card.is_within_reach])
+
+
+def _reason_not_tested(card: PricedCard, method: CardMethod) -> str:
+    return "out-of-reach" if method == "bought" and card.is_bought else f"not-{method}"
 
 
 def _games(bench: Bench, share_of_work: float) -> int:
