@@ -292,6 +292,17 @@ def test_plain_money_is_not_overpowered_for_standing_beside_junk():
     assert [each.subject for each in found if each.is_flaw] == ["Witch"]
 
 
+def test_a_card_that_is_bought_at_every_chance_is_called_neither_fair_nor_weak():
+    cards = [worth("Market", -0.1, is_bought_anyway=True), worth("Moat", -0.1)]
+    found = findings(cards=Cards(cards, method="bought", curve=(0.05, 0)))
+    assert {each.topic: each.verdict for each in found if " card " in each.topic} == {
+        "overpowered card Market": "inconclusive",
+        "underpowered card Market": "not-tested",
+        "overpowered card Moat": "ruled-out",
+        "underpowered card Moat": "confirmed",
+    }
+
+
 def test_the_curve_is_moved_by_neither_a_broken_card_nor_weak_neighbours():
     costs = np.array([0, 1, 1, 2, 2, 2, 3, 3, 4, 4, 5], float)
     planted = np.array([30, 0, 0, -6, -6, 0, 0, 0, 0, 0, 0], float)

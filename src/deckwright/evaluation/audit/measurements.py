@@ -131,6 +131,7 @@ class CardWorth:
     fair_cost: float | None  # None if cost has no clear effect.
     copies_in_a_game: float  # That a player draws, or 1 if it is bought.
     is_meant_to_be_bad: bool = False
+    is_bought_anyway: bool = False  # Then its strength is too low, and can only confirm an excess.
 
 
 @dataclass(frozen=True)

@@ -28,6 +28,7 @@ REASONS = {
     "solved-market": "A solution cannot play on from a free card, which no real game has.",
     "not-drawn": "The card is never itself an option that a player could take or leave.",
     "out-of-reach": "No player could afford the card in the games that were sampled.",
+    "always-bought": "Strong players buy it whenever they can, so a free copy changes nothing.",
     "not-bought": "No move buys the card, so it is not on the scale of the cards that are bought.",
     "not-swapped": "The card could not be swapped into an opening hand.",
     "meant-to-be-bad": "The card is meant to be bad.",
@@ -45,6 +46,8 @@ DOUBTS = {
     "weak-testers": "The trained players were too weak to test it.",
     "level-with-bots": "It does not clearly beat the other bots.",
     "dearer-cards-are-better": "It was not shown to beat the cards that cost more.",
+    "bought-anyway": "Strong players buy it whenever they can, so a free copy changes nothing and "
+    "this figure is too low. That is itself a sign that it is too cheap.",
     "ban-helps": "A ban helps the players, which shows that they have not learnt when to use it.",
     "often-chosen": "It is often chosen, so an opponent who knew of the ban might punish it.",
     "never-forced": "No player was made to use it.",

@@ -33,6 +33,8 @@ def _overpowered(cards: Cards, card: CardWorth, margin: float) -> Finding:
     verdict, doubts = if_over(card.excess, margin), []
     if verdict == "confirmed" and cards.method == "bought" and not _beats_dearer_cards(cards, card):
         verdict, doubts = "inconclusive", ["dearer-cards-are-better"]
+    if verdict != "confirmed" and card.is_bought_anyway:
+        verdict, doubts = "inconclusive", ["bought-anyway"]
     return judged(
         "overpowered",
         card.name,
@@ -61,6 +63,8 @@ def _underpowered(cards: Cards, card: CardWorth, margin: float) -> Finding:
     topic = f"underpowered card {card.name}"
     if card.is_meant_to_be_bad:
         return untested("underpowered", card.name, "meant-to-be-bad", topic)
+    if card.is_bought_anyway:
+        return untested("underpowered", card.name, "always-bought", topic)
     return judged(
         "underpowered",
         card.name,

@@ -23,6 +23,7 @@ from deckwright.evaluation.audit.subjects import PricedCard
 from deckwright.evaluation.matches.statistics import Tally
 
 MOSTLY = 0.8  # A moment counts if the card can be had this often, beside its likeliest moment.
+NEARLY_ALWAYS = 0.8
 
 
 class BoughtCards:
@@ -33,6 +34,7 @@ class BoughtCards:
         self._player = bench.roster.obliged or bench.roster.yardstick
         self._free = [bench.game.repriced(dict.fromkeys(card.actions, 0)) for card in cards]
         self._gains: dict[str, list[list[Tally]]] = {}  # By sample, card and moment.
+        self._gifts, self._needless_gifts = np.zeros((2, len(cards)))
 
     def play(self, sample: Sample, games: int, seed: int, is_open: np.ndarray) -> None:
         """More games, for the cards that are still open."""
@@ -48,6 +50,13 @@ class BoughtCards:
                 given = self._play(pair, deals, each, self._gift(int(at), MOMENTS[moment]))
                 was_given = given.displaced != NO_ACTION
                 gains[at][moment] += Tally.of((given.rewards - usual.rewards)[was_given])
+                self._gifts[at] += was_given.sum()
+                self._needless_gifts[at] += np.isin(given.displaced, self.cards[at].paid_by).sum()
+
+    def is_bought_anyway(self, card: PricedCard) -> bool:
+        """Whether a free copy nearly always stands in for a bought one, and so shows nothing."""
+        at = self.cards.index(card)
+        return bool(self._needless_gifts[at] > NEARLY_ALWAYS * self._gifts[at])
 
     def strengths(self, sample: Sample) -> tuple[np.ndarray, np.ndarray]:
         """Each card's, and their standard errors."""

@@ -95,6 +95,7 @@ def _measure(bench: Bench, seed: int) -> Cards | NotTested:
                 fair_cost=fair_cost,
                 copies_in_a_game=float(copies),
                 is_meant_to_be_bad=card.is_meant_to_be_bad,
+                is_bought_anyway=isinstance(trials, BoughtCards) and trials.is_bought_anyway(card),
             )
             for card, strength, excess, fair_cost, copies, games in rows
         ],
