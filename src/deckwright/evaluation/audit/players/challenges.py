@@ -24,7 +24,6 @@ from deckwright.evaluation.audit.players.roster import (
 from deckwright.evaluation.audit.players.trainings import (
     agent_of,
     contestant_of,
-    specialist,
     specialist_trainings,
     trained_on,
     trained_on_without_self_play,
@@ -56,8 +55,8 @@ def exploiter_of(
     name = f"{EXPLOITER} of {target.name}"
     if roster.solver:
         return Contestant.of(roster.solver.best_response(target.first, name))
-    return roster.exploiters.get(target.name) or specialist(
-        brief, roster, name, target, on_progress
+    return roster.exploiters.get(target.name) or contestant_of(
+        name, specialist_trainings(brief, roster, name, target, on_progress)
     )
 
 

@@ -15,7 +15,7 @@ from deckwright.evaluation.audit.contestants import Contestant
 from deckwright.evaluation.audit.habits import is_blind, lines_in
 from deckwright.evaluation.audit.players.challenges import exploiter_of
 from deckwright.evaluation.audit.players.roster import STALLER, Roster, Rosters
-from deckwright.evaluation.audit.players.trainings import specialist
+from deckwright.evaluation.audit.players.trainings import contestant_of, specialist_trainings
 from deckwright.evaluation.audit.subjects import find_subjects
 from deckwright.evaluation.matches.match import play_match
 from deckwright.evaluation.matches.statistics import exactly
@@ -88,7 +88,8 @@ def _staller(brief: Brief, roster: Roster, on_progress: OnProgress) -> Contestan
         solver = Solver(roster.game.for_stalling(moves.STALEMATE_ONLY))
         return Contestant.of(solver.best_response(roster.strongest.first, STALLER))
     game = roster.game.for_stalling(moves.STALEMATE_OR_LENGTH)
-    return specialist(brief, roster, STALLER, roster.strongest, on_progress, game=game)
+    trained = specialist_trainings(brief, roster, STALLER, roster.strongest, on_progress, game=game)
+    return contestant_of(STALLER, trained)
 
 
 def _obliged(brief: Brief, roster: Roster, on_progress: OnProgress) -> Contestant | None:
@@ -112,4 +113,7 @@ def _obliged(brief: Brief, roster: Roster, on_progress: OnProgress) -> Contestan
     seated = [agent.first] * min(game.seats, 2)
     length = play_match(game, seated, games=REHEARSAL_GAMES, seed=seed, threads=1).length.median
     obligations = Obligations(neglected, 2 * length // 3)
-    return specialist(brief, roster, OBLIGED, agent, on_progress, obligations=obligations)
+    trained = specialist_trainings(
+        brief, roster, OBLIGED, agent, on_progress, obligations=obligations
+    )
+    return contestant_of(OBLIGED, trained)

@@ -95,26 +95,13 @@ def trained_on_without_self_play(
     return _train_each(brief, f"{roster.label}/{stage}", len(starts), plan, ignore)
 
 
-def specialist(
-    brief: Brief,
-    roster: Roster,
-    name: str,
-    target: Contestant,
-    on_progress: OnProgress,
-    *,
-    game: Game | None = None,
-    obligations: Obligations = NO_OBLIGATIONS,
-) -> Contestant:
-    trained = specialist_trainings(brief, roster, name, target, on_progress, game, obligations)
-    return contestant_of(name, trained)
-
-
 def specialist_trainings(
     brief: Brief,
     roster: Roster,
     name: str,
     target: Contestant,
     on_progress: OnProgress,
+    *,
     game: Game | None = None,
     obligations: Obligations = NO_OBLIGATIONS,
 ) -> tuple[Trained, ...]:
