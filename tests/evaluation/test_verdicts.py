@@ -15,7 +15,7 @@ from deckwright.evaluation.audit.findings.evidence import TOO_WEAK
 from deckwright.evaluation.audit.pipeline import examine
 from deckwright.evaluation.audit.players.challenges import challenged
 from deckwright.evaluation.audit.players.recruiting import find_players
-from deckwright.evaluation.audit.remedies.changes import is_long_enough
+from deckwright.evaluation.audit.remedies.changes import is_long_enough, mean_length
 from deckwright.evaluation.audit.subjects import card_actions, find_subjects
 from deckwright.support.progress import SILENT, ignore
 
@@ -241,7 +241,8 @@ def test_the_advice_for_a_planted_flaw_names_the_setting_that_planted_it(audit):
 def test_a_remedy_for_a_seat_may_not_cut_the_game_short(provinces, is_allowed):
     game = load_game("dominion")
     changed = load_game(game, {"provinces": provinces})
-    assert is_long_enough(game, changed, load_player(game, "big-money"), seed=0) == is_allowed
+    player = load_player(game, "big-money")
+    assert is_long_enough(mean_length(game, player, seed=0), changed, player, seed=0) == is_allowed
 
 
 def test_a_fair_game_has_no_flaw_and_most_of_it_is_decided(audit, tmp_path):

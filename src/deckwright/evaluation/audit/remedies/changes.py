@@ -68,13 +68,14 @@ def _nearby_values(game: Game, name: str) -> Iterator[tuple[Any, float]]:
             yield from ((round(now + sign * step, 6), step / scale) for sign in (1, -1))
 
 
-def is_long_enough(game: Game, changed: Game, player: Player, seed: int) -> bool:
+def mean_length(game: Game, player: Player, seed: int) -> float:
+    players = [player] * game.seats
+    return play_match(game, players, games=GAMES_FOR_A_LENGTH, seed=seed, threads=1).length.mean
+
+
+def is_long_enough(usual_length: float, changed: Game, player: Player, seed: int) -> bool:
     """Almost any game is fair if it is cut short enough, but then it is another game."""
-    before, after = (
-        play_match(each, [player] * each.seats, games=GAMES_FOR_A_LENGTH, seed=seed, threads=1)
-        for each in (game, changed)
-    )
-    return after.length.mean >= LEAST_SHARE_OF_LENGTH * before.length.mean
+    return mean_length(changed, player, seed) >= LEAST_SHARE_OF_LENGTH * usual_length
 
 
 def remedy(game: Game, setting: str, **known: Any) -> Remedy:

@@ -12,6 +12,7 @@ from deckwright.evaluation.audit.measuring.bench import Benches
 from deckwright.evaluation.audit.remedies.changes import (
     SmallChange,
     is_long_enough,
+    mean_length,
     remedy,
     rules_switched_off,
     settings_that_mention,
@@ -75,10 +76,11 @@ def _tried(probe: Probe) -> list[Remedy]:
     before = confirmed(bench.game)
     if not min(miss(before.low), miss(before.high)):  # This player does not show the flaw.
         return []
+    usual_length = mean_length(bench.game, probe.player, seed)
     screened: list[tuple[float, SmallChange]] = []
     for change in small_changes(bench.game, probe.settings)[:MOST_CHANGES]:
         try:
-            if probe.may_shorten or is_long_enough(bench.game, change.game, probe.player, seed):
+            if probe.may_shorten or is_long_enough(usual_length, change.game, probe.player, seed):
                 screened.append((miss(probe.measure(change.game, games, seed).mean), change))
         except InputError:  # The player does not fit those rules.
             continue
