@@ -16,6 +16,7 @@ from common import Results, median_ratio, take_turns, use_one_core
 from open_spiel.python.algorithms.exploitability import nash_conv
 from pettingzoo.test import api_test
 from reports import audit
+from strength import train_in_pairs
 
 import deckwright
 from deckwright.agents.loading import bot_names
@@ -109,13 +110,16 @@ def judge(game, agent):
 
 
 def training(results, games):
-    for name, seconds in TRAINING_SECONDS.items():
-        for seed in SEEDS if name in games else ():
-            with tempfile.TemporaryDirectory() as folder:
-                game = deckwright.load_game(name)
-                run = deckwright.train(game, folder, seconds=seconds, seed=seed)
-                text, target, holds = judge(game, folder)
-            what = f"{name}, seed {seed}, {run.seconds:.0f} s and {run.steps:,} steps"
+    with tempfile.TemporaryDirectory() as folder:
+        jobs = [
+            (name, Path(folder) / f"{name}-{seed}", {"seconds": seconds, "seed": seed})
+            for name, seconds in TRAINING_SECONDS.items()
+            for seed in SEEDS
+            if name in games
+        ]
+        for (name, agent, _), run in zip(jobs, train_in_pairs(jobs), strict=True):
+            text, target, holds = judge(deckwright.load_game(name), agent)
+            what = f"{name}, seed {run.seed}, {run.seconds:.0f} s and {run.steps:,} steps"
             results.row(what, text, target=target, holds=holds)
 
 
