@@ -15,10 +15,10 @@ from deckwright.evaluation.audit.report import AuditReport
 
 @pytest.fixture
 def audit(tmp_path, monkeypatch):
-    def run(game, settings=None, overwrite=False, readings=None, **effort):
+    def run(game, settings=None, overwrite=False, readings=None, claims=(), **effort):
         monkeypatch.setitem(EFFORTS, "tiny", dataclasses.replace(TINY, **effort))
         options = {"settings": settings, "overwrite": overwrite, "readings": readings}
-        return deckwright.audit(game, tmp_path, effort="tiny", threads=1, **options)
+        return deckwright.audit(game, tmp_path, effort="tiny", threads=1, claims=claims, **options)
 
     return run
 
@@ -72,9 +72,12 @@ def test_a_lead_that_cannot_be_caught_is_a_snowball(audit, tmp_path):
 
 def test_a_lead_that_best_play_never_gives_is_no_snowball(audit):
     """Both play the card that beats all, so only a blunder puts one of them ahead."""
-    report = audit(RING, settings={"smash": True})
+    report = audit(RING, settings={"smash": True}, claims=["the lead decides under 80%"])
     assert report.findings[0].kind == "degenerate-strategy"
     assert verdicts(report, "snowball") == {"the lead": "not-tested"}
+    [claim] = report.claims
+    assert claim.verdict == "undecided"
+    assert "Almost no game had an early lead" in claim.summary
 
 
 def test_blackjack_is_simple_and_not_degenerate(audit, tmp_path):

@@ -18,7 +18,8 @@ WORK_FOR_LEADS = 0.05
 FEWEST_LEADS = 10
 GAMES_TO_COUNT_LEADS, LEAST_SHARE_WITH_A_LEAD = 400, 0.05
 SIMULATIONS = 50
-UNKNOWN = Figure(mean=0.5, low=0, high=1)
+NO_EARLY_LEAD = "no-early-lead"
+UNKNOWN = Figure(mean=0.5, low=0, high=1, doubt=NO_EARLY_LEAD)
 
 
 def measure_skill(bench: Bench) -> Skill:
@@ -66,12 +67,11 @@ def measure_lead(bench: Bench) -> Lead | NotTested:
         return NotTested("no-opponents")
     if lead is None or not bench.game.lead_address:
         return NotTested("no-lead")
-    share = _share_with_an_early_lead(bench)
-    if share < LEAST_SHARE_WITH_A_LEAD or lead_score(bench) is UNKNOWN:
-        return NotTested("no-early-lead")
+    if lead_score(bench) is UNKNOWN:
+        return NotTested(NO_EARLY_LEAD)
     margin = bench.brief.margins.snowball_at(bench.scoring)
     score = bench.arena.settled(functools.partial(lead_score, bench), margin)
-    return Lead(lead.meaning, score, bench.scoring, share)
+    return Lead(lead.meaning, score, bench.scoring, _share_with_an_early_lead(bench))
 
 
 def _last_early_turn(bench: Bench) -> int:
@@ -80,14 +80,20 @@ def _last_early_turn(bench: Bench) -> int:
 
 def _share_with_an_early_lead(bench: Bench) -> float:
     """It is the experts' own, because a search that stands in for them gives leads away."""
-    game, seed = bench.game, derive_seed(bench.brief.seed, "early leads")
-    lineup = Lineup(game, [bench.roster.experts.first])
-    twins = reversed_leads(game, lineup, _last_early_turn(bench), GAMES_TO_COUNT_LEADS, seed)
-    return len(twins.sizes) / GAMES_TO_COUNT_LEADS
+
+    def count(seed: int) -> float:
+        game, latest = bench.game, _last_early_turn(bench)
+        lineup = Lineup(game, [bench.roster.experts.first])
+        twins = reversed_leads(game, lineup, latest, GAMES_TO_COUNT_LEADS, seed)
+        return len(twins.sizes) / GAMES_TO_COUNT_LEADS
+
+    return bench.arena.once("early leads", count)
 
 
 def lead_score(bench: Bench) -> Figure:
     """The score of whoever is given a game's first lead, if it comes early and is small."""
+    if _share_with_an_early_lead(bench) < LEAST_SHARE_WITH_A_LEAD:
+        return UNKNOWN
     game, experts = bench.game, bench.roster.experts
     # A solution knows only the histories that can happen, and a reversed lead is none of them.
     if any(each.needs_recall for each in experts.members):
