@@ -15,12 +15,25 @@ from deckwright.evaluation.audit.findings.evidence import TOO_WEAK
 from deckwright.evaluation.audit.pipeline import examine
 from deckwright.evaluation.audit.players.challenges import challenged
 from deckwright.evaluation.audit.players.recruiting import find_players
-from deckwright.evaluation.audit.remedies.changes import is_long_enough, mean_length
+from deckwright.evaluation.audit.remedies import search
+from deckwright.evaluation.audit.remedies.pace import Pace
+from deckwright.evaluation.audit.remedies.probes import probes_for
 from deckwright.evaluation.audit.subjects import card_actions, find_subjects
 from deckwright.support.progress import SILENT, ignore
 
 STAND_INS = Path(__file__).with_name("stand_ins")
 UNTRAINED = dataclasses.replace(TINY, training_steps=100, self_play_steps=100, further_steps=100)
+GREENING = """
+[[rule]]
+option = "buy Province"
+
+[[rule]]
+option = "buy Duchy"
+when = ["province_in_supply < 5"]
+
+[[rule]]
+prefer = ["highest worth"]
+"""
 
 
 @pytest.fixture
@@ -237,12 +250,39 @@ def test_the_advice_for_a_planted_flaw_names_the_setting_that_planted_it(audit):
     assert flaw.advice.startswith("Set `seat_bonus` to 0, from 30")
 
 
+def test_a_change_that_does_nothing_for_the_next_player_is_no_remedy(audit, monkeypatch):
+    def with_an_unmoved_player(benches, flaw):
+        first = next(probes_for(benches, flaw))
+        usual = first.bench.game
+        return first, first._replace(measure=lambda _, *rest: first.measure(usual, *rest))
+
+    monkeypatch.setattr(search, "probes_for", with_an_unmoved_player)
+    [flaw, *_] = audit(RING, settings={"seat_bonus": 30}).findings
+    assert (flaw.kind, flaw.remedies) == ("seat-advantage", [])
+
+
 @pytest.mark.parametrize(("provinces", "is_allowed"), [(2, False), (6, True), (16, True)])
 def test_a_remedy_for_a_seat_may_not_cut_the_game_short(provinces, is_allowed):
     game = load_game("dominion")
     changed = load_game(game, {"provinces": provinces})
-    player = load_player(game, "big-money")
-    assert is_long_enough(mean_length(game, player, seed=0), changed, player, seed=0) == is_allowed
+    assert Pace(game, [load_player(game, "big-money")], seed=0).is_kept_by(changed) == is_allowed
+
+
+def test_a_list_that_a_change_derails_does_not_hide_that_the_game_is_cut_short(tmp_path):
+    """With two Provinces it takes Duchies from the start, and so its own games stay long."""
+    (path := tmp_path / "greening.toml").write_text(GREENING)
+    game = load_game("dominion")
+    changed = load_game(game, {"provinces": 2})
+    derailed, money = load_player(game, path), load_player(game, "big-money")
+    assert Pace(game, [derailed], seed=0).is_kept_by(changed)
+    assert not Pace(game, [derailed, money], seed=0).is_kept_by(changed)
+
+
+def test_a_remedy_for_a_seat_may_not_make_the_game_stall():
+    game = load_game(RING)
+    pace = Pace(game, [load_player(game, "random")], seed=0)
+    assert pace.is_kept_by(load_game(game, {"seat_bonus": 10}))
+    assert not pace.is_kept_by(load_game(game, {"stalls": 50}))
 
 
 def test_a_fair_game_has_no_flaw_and_most_of_it_is_decided(audit, tmp_path):

@@ -6,15 +6,12 @@ from typing import Any, NamedTuple
 
 from deckwright.engine.definition import PLAYERS
 from deckwright.engine.game import Game
-from deckwright.engine.players.player import Player
 from deckwright.engine.settings import choices
 from deckwright.engine.table_settings import TableFile
 from deckwright.evaluation.audit.findings.evidence import Remedy
-from deckwright.evaluation.matches.match import play_match
 from deckwright.support.errors import InputError
 
 SIZE_OF_A_SWITCH = 0.5  # Beside a number's change, which counts by its share of the number.
-LEAST_SHARE_OF_LENGTH, GAMES_FOR_A_LENGTH = 2 / 3, 100
 
 
 class SmallChange(NamedTuple):
@@ -66,16 +63,6 @@ def _nearby_values(game: Game, name: str) -> Iterator[tuple[Any, float]]:
         steps = {round(scale * share, None if whole else 2) for share in (0.1, 0.25, 0.5, 1)}
         for step in sorted(steps - {0}):
             yield from ((round(now + sign * step, 6), step / scale) for sign in (1, -1))
-
-
-def mean_length(game: Game, player: Player, seed: int) -> float:
-    players = [player] * game.seats
-    return play_match(game, players, games=GAMES_FOR_A_LENGTH, seed=seed, threads=1).length.mean
-
-
-def is_long_enough(usual_length: float, changed: Game, player: Player, seed: int) -> bool:
-    """Almost any game is fair if it is cut short enough, but then it is another game."""
-    return mean_length(changed, player, seed) >= LEAST_SHARE_OF_LENGTH * usual_length
 
 
 def remedy(game: Game, setting: str, **known: Any) -> Remedy:

@@ -23,7 +23,7 @@ class Probe(NamedTuple):
     settings: list[str]  # Those that may be changed.
     measure: Callable[[Game, int, int], Estimate]  # It is given the game, its games and a seed.
     healthy: tuple[float, float]  # The range in which the figure shows no flaw.
-    may_shorten: bool = True  # Whether a change may cut the game much shorter.
+    pacemakers: Sequence[Player] = ()  # A change must leave their games their pace.
 
 
 def probes_for(benches: Benches, flaw: Finding) -> Iterator[Probe]:
@@ -77,7 +77,7 @@ def _seat(bench: Bench, player: Player, flaw: Finding) -> Probe:
         return independent_average([each.score_at(flaw.facts["number"]) for each in meetings])
 
     low, high = flaw.margins
-    return Probe(bench, player, rule_settings(bench.game), measure, (low, high), may_shorten=False)
+    return Probe(bench, player, rule_settings(bench.game), measure, (low, high), _players(bench))
 
 
 def _stalemates(bench: Bench, player: Player, pair: Sequence[str], flaw: Finding) -> Probe:
@@ -98,7 +98,7 @@ def _side(bench: Bench, player: Player, flaw: Finding) -> Probe:
     settings = cells_of_side(bench.game, flaw.subject) or rule_settings(bench.game)
     highest = flaw.margins[0]
     healthy = 2 * bench.scoring.fair_share - highest, highest
-    return Probe(bench, player, settings, measure, healthy, may_shorten=False)
+    return Probe(bench, player, settings, measure, healthy, _players(bench))
 
 
 def _strategy(bench: Bench, name: str) -> Iterator[Probe]:

@@ -3,6 +3,8 @@
 The players do not adapt to a change, so a remedy is a lead for `compare`, and never a verdict.
 """
 
+import functools
+import itertools
 from collections.abc import Sequence
 
 from deckwright.engine.chance import derive_seed
@@ -11,13 +13,12 @@ from deckwright.evaluation.audit.findings.evidence import Finding, Remedy
 from deckwright.evaluation.audit.measuring.bench import Benches
 from deckwright.evaluation.audit.remedies.changes import (
     SmallChange,
-    is_long_enough,
-    mean_length,
     remedy,
     rules_switched_off,
     settings_that_mention,
     small_changes,
 )
+from deckwright.evaluation.audit.remedies.pace import Pace
 from deckwright.evaluation.audit.remedies.probes import Probe, probes_for
 from deckwright.evaluation.matches.statistics import Estimate
 from deckwright.support.errors import InputError
@@ -25,6 +26,7 @@ from deckwright.support.errors import InputError
 MOST_FLAWS_PROBED, MOST_CHANGES, MOST_CONFIRMED, MOST_REMEDIES = 3, 100, 5, 2
 WORK_IN_A_TRIAL = 0.01  # As a share of the tournament's.
 MORE_TO_CONFIRM = 6
+MOST_LEFT_FOR_ANOTHER = 0.75  # The share of a flaw that a change may leave for another player.
 
 
 def with_remedies(benches: Benches, findings: Sequence[Finding]) -> list[Finding]:
@@ -40,8 +42,9 @@ def with_remedies(benches: Benches, findings: Sequence[Finding]) -> list[Finding
 
 
 def _first_that_help(probes: Sequence[Probe]) -> list[Remedy]:
-    for probe in probes:
-        if remedies := _tried(probe):
+    trials = [_Trials(each) for each in probes]
+    for number, each in enumerate(trials):
+        if remedies := _tried(each, others=trials[number + 1 :]):
             return remedies
     return []
 
@@ -61,39 +64,71 @@ def _untried(game: Game, flaw: Finding) -> list[Remedy]:
     return settings_that_mention(game, flaw.subject) if flaw.kind == "dead-option" else []
 
 
-def _tried(probe: Probe) -> list[Remedy]:
-    """Every small change is screened, and the best are measured again on fresh deals."""
-    bench, (lowest, highest) = probe.bench, probe.healthy
-    work, seed = WORK_IN_A_TRIAL * bench.brief.effort.work, derive_seed(bench.brief.seed, "remedy")
-    games = bench.matches.size(bench.game, [probe.player], work)[0]
+class _Trials:
+    """One probe's games: a few to screen a change, and more on fresh deals to confirm it."""
 
-    def miss(figure: float) -> float:
+    def __init__(self, probe: Probe) -> None:
+        self.probe, bench = probe, probe.bench
+        self.seed = derive_seed(bench.brief.seed, "remedy")
+        work = WORK_IN_A_TRIAL * bench.brief.effort.work
+        self._games = bench.matches.size(bench.game, [probe.player], work)[0]
+
+    def miss(self, figure: float) -> float:
+        lowest, highest = self.probe.healthy
         return max(lowest - figure, figure - highest, 0)
 
-    def confirmed(game: Game) -> Estimate:
-        return probe.measure(game, MORE_TO_CONFIRM * games, seed + 1)
+    def shows_the_flaw(self, figure: Estimate) -> bool:
+        lowest, highest = self.probe.healthy
+        return figure.high < lowest or figure.low > highest
 
-    before = confirmed(bench.game)
-    if not min(miss(before.low), miss(before.high)):  # This player does not show the flaw.
-        return []
-    usual_length = mean_length(bench.game, probe.player, seed)
-    screened: list[tuple[float, SmallChange]] = []
-    for change in small_changes(bench.game, probe.settings)[:MOST_CHANGES]:
+    def screened(self, game: Game) -> Estimate:
+        return self.probe.measure(game, self._games, self.seed)
+
+    def confirmed(self, game: Game) -> Estimate:
+        return self.probe.measure(game, MORE_TO_CONFIRM * self._games, self.seed + 1)
+
+    @functools.cached_property
+    def before(self) -> Estimate:
+        return self.confirmed(self.probe.bench.game)
+
+    def contradict(self, changed: Game) -> bool:
+        """Whether this player surely still shows the flaw, and nearly as much as it did."""
         try:
-            if probe.may_shorten or is_long_enough(usual_length, change.game, probe.player, seed):
-                screened.append((miss(probe.measure(change.game, games, seed).mean), change))
+            after = self.confirmed(changed)
+        except InputError:  # The player does not fit those rules.
+            return False
+        is_unmoved = self.miss(after.mean) > MOST_LEFT_FOR_ANOTHER * self.miss(self.before.mean)
+        return self.shows_the_flaw(after) and is_unmoved
+
+
+def _tried(trials: _Trials, others: Sequence[_Trials]) -> list[Remedy]:
+    """Every small change is screened, and the best are measured again on fresh deals.
+
+    A change may seem to help only because it derails one player, so the others can refute it.
+    """
+    probe, before, miss = trials.probe, trials.before, trials.miss
+    game = probe.bench.game
+    if not trials.shows_the_flaw(before):
+        return []
+    screened: list[tuple[float, SmallChange]] = []
+    for change in small_changes(game, probe.settings)[:MOST_CHANGES]:
+        try:
+            screened.append((miss(trials.screened(change.game).mean), change))
         except InputError:  # The player does not fit those rules.
             continue
     screened.sort(key=lambda each: (each[0], each[1].size))
+    pace = Pace(game, probe.pacemakers, trials.seed)
+    allowed = (change for _, change in screened if pace.is_kept_by(change.game))
     helpful = []
-    for _, change in screened[:MOST_CONFIRMED]:
-        after = confirmed(change.game)
+    for change in itertools.islice(allowed, MOST_CONFIRMED):
+        after = trials.confirmed(change.game)
         has_moved = after.low > before.high or after.high < before.low
-        if has_moved and miss(after.mean) <= miss(before.mean) / 2:
+        helps = has_moved and miss(after.mean) <= miss(before.mean) / 2
+        if helps and not any(each.contradict(change.game) for each in others):
             helpful.append((miss(after.mean), change.size, change, after.mean))
     best = dict[str, Remedy]()
     for _, _, change, figure in sorted(helpful, key=lambda each: each[:2]):
         figures = {"player": probe.player.name, "before": before.mean, "after": figure}
-        found = remedy(bench.game, change.setting, value=change.value, **figures)
+        found = remedy(game, change.setting, value=change.value, **figures)
         best.setdefault(change.setting, found)
     return list(best.values())
