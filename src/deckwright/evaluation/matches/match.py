@@ -174,6 +174,16 @@ def play_match(
     return MatchResult(**provenance(game, seed), **dict(meeting), seconds=totals.seconds)
 
 
+def play_mirror(
+    game: Game, player: Player, games: int, seed: int, threads: int, stakes: float | None = None
+) -> MatchResult:
+    """One player takes every seat, and the results are by seat."""
+    players = [player] * game.seats
+    return play_match(
+        game, players, games=games, seed=seed, threads=threads, rotates=False, stakes=stakes
+    )
+
+
 def seed_of_deals(seed: int) -> int:
     return derive_seed("match", seed)
 

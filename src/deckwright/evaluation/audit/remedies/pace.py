@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from deckwright.engine.game import Game
 from deckwright.engine.players.player import Player
-from deckwright.evaluation.matches.match import Meeting, play_match
+from deckwright.evaluation.matches.match import play_mirror
 from deckwright.support.errors import InputError
 
 GAMES = 100
@@ -16,12 +16,12 @@ class Pace:
 
     def __init__(self, game: Game, players: Sequence[Player], seed: int) -> None:
         self._seed = seed
-        self._usual = [(player, self._mirror(game, player)) for player in players]
+        self._usual = [(each, play_mirror(game, each, GAMES, seed, threads=1)) for each in players]
 
     def is_kept_by(self, changed: Game) -> bool:
         for player, before in self._usual:
             try:
-                after = self._mirror(changed, player)
+                after = play_mirror(changed, player, GAMES, self._seed, threads=1)
             except InputError:  # The player does not fit those rules.
                 continue
             if after.length.mean < LEAST_SHARE_OF_LENGTH * before.length.mean:
@@ -29,6 +29,3 @@ class Pace:
             if after.stalemates.mean > before.stalemates.mean + MOST_FURTHER_STALEMATES:
                 return False
         return True
-
-    def _mirror(self, game: Game, player: Player) -> Meeting:
-        return play_match(game, [player] * game.seats, games=GAMES, seed=self._seed, threads=1)

@@ -1,5 +1,6 @@
 """Quick stand-ins for a flaw's figure, which frozen players can give under other settings."""
 
+import functools
 import math
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
@@ -10,7 +11,7 @@ from deckwright.engine.players.player import Player
 from deckwright.evaluation.audit.findings.evidence import Finding
 from deckwright.evaluation.audit.measuring.bench import Bench, Benches, with_sides_moved
 from deckwright.evaluation.audit.remedies.changes import cells_of_side, rule_settings
-from deckwright.evaluation.matches.match import Meeting, play_match
+from deckwright.evaluation.matches.match import Meeting, play_match, play_mirror
 from deckwright.evaluation.matches.statistics import Estimate, independent_average
 
 MOST_RIVALS = 3
@@ -23,7 +24,7 @@ class Probe(NamedTuple):
     settings: list[str]  # Those that may be changed.
     measure: Callable[[Game, int, int], Estimate]  # It is given the game, its games and a seed.
     healthy: tuple[float, float]  # The range in which the figure shows no flaw.
-    pacemakers: Sequence[Player] = ()  # A change must leave their games their pace.
+    needs_pace: bool = False  # Whether a change must leave this player's games their pace.
 
 
 def probes_for(benches: Benches, flaw: Finding) -> Iterator[Probe]:
@@ -49,18 +50,8 @@ def _players(bench: Bench) -> list[Player]:
     return [each for each in players if not isinstance(each, Solution)]
 
 
-def _play(bench: Bench, game: Game, players: Sequence[Player], games: int, seed: int) -> Meeting:
-    """One player takes every seat, and the results are by seat. Two take turns in each."""
-    is_mirror = len(players) == 1
-    return play_match(
-        game,
-        [*players] * game.seats if is_mirror else players,
-        games=games,
-        seed=seed,
-        threads=bench.brief.threads,
-        rotates=not is_mirror,
-        stakes=bench.roster.stakes,
-    )
+def _mirror(bench: Bench, game: Game, player: Player, games: int, seed: int) -> Meeting:
+    return play_mirror(game, player, games, seed, bench.brief.threads, bench.roster.stakes)
 
 
 def _seatings(bench: Bench, game: Game, side: str, other: str) -> Iterator[tuple[Game, int]]:
@@ -73,17 +64,17 @@ def _seatings(bench: Bench, game: Game, side: str, other: str) -> Iterator[tuple
 def _seat(bench: Bench, player: Player, flaw: Finding) -> Probe:
     def measure(game: Game, games: int, seed: int) -> Estimate:
         seatings = game, *with_sides_moved(game)
-        meetings = [_play(bench, each, [player], games, seed) for each in seatings]
+        meetings = [_mirror(bench, each, player, games, seed) for each in seatings]
         return independent_average([each.score_at(flaw.facts["number"]) for each in meetings])
 
     low, high = flaw.margins
-    return Probe(bench, player, rule_settings(bench.game), measure, (low, high), _players(bench))
+    return Probe(bench, player, rule_settings(bench.game), measure, (low, high), needs_pace=True)
 
 
 def _stalemates(bench: Bench, player: Player, pair: Sequence[str], flaw: Finding) -> Probe:
     def measure(game: Game, games: int, seed: int) -> Estimate:
         seated = next(_seatings(bench, game, *pair))[0] if pair else game
-        return _play(bench, seated, [player], games, seed).stalemates
+        return _mirror(bench, seated, player, games, seed).stalemates
 
     return Probe(bench, player, rule_settings(bench.game), measure, (0, flaw.margins[0]))
 
@@ -92,13 +83,13 @@ def _side(bench: Bench, player: Player, flaw: Finding) -> Probe:
     def measure(game: Game, games: int, seed: int) -> Estimate:
         seatings = _seatings(bench, game, flaw.subject, flaw.facts["answer"])
         return independent_average(
-            [_play(bench, each, [player], games, seed).score_at(seat) for each, seat in seatings]
+            [_mirror(bench, each, player, games, seed).score_at(seat) for each, seat in seatings]
         )
 
     settings = cells_of_side(bench.game, flaw.subject) or rule_settings(bench.game)
     highest = flaw.margins[0]
     healthy = 2 * bench.scoring.fair_share - highest, highest
-    return Probe(bench, player, settings, measure, healthy, _players(bench))
+    return Probe(bench, player, settings, measure, healthy, needs_pace=True)
 
 
 def _strategy(bench: Bench, name: str) -> Iterator[Probe]:
@@ -111,13 +102,18 @@ def _strategy(bench: Bench, name: str) -> Iterator[Probe]:
 
     def measure(game: Game, games: int, seed: int) -> Estimate:
         if bench.scoring.is_competitive:
-            scores = [
-                _play(bench, game, [each, player], games, seed).score_at(0) for each in rivals
-            ]
+            play = functools.partial(
+                play_match,
+                games=games,
+                seed=seed,
+                threads=bench.brief.threads,
+                stakes=roster.stakes,
+            )
+            scores = [play(game, [each, player]).score_at(0) for each in rivals]
             best = max(scores, key=lambda each: each.mean)
             return Estimate(**{end: value - bench.scoring.fair_share for end, value in best})
         own, random, *rewards = (
-            _play(bench, game, [each], games, seed).reward
+            _mirror(bench, game, each, games, seed).reward
             for each in (player, roster.random.first, *rivals)
         )
         best = max(rewards, key=lambda each: each.mean)

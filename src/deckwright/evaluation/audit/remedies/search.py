@@ -42,9 +42,12 @@ def with_remedies(benches: Benches, findings: Sequence[Finding]) -> list[Finding
 
 
 def _first_that_help(probes: Sequence[Probe]) -> list[Remedy]:
-    trials = [_Trials(each) for each in probes]
+    bench = probes[0].bench
+    seed = derive_seed(bench.brief.seed, "remedy")
+    pace = Pace(bench.game, [each.player for each in probes if each.needs_pace], seed)
+    trials = [_Trials(each, seed) for each in probes]
     for number, each in enumerate(trials):
-        if remedies := _tried(each, others=trials[number + 1 :]):
+        if remedies := _tried(each, pace, others=trials[number + 1 :]):
             return remedies
     return []
 
@@ -67,9 +70,9 @@ def _untried(game: Game, flaw: Finding) -> list[Remedy]:
 class _Trials:
     """One probe's games: a few to screen a change, and more on fresh deals to confirm it."""
 
-    def __init__(self, probe: Probe) -> None:
-        self.probe, bench = probe, probe.bench
-        self.seed = derive_seed(bench.brief.seed, "remedy")
+    def __init__(self, probe: Probe, seed: int) -> None:
+        self.probe, self._seed, bench = probe, seed, probe.bench
+        self._confirmed: dict[tuple[str, str], Estimate] = {}
         work = WORK_IN_A_TRIAL * bench.brief.effort.work
         self._games = bench.matches.size(bench.game, [probe.player], work)[0]
 
@@ -82,26 +85,33 @@ class _Trials:
         return figure.high < lowest or figure.low > highest
 
     def screened(self, game: Game) -> Estimate:
-        return self.probe.measure(game, self._games, self.seed)
+        return self.probe.measure(game, self._games, self._seed)
 
-    def confirmed(self, game: Game) -> Estimate:
-        return self.probe.measure(game, MORE_TO_CONFIRM * self._games, self.seed + 1)
+    def confirmed(self, change: SmallChange) -> Estimate:
+        """It is kept, because it may both refute another player and serve this one's search."""
+        key = change.setting, repr(change.value)
+        if key not in self._confirmed:
+            self._confirmed[key] = self._on_fresh_deals(change.game)
+        return self._confirmed[key]
+
+    def _on_fresh_deals(self, game: Game) -> Estimate:
+        return self.probe.measure(game, MORE_TO_CONFIRM * self._games, self._seed + 1)
 
     @functools.cached_property
     def before(self) -> Estimate:
-        return self.confirmed(self.probe.bench.game)
+        return self._on_fresh_deals(self.probe.bench.game)
 
-    def contradict(self, changed: Game) -> bool:
+    def contradict(self, change: SmallChange) -> bool:
         """Whether this player surely still shows the flaw, and nearly as much as it did."""
         try:
-            after = self.confirmed(changed)
+            after = self.confirmed(change)
         except InputError:  # The player does not fit those rules.
             return False
         is_unmoved = self.miss(after.mean) > MOST_LEFT_FOR_ANOTHER * self.miss(self.before.mean)
         return self.shows_the_flaw(after) and is_unmoved
 
 
-def _tried(trials: _Trials, others: Sequence[_Trials]) -> list[Remedy]:
+def _tried(trials: _Trials, pace: Pace, others: Sequence[_Trials]) -> list[Remedy]:
     """Every small change is screened, and the best are measured again on fresh deals.
 
     A change may seem to help only because it derails one player, so the others can refute it.
@@ -117,14 +127,13 @@ def _tried(trials: _Trials, others: Sequence[_Trials]) -> list[Remedy]:
         except InputError:  # The player does not fit those rules.
             continue
     screened.sort(key=lambda each: (each[0], each[1].size))
-    pace = Pace(game, probe.pacemakers, trials.seed)
     allowed = (change for _, change in screened if pace.is_kept_by(change.game))
     helpful = []
     for change in itertools.islice(allowed, MOST_CONFIRMED):
-        after = trials.confirmed(change.game)
+        after = trials.confirmed(change)
         has_moved = after.low > before.high or after.high < before.low
         helps = has_moved and miss(after.mean) <= miss(before.mean) / 2
-        if helps and not any(each.contradict(change.game) for each in others):
+        if helps and not any(each.contradict(change) for each in others):
             helpful.append((miss(after.mean), change.size, change, after.mean))
     best = dict[str, Remedy]()
     for _, _, change, figure in sorted(helpful, key=lambda each: each[:2]):
