@@ -3,14 +3,17 @@
 import dataclasses
 import json
 import re
+from types import SimpleNamespace
 
 import pytest
 from helpers import RING, TINY, warrior
 
 import deckwright
+from deckwright.evaluation.audit.claims.reading import read_phrase
 from deckwright.evaluation.audit.effort import EFFORTS
 from deckwright.evaluation.audit.findings.evidence import Kind
 from deckwright.evaluation.audit.report import AuditReport
+from deckwright.evaluation.studies.goal import Goal
 
 
 @pytest.fixture
@@ -76,8 +79,26 @@ def test_a_lead_that_best_play_never_gives_is_no_snowball(audit):
     assert report.findings[0].kind == "degenerate-strategy"
     assert verdicts(report, "snowball") == {"the lead": "not-tested"}
     [claim] = report.claims
-    assert claim.verdict == "undecided"
-    assert "Almost no game had an early lead" in claim.summary
+    assert (claim.verdict, claim.figures) == ("undecided", {})
+    assert claim.summary == "It was not tested. Almost no game had an early lead."
+
+
+@pytest.mark.parametrize("phrase", ["the lead decides", "the lead decides under 80%"])
+def test_a_sweep_gives_no_figure_where_there_is_no_early_lead(phrase, tmp_path, monkeypatch):
+    monkeypatch.setitem(EFFORTS, "tiny", TINY)
+    options = {"measures": [phrase], "effort": "tiny", "threads": 1}
+    result = deckwright.sweep(RING, ["smash=true,false"], tmp_path, **options)
+    tested = {each.values["smash"]: bool(each.results[phrase].figures) for each in result.points}
+    assert tested == {True: False, False: True}
+    page = (tmp_path / "sweep.html").read_text()
+    assert "Almost no game had an early lead" in page and page.count("<svg") == 1
+
+
+def test_tuning_counts_a_claim_that_was_not_tested_as_missed(audit):
+    text = "the lead decides under 80%"
+    [result] = audit(RING, settings={"smash": True}, claims=[text]).claims
+    goal = Goal([read_phrase(deckwright.load_game(RING), text)], [])
+    assert not goal.is_met(goal.figures(SimpleNamespace(results={text: result})))
 
 
 def test_blackjack_is_simple_and_not_degenerate(audit, tmp_path):

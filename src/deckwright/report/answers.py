@@ -61,6 +61,8 @@ def _range_of_a_measure(quoted: str, points: Sequence[Point], results: list[Clai
         for point, result in zip(points, results, strict=True)
         for part, figure in result.figures.items()
     ]
+    if not figures:
+        return f"{quoted}: {results[0].summary}"
     figures.sort(key=lambda each: each[0].mean)
     (lowest, lowest_at), (highest, highest_at) = figures[0], figures[-1]
     low, high = (spoken(e, results[0].unit, results[0].turn_name) for e in (lowest, highest))

@@ -43,6 +43,7 @@ def _table_of(sweep: SweepResult, phrase: str) -> Section:
     """It has no rows if the answer has given its only figure."""
     results = [point.results[phrase] for point in sweep.points]
     has_parts = any(len(each.figures) > 1 for each in results)
+    has_figures = any(each.figures for each in results)
     is_claim = results[0].verdict != "measured"
 
     def row(values: list[str], part: str, figure: str, verdict: str) -> list[str]:
@@ -54,7 +55,7 @@ def _table_of(sweep: SweepResult, phrase: str) -> Section:
         for part, figure in result.figures.items():
             said = spoken(figure, result.unit, result.turn_name)
             rows.append(row(values, part, said, result.parts[part]))
-        if not result.figures:  # A claim about a finding has none.
+        if not result.figures:  # It is about a finding, or it was not tested.
             rows.append(row(values, "", result.summary, result.verdict))
         if point.values:
             doubts += [f"At {assignments(point.values)}: {note}" for note in result.notes]
@@ -62,7 +63,7 @@ def _table_of(sweep: SweepResult, phrase: str) -> Section:
         headings=row(sweep.varied, "Of", phrase, "Verdict"),
         rows=rows if sweep.varied or has_parts else [],
         after=doubts,
-        charted=(sweep, phrase) if sweep.varied and results[0].figures else None,
+        charted=(sweep, phrase) if sweep.varied and has_figures else None,
     )
 
 

@@ -17,7 +17,6 @@ class Figure(Estimate):
     steady: Estimate | None = None  # If it is still moving, its interval without the way ahead.
     is_sound: bool = True  # Whether the players that it rests on withstood their challengers.
     games: int = 0  # That were played for it.
-    doubt: str = ""  # If the games could not show it, the reason.
 
     @property
     def interval(self) -> Estimate:

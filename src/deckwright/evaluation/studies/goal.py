@@ -32,7 +32,11 @@ class Goal:
     def figures(self, measured: Measured) -> np.ndarray:
         def figure(claim: Claim, part: str) -> float:
             result = measured.results[claim.text]
-            return result.figures[part].mean if claim.measure else FINDING_MISSES[result.verdict]
+            if claim.measure is None:
+                return FINDING_MISSES[result.verdict]
+            if result.reason:  # A claim that was not tested cannot hold, so it counts as a miss.
+                return max(0.0, 1.0, key=claim.miss)
+            return result.figures[part].mean
 
         return np.array([figure(*each) for each in self._parts])
 

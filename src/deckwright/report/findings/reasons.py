@@ -2,7 +2,6 @@
 
 from deckwright.evaluation.audit.findings.evidence import DISAGREEMENT, STILL_MOVING, TOO_WEAK
 from deckwright.evaluation.audit.measuring.cards import FEWEST_CARDS
-from deckwright.evaluation.audit.measuring.play import NO_EARLY_LEAD
 from deckwright.evaluation.audit.players.roster import MOST_SIDES
 from deckwright.training.strategies.search import SIMPLE_LINES
 
@@ -11,7 +10,7 @@ REASONS = {
     "unequal-seats": "The seats have different roles.",
     "no-limit": "The rules have no limit on length to reach.",
     "no-lead": "The game does not say who leads.",
-    NO_EARLY_LEAD: "Almost no game had an early lead.",
+    "no-early-lead": "Almost no game had an early lead.",
     "no-choice": "The game never offers a choice.",
     "luck-decides": "Luck decides the game, so no strategy can matter.",
     "always-a-best-strategy": "With no opponents, a best strategy always exists and is no flaw.",
@@ -42,7 +41,6 @@ DOUBTS = {
     TOO_WEAK: "The players were too weak to show this. More effort may settle it.",
     STILL_MOVING: "The figure was still moving as the players improved. More effort may settle it.",
     DISAGREEMENT: "The separately trained players disagree. More effort may settle it.",
-    NO_EARLY_LEAD: "Almost no game had an early lead, so this could not be measured.",
     "earlier-training": "A player from an earlier training gives another answer.",
     "no-exploiter": "No player was trained to beat it.",
     "weak-testers": "The trained players were too weak to test it.",

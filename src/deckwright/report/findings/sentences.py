@@ -116,6 +116,8 @@ def _claim(result: ClaimResult) -> ClaimResult:
         finding = _finding(result.finding)
         opening = "It was not tested. " if finding.verdict == "not-tested" else ""
         return result.model_copy(update={"finding": finding, "summary": opening + finding.summary})
+    if result.reason:
+        return result.model_copy(update={"summary": f"It was not tested. {REASONS[result.reason]}"})
     if not result.figures:
         return result.model_copy(update={"summary": result.summary or "It was not tested."})
     notes = [DOUBTS[each] for each in result.doubts]

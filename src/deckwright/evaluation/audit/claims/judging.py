@@ -16,6 +16,7 @@ from deckwright.evaluation.audit.findings.evidence import (
     Verdict,
     doubts_about,
 )
+from deckwright.evaluation.audit.measurements import NotTested
 from deckwright.evaluation.audit.measuring.bench import Benches
 from deckwright.evaluation.matches.statistics import Estimate
 
@@ -39,6 +40,7 @@ class ClaimResult(Result):
     trainings: int = 0  # The independent trainings that it rests on.
     is_sound: bool = True  # It is false if it rests on players who were too weak.
     doubts: list[str] = Field(default_factory=list)  # Why the players leave it open.
+    reason: str = ""  # If it was not tested, a key of REASONS in report/findings/reasons.py.
     finding: Finding | None = None  # That decides a claim about a kind of finding.
     # These are filled in by report/. The notes put the doubts into words, and end the summary.
     summary: str = ""
@@ -52,26 +54,36 @@ def settle_claims(benches: Benches, claims: Sequence[Claim]) -> None:
         [
             Question(functools.partial(part, claim.measure.bench_in(benches)), claim.edges)
             for claim in claims
-            if claim.measure
+            if claim.measure and not claim.measure.why_untested(claim.measure.bench_in(benches))
             for part in claim.measure.parts.values()
         ]
     )
     benches.arena.close()
 
 
-def measure_claim(benches: Benches, claim: Claim) -> dict[str, Figure]:
+def measure_claim(benches: Benches, claim: Claim) -> dict[str, Figure] | NotTested:
     """A figure for each part. A claim about a kind of finding has none."""
     if claim.measure is None:
         return {}
     bench = claim.measure.bench_in(benches)
+    if untested := claim.measure.why_untested(bench):
+        return untested
     return {label: part(bench) for label, part in claim.measure.parts.items()}
 
 
 def judge_claim(
-    claim: Claim, figures: Mapping[str, Figure], findings: Sequence[Finding] = ()
+    claim: Claim, figures: Mapping[str, Figure] | NotTested, findings: Sequence[Finding] = ()
 ) -> ClaimResult:
     if claim.measure is None:
         return _by_findings(claim, [each for each in findings if each.kind == claim.kind])
+    if isinstance(figures, NotTested):
+        return ClaimResult(
+            claim=claim.text,
+            verdict="undecided" if claim.edges else "measured",
+            unit=claim.measure.unit,
+            edges=claim.edges,
+            reason=figures.reason,
+        )
     doubts = [doubt for each in figures.values() for doubt in doubts_about(each, claim.edges)]
     return _by_figures(
         claim,

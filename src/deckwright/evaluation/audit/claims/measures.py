@@ -18,6 +18,7 @@ from deckwright.evaluation.audit.brief import Needs
 from deckwright.evaluation.audit.contestants import Contestant
 from deckwright.evaluation.audit.figures import Figure
 from deckwright.evaluation.audit.findings.evidence import Unit
+from deckwright.evaluation.audit.measurements import NotTested
 from deckwright.evaluation.audit.measuring.bans import ban_cost, chosen
 from deckwright.evaluation.audit.measuring.bench import Bench, Benches
 from deckwright.evaluation.audit.measuring.cards import card_excess
@@ -27,7 +28,7 @@ from deckwright.evaluation.audit.measuring.company import (
     turns_sat_out,
 )
 from deckwright.evaluation.audit.measuring.openings import opening_gain
-from deckwright.evaluation.audit.measuring.play import lead_score
+from deckwright.evaluation.audit.measuring.play import lead_score, why_no_lead_score
 from deckwright.evaluation.audit.measuring.sides import field_score, side_score, side_stalemates
 from deckwright.evaluation.audit.players.recruiting import draws_sides, game_with_all_sides
 from deckwright.evaluation.audit.players.roster import BLIND, MOST_SIDES, ROLES, STRATEGY, STRONGEST
@@ -52,6 +53,8 @@ class Measure:
     parts: dict[str, Part]  # One, unless it is about every side, pair or card.
     needs: Needs
     turn_name: str = ""  # What a length counts.
+    # It is asked first, because some games cannot give the parts a figure.
+    why_untested: Callable[[Bench], NotTested | None] = lambda bench: None
 
     def bench_in(self, benches: Benches) -> Bench:
         return benches.all_sides if self.needs.all_sides else benches.usual
@@ -196,7 +199,8 @@ class _Reader:
     @_phrase("the (?:early )?lead(?:er)? (?:scores|decides(?: of games)?)")
     def lead(self) -> Measure:
         self._need_lead()
-        return self._one("%", lead_score, _needs(STRONGEST))
+        measure = self._one("%", lead_score, _needs(STRONGEST))
+        return replace(measure, why_untested=why_no_lead_score)
 
     @_phrase("NAME scores(?: against NAME)?")
     def score(self, name: str, other: str | None) -> Measure:

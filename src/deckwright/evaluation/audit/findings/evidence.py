@@ -151,8 +151,6 @@ def judged(
 
 def doubts_about(figure: Figure, margins: Sequence[float]) -> list[str]:
     """Why the players leave a figure open, if it is they and not the deals that do."""
-    if figure.doubt:
-        return [figure.doubt]
     if not figure.is_sound:
         return [TOO_WEAK]
     if figure.is_moving_over(margins):

@@ -18,8 +18,6 @@ WORK_FOR_LEADS = 0.05
 FEWEST_LEADS = 10
 GAMES_TO_COUNT_LEADS, LEAST_SHARE_WITH_A_LEAD = 400, 0.05
 SIMULATIONS = 50
-NO_EARLY_LEAD = "no-early-lead"
-UNKNOWN = Figure(mean=0.5, low=0, high=1, doubt=NO_EARLY_LEAD)
 
 
 def measure_skill(bench: Bench) -> Skill:
@@ -67,8 +65,8 @@ def measure_lead(bench: Bench) -> Lead | NotTested:
         return NotTested("no-opponents")
     if lead is None or not bench.game.lead_address:
         return NotTested("no-lead")
-    if lead_score(bench) is UNKNOWN:
-        return NotTested(NO_EARLY_LEAD)
+    if untested := why_no_lead_score(bench):
+        return untested
     margin = bench.brief.margins.snowball_at(bench.scoring)
     score = bench.arena.settled(functools.partial(lead_score, bench), margin)
     return Lead(lead.meaning, score, bench.scoring, _share_with_an_early_lead(bench))
@@ -90,16 +88,36 @@ def _share_with_an_early_lead(bench: Bench) -> float:
     return bench.arena.once("early leads", count)
 
 
+def why_no_lead_score(bench: Bench) -> NotTested | None:
+    samples = bench.matches.samples(_lead_players(bench))
+    if _share_with_an_early_lead(bench) < LEAST_SHARE_WITH_A_LEAD or any(
+        _lead_scores(bench, each).count < FEWEST_LEADS for each in samples
+    ):
+        return NotTested("no-early-lead")
+    return None
+
+
 def lead_score(bench: Bench) -> Figure:
     """The score of whoever is given a game's first lead, if it comes early and is small."""
-    if _share_with_an_early_lead(bench) < LEAST_SHARE_WITH_A_LEAD:
-        return UNKNOWN
-    game, experts = bench.game, bench.roster.experts
-    # A solution knows only the histories that can happen, and a reversed lead is none of them.
-    if any(each.needs_recall for each in experts.members):
-        searcher = bench.arena.once("lead search", lambda seed: Search("search", SIMULATIONS))
-        experts = Contestant.of(searcher)
-    latest = _last_early_turn(bench)
+
+    def measure(sample: Sample) -> Estimate:
+        return _lead_scores(bench, sample).estimate((0, 1), bench.arena.family)
+
+    return bench.matches.figure(measure, _lead_players(bench)).within(0, 1)
+
+
+def _lead_players(bench: Bench) -> Contestant:
+    """A solution knows only the histories that can happen, and a reversed lead is none of them."""
+    experts = bench.roster.experts
+    if not any(each.needs_recall for each in experts.members):
+        return experts
+    searcher = bench.arena.once("lead search", lambda seed: Search("search", SIMULATIONS))
+    return Contestant.of(searcher)
+
+
+def _lead_scores(bench: Bench, sample: Sample) -> Tally:
+    game, experts, latest = bench.game, _lead_players(bench), _last_early_turn(bench)
+    players = [first for first, _ in sample.players(experts, experts)]
 
     def scores(player: Player, games: int, seed: int) -> np.ndarray:
         lineup = Lineup(game, [player])
@@ -109,23 +127,11 @@ def lead_score(bench: Bench) -> Figure:
         close = twins.only(twins.sizes <= np.median(twins.sizes))
         return np.asarray(close.scores(game, lineup, bench.brief.threads).mean(1))
 
-    def measure(sample: Sample) -> Estimate:
-        players = [first for first, _ in sample.players(experts, experts)]
+    def run(games: int, seed: int) -> Tally:
+        each = -(-games // len(players))
+        found = [scores(player, each, derive_seed(seed, n)) for n, player in enumerate(players)]
+        return Tally.of(np.concatenate(found))
 
-        def run(games: int, seed: int) -> Estimate:
-            each = -(-games // len(players))
-            found = [scores(player, each, derive_seed(seed, n)) for n, player in enumerate(players)]
-            tally = Tally.of(np.concatenate(found))
-            return (
-                tally.estimate((0, 1), bench.arena.family)
-                if tally.count >= FEWEST_LEADS
-                else UNKNOWN
-            )
-
-        work = sample.share * WORK_FOR_LEADS * bench.brief.effort.work
-        size = functools.partial(bench.matches.size, game, players[:1], work)
-        return bench.arena.trial(("lead", sample.name), run, size)
-
-    if any(measure(each) is UNKNOWN for each in bench.matches.samples(experts)):
-        return UNKNOWN
-    return bench.matches.figure(measure, experts).within(0, 1)
+    work = sample.share * WORK_FOR_LEADS * bench.brief.effort.work
+    size = functools.partial(bench.matches.size, game, players[:1], work)
+    return bench.arena.trial(("lead", sample.name), run, size)
