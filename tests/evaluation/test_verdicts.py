@@ -3,6 +3,7 @@
 import dataclasses
 import json
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from helpers import DECK_BUILDER, RING, SMALL, TINY, card, warrior
@@ -259,6 +260,16 @@ def test_a_change_that_does_nothing_for_the_next_player_is_no_remedy(audit, monk
     monkeypatch.setattr(search, "probes_for", with_an_unmoved_player)
     [flaw, *_] = audit(RING, settings={"seat_bonus": 30}).findings
     assert (flaw.kind, flaw.remedies) == ("seat-advantage", [])
+
+
+def test_a_change_that_leaves_the_game_hopeless_cures_no_strategy():
+    """A bust punishes a list that never met one. But at 1, nobody can pass a check."""
+    game = load_game("magicians")
+    benches = examine(Brief(game, TINY, seed=0), ["degenerate-strategy"]).benches
+    flaw = SimpleNamespace(case="degenerate", subject="blind strategy", facts={})
+    [probe] = probes_for(benches, flaw)
+    hopeless, fair = (probe.measure(load_game(game, {"bust_at": n}), 500, 0) for n in (1, 21))
+    assert hopeless.high < probe.healthy[0] < fair.low
 
 
 @pytest.mark.parametrize(("provinces", "is_allowed"), [(2, False), (6, True), (16, True)])

@@ -117,6 +117,9 @@ def _strategy(bench: Bench, name: str) -> Iterator[Probe]:
             for each in (player, roster.random.first, *rivals)
         )
         best = max(rewards, key=lambda each: each.mean)
+        # Almost any strategy falls behind under rules that leave the game hopeless.
+        if best.mean < bench.reward(roster.random).mean:
+            return Estimate(mean=0, low=0, high=0)
         # Rules under which skill gains less than it did are no cure.
         return (best - own) * min(1 / max(best.mean - random.mean, 1e-9), bench.point_scale)
 
